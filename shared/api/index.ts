@@ -1,0 +1,28 @@
+// The one contract between the window and the engine. Both hosts relay it as JSON text and never read it.
+import type { ActiveCall, CallsApi } from './calls';
+import type { LogApi, LogState } from './log';
+import type { ServersApi, ServerState } from './servers';
+
+export interface WorkspaceState {
+  servers: ServerState[];
+  calls: ActiveCall[];
+}
+
+export type EngineApi = ServersApi & LogApi & CallsApi;
+
+/** Each is sent when a window attaches, and then on change. */
+export interface EngineEvents {
+  onWorkspace(state: WorkspaceState): void;
+  onLog(state: LogState): void;
+}
+
+/** birpc options for both ends. An error travels as its message, and a call may take any time. */
+export const rpcOptions = {
+  timeout: -1,
+  serialize: (packet: { e?: unknown }): string =>
+    JSON.stringify(packet.e instanceof Error ? { ...packet, e: packet.e.message } : packet),
+  deserialize: (text: string): unknown => {
+    const packet = JSON.parse(text) as { e?: string };
+    return packet.e === undefined ? packet : { ...packet, e: new Error(packet.e) };
+  },
+};

@@ -1,0 +1,68 @@
+import type { ServerConfig } from '../servers/config';
+import type { TransportKind } from '../servers/describe';
+import type { ListKind } from '../wire/lists';
+
+/** Something that went wrong: what happened, and what to try. */
+export interface Failure {
+  message: string;
+  hint?: string;
+  /** Evidence to show verbatim, such as the last lines of stderr. */
+  output?: string;
+}
+
+export type ServerStatus =
+  | { state: 'disconnected' }
+  | { state: 'connecting' }
+  | { state: 'connected' }
+  /** Connecting failed, or the connection was lost. */
+  | { state: 'failed'; failure: Failure };
+
+export interface ListState {
+  /** Changes whenever `entries` would give another answer. */
+  version: number;
+  count: number;
+  /** Why the listing is incomplete. */
+  problem?: string;
+}
+
+export interface ServerState {
+  /** Secrets in it are masks. Pass it back to `connect` as it is, and they are filled in again. */
+  config: ServerConfig;
+  status: ServerStatus;
+  transport?: TransportKind;
+  revision?: string;
+  /** Whether the server gave an `Mcp-Session-Id`. */
+  stateful: boolean;
+  /** Only the lists that were asked for. */
+  lists: Partial<Record<ListKind, ListState>>;
+}
+
+/** A tool, resource, template or prompt. */
+export interface Entry {
+  /** The name, URI or URI template. A repeated or missing one is made unique with a suffix. */
+  key: string;
+  title?: string;
+  /** The start of the description. */
+  summary?: string;
+  /** Tool annotations that are set, in words: `read-only`, `destructive`, `idempotent`, `open-world`. */
+  hints?: string[];
+  /** What is wrong with the definition. */
+  problem?: string;
+  /** A client must not offer this tool, so its form cannot call it. */
+  rejected?: boolean;
+}
+
+export interface ServersApi {
+  /** Adds the server, or replaces the one with its id, and connects. A failure shows in its status, and does not throw. */
+  connect(config: ServerConfig): Promise<void>;
+  disconnect(serverId: string): Promise<void>;
+  /** Disconnects it and takes it off the list. Its rows stay in the log. */
+  removeServer(serverId: string): Promise<void>;
+  /** Asks the server for all of its lists again. */
+  refresh(serverId: string): Promise<void>;
+  entries(serverId: string, kind: ListKind): Entry[];
+  /** The entry's JSON text, as the server sent it. */
+  definition(serverId: string, kind: ListKind, key: string): string | undefined;
+  /** The live value behind a mask such as `{{secret:NAME}}`, where this run of the app knows it. */
+  reveal(name: string, serverId?: string): string | undefined;
+}

@@ -1,0 +1,14 @@
+const MB = 1024 * 1024;
+
+/** Every bound on input. Each is set above what real servers and files bring. */
+export const limits = {
+  messageBytes: 256 * MB,
+  headerBytes: MB,
+  /** Levels of a value that is edited or compared. Deeper values are still recorded and shown as text. */
+  nesting: 512,
+  listPages: 10_000,
+  inputRounds: 100,
+  redirects: 10,
+  /** Characters of one payload that the window is given at a time. */
+  shownChars: 2 * MB,
+} as const;

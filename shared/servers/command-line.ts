@@ -1,0 +1,50 @@
+// Splits a command as people type it on any platform. A POSIX splitter would eat the backslashes of `C:\srv\x.js`.
+
+const SHELL_OPERATORS = new Set(['|', '||', '&&', ';', '&', '>', '>>', '<', '2>', '2>&1']);
+const WINDOWS_PATH = /^(?:[^=]*=)?(?:[A-Za-z]:|\.{0,2}\\)/;
+
+/** Whether the backslash at `at` escapes the next character, rather than being part of a path. */
+function escapesNext(line: string, at: number, word: string, quote: string): boolean {
+  const next = line.charAt(at + 1);
+  if (quote === "'" || next === '') return false;
+  const endsWindowsPath = WINDOWS_PATH.test(word) && /^\s?$/.test(quote ? line.charAt(at + 2) : next);
+  return !endsWindowsPath && (quote ? next === '"' : ` "'`.includes(next));
+}
+
+export function splitCommandLine(text: string): string[] {
+  const line = text.replace(/\s[\\`^]\r?\n/g, ' ');
+  const words: string[] = [];
+  let word = '';
+  let wordStart = -1;
+  let quote = '';
+  const endWord = (at: number) => {
+    if (wordStart < 0) return;
+    if (SHELL_OPERATORS.has(line.slice(wordStart, at))) {
+      throw new Error(`"${word}" needs a shell, and servers run without one. Quote it, or use sh -c '…'.`);
+    }
+    words.push(word);
+    word = '';
+    wordStart = -1;
+  };
+  for (let at = 0; at < line.length; at++) {
+    const char = line.charAt(at);
+    if (!quote && /\s/.test(char)) {
+      endWord(at);
+      continue;
+    }
+    if (wordStart < 0) wordStart = at;
+    if (char === '\\' && escapesNext(line, at, word, quote)) word += line.charAt(++at);
+    else if (char === quote) quote = '';
+    else if (!quote && (char === '"' || char === "'")) quote = char;
+    else word += char;
+  }
+  if (quote) throw new Error(`The command has an opening ${quote} with no closing one.`);
+  endWord(line.length);
+  return words;
+}
+
+/** Quotes for a POSIX shell, and `splitCommandLine` reads it back. */
+export const quoteWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;
+
+export const joinCommandLine = (words: readonly string[]): string => words.map(quoteWord).join(' ');

@@ -1,0 +1,64 @@
+import * as z from 'zod/mini';
+import { LOG_LEVELS } from '../wire/revisions';
+
+/** An environment variable or a header. A secret-looking name is secret without the mark. */
+const setting = z.object({ name: z.string(), value: z.string(), secret: z.optional(z.boolean()) });
+const settings = z._default(z.array(setting), []);
+const positive = (fallback: number) => z._default(z.number().check(z.positive()), fallback);
+const nonNegative = (fallback: number) => z._default(z.number().check(z.nonnegative()), fallback);
+
+const target = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('stdio'),
+    command: z.string(),
+    args: z._default(z.array(z.string()), []),
+    /** Positions in `args` that the person marked secret. */
+    secretArgs: z._default(z.array(z.number()), []),
+    cwd: z.optional(z.string()),
+    env: settings,
+    inheritEnv: z._default(z.boolean(), false),
+  }),
+  z.object({
+    kind: z.literal('url'),
+    url: z.string(),
+    transport: z._default(z.enum(['auto', 'http', 'sse']), 'auto'),
+    headers: settings,
+  }),
+  z.object({ kind: z.literal('module'), file: z.string(), env: settings }),
+  z.object({ kind: z.literal('demo') }),
+]);
+
+export const CLIENT_CAPABILITIES = ['elicitation-form', 'elicitation-url', 'sampling', 'roots', 'tasks'] as const;
+
+const options = z.object({
+  /** `auto`, or the revision to insist on. */
+  protocol: z._default(z.string(), 'auto'),
+  /** How long a request may go without an answer or progress. */
+  timeoutMs: positive(60_000),
+  /** How long a request may take, however much progress it reports. */
+  maxTimeoutMs: positive(600_000),
+  /** The wait after closing stdin, and again after SIGTERM. */
+  shutdownWaitMs: nonNegative(2000),
+  reconnectAttempts: nonNegative(3),
+  reconnectIntervalMs: nonNegative(1000),
+  clientName: z._default(z.string(), 'wirelens'),
+  capabilities: z._default(z.array(z.enum(CLIENT_CAPABILITIES)), [...CLIENT_CAPABILITIES]),
+  roots: z._default(z.array(z.object({ uri: z.string(), name: z.optional(z.string()) })), []),
+  logLevel: z.optional(z.enum(LOG_LEVELS)),
+});
+
+export const serverConfigSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  target,
+  options: z.prefault(options, {}),
+});
+
+export type Setting = z.output<typeof setting>;
+export type Target = z.output<typeof target>;
+export type TargetOf<Kind extends Target['kind']> = Extract<Target, { kind: Kind }>;
+export type ServerOptions = z.output<typeof options>;
+export type ClientCapability = (typeof CLIENT_CAPABILITIES)[number];
+export type ServerConfig = z.output<typeof serverConfigSchema>;
+export type TargetInput = z.input<typeof target>;
+export type OptionsInput = z.input<typeof options>;

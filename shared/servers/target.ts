@@ -1,0 +1,43 @@
+import { splitCommandLine } from './command-line';
+import { serverConfigSchema, type OptionsInput, type ServerConfig, type Setting, type TargetInput } from './config';
+import { suggestName } from './describe';
+
+const LOCAL_HOST = /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])(?::\d+)?(?:[/?]\S*)?$/i;
+const HOST_WITH_PORT = /^[a-z\d][a-z\d.-]+:\d+(?:[/?]\S*)?$/i;
+const DOMAIN_WITH_PATH = /^(?:[a-z\d-]+\.)+[a-z]{2,}\/(?:\S*\/)?(?:mcp|sse)\/?(?:\?\S*)?$/i;
+
+/** The URL that `text` stands for, with a scheme added where people leave it out. */
+export function urlIn(text: string): string | undefined {
+  const scheme = /^([a-z][a-z\d+.-]+):\/\//i.exec(text)?.[1];
+  if (scheme) {
+    if (!/^https?$/i.test(scheme)) throw new Error(`MCP servers are reached over http or https, not ${scheme}.`);
+    if (!URL.canParse(text)) throw new Error('That is not a valid URL. Check the host and the port.');
+    return text;
+  }
+  if (LOCAL_HOST.test(text) || HOST_WITH_PORT.test(text)) return `${/:443\b/.test(text) ? 'https' : 'http'}://${text}`;
+  return DOMAIN_WITH_PATH.test(text) ? `https://${text}` : undefined;
+}
+
+export function parseAssignment(word: string): Setting | undefined {
+  const [, name, value] = /^([A-Za-z_]\w*)=(.*)$/s.exec(word) ?? [];
+  return name === undefined || value === undefined ? undefined : { name, value };
+}
+
+/** Reads a URL, `demo`, `--module FILE`, or a command with leading `NAME=value` words. Throws a message for a person. */
+export function parseTarget(text: string): TargetInput {
+  const line = text.trim();
+  const url = urlIn(line);
+  if (url) return { kind: 'url', url };
+  if (line === 'demo') return { kind: 'demo' };
+  const words = splitCommandLine(line);
+  const commandAt = words.findIndex((word) => !parseAssignment(word));
+  const [command, ...args] = commandAt < 0 ? [] : words.slice(commandAt);
+  if (!command) throw new Error('Type a command, such as "node server.js", or a URL.');
+  const env = words.slice(0, commandAt).flatMap((word) => parseAssignment(word) ?? []);
+  if (command === '--module' && args[0]) return { kind: 'module', file: args[0], env };
+  const quotedUrl = args.length === 0 && urlIn(command);
+  return quotedUrl ? { kind: 'url', url: quotedUrl } : { kind: 'stdio', command, args, env };
+}
+
+export const newServer = (target: TargetInput, options: OptionsInput = {}, name = suggestName(target)): ServerConfig =>
+  serverConfigSchema.parse({ id: crypto.randomUUID(), name, target, options });

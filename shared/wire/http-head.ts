@@ -1,0 +1,49 @@
+export type Header = [name: string, value: string];
+
+export interface HttpHead {
+  /** The request line or the status line. */
+  startLine: string;
+  headers: Header[];
+}
+
+/** Interim (1xx) heads may come first in `text`; the last head is the one that counts. */
+export function parseHead(text: string): HttpHead {
+  const lastHead =
+    text
+      .replace(/[\r\n]+$/, '')
+      .split(/\r?\n\r?\n/)
+      .at(-1) ?? '';
+  const [startLine = '', ...lines] = lastHead.split(/\r?\n/);
+  const headers = lines.map((line): Header => {
+    const colon = line.indexOf(':');
+    return colon < 0 ? [line, ''] : [line.slice(0, colon), line.slice(colon + 1).trim()];
+  });
+  return { startLine, headers };
+}
+
+export const statusOf = ({ startLine }: HttpHead): number => Number(/^HTTP\/\S+ (\d{3})/.exec(startLine)?.[1] ?? 0);
+
+export function headerValue(headers: readonly Header[], name: string): string | undefined {
+  const wanted = name.toLowerCase();
+  return headers.find(([candidate]) => candidate.toLowerCase() === wanted)?.[1];
+}
+
+export const mediaTypeOf = (headers: readonly Header[]): string =>
+  (headerValue(headers, 'content-type') ?? '').replace(/;.*/, '').trim().toLowerCase();
+
+/** `overrides` replace the headers of the same name in `base`, and may repeat a name. */
+export const overrideHeaders = (base: readonly Header[], overrides: readonly Header[]): Header[] => [
+  ...base.filter(([name]) => headerValue(overrides, name) === undefined),
+  ...overrides,
+];
+
+/** RFC 9110, section 5.6.2. */
+export const isHeaderToken = (name: string): boolean => /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/.test(name);
+
+/** Reads `Name: value` as a person types it. */
+export function parseHeaderLine(line: string): Header {
+  const colon = line.indexOf(':');
+  const name = line.slice(0, Math.max(colon, 0)).trim();
+  if (!isHeaderToken(name)) throw new Error(`A header is written "Name: value", with no spaces in the name.`);
+  return [name, line.slice(colon + 1).trim()];
+}
