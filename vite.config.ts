@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { chmod } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import react from '@vitejs/plugin-react';
+import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite';
+
+const fromRoot = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+
+const NODE_ENTRIES = {
+  wirelens: 'electron/cli/main.ts',
+  'engine-worker': 'electron/engine/worker.ts',
+  'module-worker': 'electron/engine/transports/module-worker.ts',
+  desktop: 'electron/desktop/main.ts',
+};
+
+/** Chunks lie flat beside the entries, so a path relative to `import.meta.url` means the same in each. */
+const nodeSide = (entries: Record<string, string>, format: 'es' | 'cjs'): EnvironmentOptions => ({
+  consumer: 'server',
+  keepProcessEnv: true,
+  resolve: { noExternal: true, external: ['electron'] },
+  // `ws` would otherwise look for optional native helpers, which a bundle cannot hold.
+  define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
+  build: {
+    target: 'node20.19',
+    outDir: fromRoot('dist/node'),
+    emptyOutDir: format === 'es',
+    copyPublicDir: false,
+    rolldownOptions: {
+      input: Object.fromEntries(
+        Object.entries(entries)
+          .map(([name, path]) => [name, fromRoot(path)])
+          .filter(([, path]) => existsSync(path ?? '')),
+      ),
+      output: {
+        format,
+        entryFileNames: format === 'es' ? '[name].js' : '[name].cjs',
+        chunkFileNames: '[name]-[hash].js',
+      },
+    },
+  },
+});
+
+const executableCli: Plugin = {
+  name: 'executable-cli',
+  applyToEnvironment: ({ name }) => name === 'node',
+  renderChunk: (code, { fileName }) =>
+    fileName === 'wirelens.js' && !code.startsWith('#!') ? `#!/usr/bin/env node\n${code}` : null,
+  writeBundle: (_, bundle) => ('wirelens.js' in bundle ? chmod(fromRoot('dist/node/wirelens.js'), 0o755) : undefined),
+};
+
+/** `vite build --mode node` and `--mode renderer` build one side. */
+const ENVIRONMENTS_BY_MODE: Record<string, string[]> = { node: ['node', 'preload'], renderer: ['client'] };
+
+export default defineConfig(({ mode }) => ({
+  root: fromRoot('renderer'),
+  cacheDir: fromRoot('dist/.vite'),
+  plugins: [react(), executableCli],
+  worker: { format: 'es' },
+  build: { reportCompressedSize: false },
+  environments: {
+    client: {
+      build: {
+        outDir: fromRoot('dist/renderer'),
+        emptyOutDir: true,
+        // The content security policy allows fonts from files only.
+        assetsInlineLimit: 0,
+        // Monaco is one large chunk, loaded after the first paint.
+        chunkSizeWarningLimit: 5000,
+      },
+    },
+    node: nodeSide(NODE_ENTRIES, 'es'),
+    preload: nodeSide({ preload: 'electron/desktop/preload.ts' }, 'cjs'),
+  },
+  builder: {
+    async buildApp(builder) {
+      for (const name of ENVIRONMENTS_BY_MODE[mode] ?? ['node', 'preload', 'client']) {
+        const environment = builder.environments[name];
+        if (environment && (name !== 'node' || Object.values(NODE_ENTRIES).some((path) => existsSync(fromRoot(path)))))
+          await builder.build(environment);
+      }
+    },
+  },
+}));
