@@ -1,14 +1,16 @@
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB'];
+/** 1023.5 kB and up would round to 1024 kB, so it takes the next unit. */
+const ROUNDING = 1024 / 1023.5;
 
 export function formatBytes(bytes: number): string {
-  const unit = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), BYTE_UNITS.length - 1);
+  const unit = Math.min(Math.floor(Math.log2(Math.max(bytes, 1) * ROUNDING) / 10), BYTE_UNITS.length - 1);
   const amount = bytes / 1024 ** unit;
-  return `${unit === 0 || amount >= 100 ? Math.round(amount) : amount.toFixed(1)} ${BYTE_UNITS[unit]}`;
+  return `${unit === 0 || amount >= 99.95 ? Math.round(amount) : amount.toFixed(1)} ${BYTE_UNITS[unit]}`;
 }
 
 export function formatDuration(ms: number): string {
-  if (ms < 10) return `${ms.toFixed(1)} ms`;
-  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 9.95) return `${ms.toFixed(1)} ms`;
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
   if (ms < 120_000) return `${Number((ms / 1000).toFixed(2))} s`;
   return `${Math.round(ms / 60_000)} min`;
 }
@@ -19,6 +21,6 @@ export const formatCount = (count: number): string => String(count).replace(/\B(
 export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const clip = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length - 1)}…` : text;
+  text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
 
 export const errorMessage = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -103,6 +103,14 @@ export interface FilterCompletion {
   query: string;
 }
 
+const NEEDS_QUOTES = /[\s,"]/;
+
+/** The term that finds `value` in a field. A term cannot hold a quote, so it takes the longest part without one. */
+export function filterTerm(field: string, value: string): string {
+  const text = value.split('"').reduce((longest, part) => (part.length > longest.length ? part : longest));
+  return `${field}:${NEEDS_QUOTES.test(text) ? `"${text}"` : text}`;
+}
+
 /** Completes the last word of `query`. */
 export function completeFilter(query: string, vocabulary: FilterVocabulary): FilterCompletion[] {
   const word = query.split(/\s/).at(-1)?.replace(/^-/, '') ?? '';
@@ -112,14 +120,16 @@ export function completeFilter(query: string, vocabulary: FilterVocabulary): Fil
     const prefix = `${name}:`;
     if (!typed.startsWith(prefix))
       return prefix.startsWith(typed) ? [{ label: prefix, help, query: head + prefix }] : [];
-    const part = typed.slice(prefix.length);
+    const earlier = word.slice(prefix.length, Math.max(word.lastIndexOf(',') + 1, prefix.length));
+    const part = typed.slice(prefix.length + earlier.length);
     return (vocabulary[name] ?? examples)
       .filter((value) => value.toLowerCase().includes(part) && value.toLowerCase() !== part)
+      .filter((value) => !earlier || !NEEDS_QUOTES.test(value))
       .slice(0, 30)
       .map((value) => ({
         label: prefix + value,
         help,
-        query: `${head}${prefix}${/[\s,]/.test(value) ? `"${value}"` : value} `,
+        query: `${head}${earlier ? prefix + earlier + value : filterTerm(name, value)} `,
       }));
   });
 }

@@ -1,6 +1,7 @@
 // Splits a command as people type it on any platform. A POSIX splitter would eat the backslashes of `C:\srv\x.js`.
 
 const SHELL_OPERATORS = new Set(['|', '||', '&&', ';', '&', '>', '>>', '<', '2>', '2>&1']);
+const LINE_CONTINUATION = /^[\\`^]\r?\n/;
 const WINDOWS_PATH = /^(?:[^=]*=)?(?:[A-Za-z]:|\.{0,2}\\)/;
 
 /** Whether the backslash at `at` escapes the next character, rather than being part of a path. */
@@ -11,8 +12,7 @@ function escapesNext(line: string, at: number, word: string, quote: string): boo
   return !endsWindowsPath && (quote ? next === '"' : ` "'`.includes(next));
 }
 
-export function splitCommandLine(text: string): string[] {
-  const line = text.replace(/\s[\\`^]\r?\n/g, ' ');
+export function splitCommandLine(line: string): string[] {
   const words: string[] = [];
   let word = '';
   let wordStart = -1;
@@ -32,6 +32,7 @@ export function splitCommandLine(text: string): string[] {
       endWord(at);
       continue;
     }
+    if (wordStart < 0 && LINE_CONTINUATION.test(line.slice(at, at + 3))) continue;
     if (wordStart < 0) wordStart = at;
     if (char === '\\' && escapesNext(line, at, word, quote)) word += line.charAt(++at);
     else if (char === quote) quote = '';

@@ -14,7 +14,9 @@ export function urlIn(text: string): string | undefined {
     if (!URL.canParse(text)) throw new Error('That is not a valid URL. Check the host and the port.');
     return text;
   }
-  if (LOCAL_HOST.test(text) || HOST_WITH_PORT.test(text)) return `${/:443\b/.test(text) ? 'https' : 'http'}://${text}`;
+  if (LOCAL_HOST.test(text) || HOST_WITH_PORT.test(text)) {
+    return urlIn(`${/^[^/?]*:443\b/.test(text) ? 'https' : 'http'}://${text}`);
+  }
   return DOMAIN_WITH_PATH.test(text) ? `https://${text}` : undefined;
 }
 
@@ -34,7 +36,10 @@ export function parseTarget(text: string): TargetInput {
   const [command, ...args] = commandAt < 0 ? [] : words.slice(commandAt);
   if (!command) throw new Error('Type a command, such as "node server.js", or a URL.');
   const env = words.slice(0, commandAt).flatMap((word) => parseAssignment(word) ?? []);
-  if (command === '--module' && args[0]) return { kind: 'module', file: args[0], env };
+  if (command === '--module') {
+    if (!args[0]) throw new Error('--module needs a file, such as "--module ./server.js".');
+    return { kind: 'module', file: args[0], env };
+  }
   const quotedUrl = args.length === 0 && urlIn(command);
   return quotedUrl ? { kind: 'url', url: quotedUrl } : { kind: 'stdio', command, args, env };
 }
