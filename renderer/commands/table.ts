@@ -1,0 +1,30 @@
+import { host } from '../host';
+import { runCommand, type Command } from './command';
+import { isShortcut } from './shortcuts';
+
+const commands: Command[] = [];
+
+function run(command: Command | undefined) {
+  // A modal dialog has the person's attention, so nothing may happen behind it.
+  if (command && !document.querySelector('dialog:modal')) void runCommand(command);
+}
+
+/** Binds the shortcuts and fills the native menu. */
+export function installCommands(): void {
+  // In the capture phase, so that an editor with the focus cannot take the key first.
+  window.addEventListener(
+    'keydown',
+    (event) => {
+      const command = commands.find(({ shortcut }) => shortcut && isShortcut(event, shortcut));
+      if (!command) return;
+      event.preventDefault();
+      event.stopPropagation();
+      if (!event.repeat) run(command);
+    },
+    { capture: true },
+  );
+  host.setMenu(
+    commands.map(({ id, title, menu, shortcut }) => ({ id, title, menu, shortcut })),
+    (chosen) => run(commands.find(({ id }) => id === chosen)),
+  );
+}

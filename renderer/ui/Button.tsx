@@ -1,0 +1,50 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentProps } from 'react';
+import { shortcutLabel } from '../commands/shortcuts';
+import styles from './Button.module.css';
+import { cx } from './cx';
+
+interface ButtonProps extends ComponentProps<'button'> {
+  variant?: 'default' | 'primary' | 'ghost';
+  size?: 'small' | 'medium';
+  icon?: LucideIcon;
+  /** Shown beside the text. The command table is what makes it work. */
+  shortcut?: string;
+}
+
+export function Button({
+  variant = 'default',
+  size = 'medium',
+  icon: Icon,
+  shortcut,
+  className,
+  children,
+  ...rest
+}: ButtonProps) {
+  return (
+    <button type="button" className={cx(styles.button, className)} data-variant={variant} data-size={size} {...rest}>
+      {Icon && <Icon />}
+      {children}
+      {shortcut && <kbd aria-hidden>{shortcutLabel(shortcut)}</kbd>}
+    </button>
+  );
+}
+
+export interface IconButtonProps extends Omit<ButtonProps, 'children'> {
+  icon: LucideIcon;
+  label: string;
+}
+
+export function IconButton({ label, shortcut, className, ...rest }: IconButtonProps) {
+  const title = shortcut ? `${label} (${shortcutLabel(shortcut)})` : label;
+  return (
+    <Button
+      variant="ghost"
+      size="small"
+      aria-label={label}
+      title={title}
+      className={cx(styles.square, className)}
+      {...rest}
+    />
+  );
+}

@@ -1,0 +1,65 @@
+import { Menu } from '@base-ui/react/menu';
+import type { LucideIcon } from 'lucide-react';
+import { useMemo, useState, type SyntheticEvent } from 'react';
+import { shortcutLabel } from '../commands/shortcuts';
+import styles from './overlays.module.css';
+import { toastError } from './toast';
+
+export type MenuItem =
+  | 'separator'
+  | { label: string; icon?: LucideIcon; shortcut?: string; disabled?: boolean; danger?: boolean; run: () => unknown };
+
+export interface OpenMenu {
+  label: string;
+  items: MenuItem[];
+  anchor: DOMRect;
+}
+
+/** React passes a portal's events to its owner, which would take them for its own. */
+const keepInside = (event: SyntheticEvent) => event.stopPropagation();
+
+export default function MenuPopup({ label, items, anchor, onClose }: OpenMenu & { onClose: () => void }) {
+  const [opener] = useState(document.activeElement);
+  const place = useMemo(() => ({ getBoundingClientRect: () => anchor }), [anchor]);
+  function close() {
+    if (opener instanceof HTMLElement) opener.focus();
+    onClose();
+  }
+  return (
+    <Menu.Root
+      open
+      onOpenChange={(_open, { reason }) => reason !== 'trigger-hover' && reason !== 'sibling-open' && close()}
+    >
+      <Menu.Portal>
+        <Menu.Positioner
+          anchor={place}
+          align="start"
+          sideOffset={2}
+          className={styles.positioner}
+          onClick={keepInside}
+          onKeyDown={keepInside}
+        >
+          <Menu.Popup aria-label={label} className={styles.menu} finalFocus={false}>
+            {items.map((item, index) =>
+              item === 'separator' ? (
+                <Menu.Separator key={index} className={styles.separator} />
+              ) : (
+                <Menu.Item
+                  key={index}
+                  className={styles.item}
+                  disabled={item.disabled}
+                  data-danger={item.danger}
+                  onClick={() => void Promise.resolve().then(item.run).catch(toastError)}
+                >
+                  {item.icon && <item.icon />}
+                  {item.label}
+                  {item.shortcut && <kbd aria-hidden>{shortcutLabel(item.shortcut)}</kbd>}
+                </Menu.Item>
+              ),
+            )}
+          </Menu.Popup>
+        </Menu.Positioner>
+      </Menu.Portal>
+    </Menu.Root>
+  );
+}

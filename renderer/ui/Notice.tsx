@@ -1,0 +1,48 @@
+import { CircleCheck, CircleX, Info, TriangleAlert, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Failure } from '#shared/api/servers';
+import type { Tone } from './Badge';
+import { cx } from './cx';
+import styles from './feedback.module.css';
+
+const ICONS: Record<Tone, LucideIcon> = {
+  neutral: Info,
+  accent: Info,
+  success: CircleCheck,
+  warning: TriangleAlert,
+  danger: CircleX,
+};
+
+interface NoticeProps {
+  failure?: Failure;
+  title?: string;
+  tone?: Tone;
+  icon?: LucideIcon;
+  action?: ReactNode;
+  className?: string;
+  children?: ReactNode;
+}
+
+export function Notice({
+  failure,
+  title,
+  tone = 'danger',
+  icon: Icon = ICONS[tone],
+  action,
+  className,
+  children,
+}: NoticeProps) {
+  return (
+    <div role={tone === 'danger' ? 'alert' : 'status'} className={cx(styles.notice, className)} data-tone={tone}>
+      <Icon />
+      <div className={styles.noticeBody}>
+        {title && <strong>{title}</strong>}
+        {failure && <p>{failure.message}</p>}
+        {failure?.output && <pre tabIndex={0}>{failure.output}</pre>}
+        {children}
+        {failure?.hint && <p className={styles.hint}>{failure.hint}</p>}
+        {action && <div className={styles.actions}>{action}</div>}
+      </div>
+    </div>
+  );
+}

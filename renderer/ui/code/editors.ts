@@ -1,0 +1,136 @@
+import { tryParse } from '#shared/json/value';
+import { editor, setSchema } from './monaco';
+
+interface Content {
+  language: 'json' | 'text';
+  /** The accessible name. */
+  label: string;
+}
+
+export interface EditorContent extends Content {
+  value: string;
+  onChange?: (value: string) => void;
+  /** A JSON Schema as text, for completion. */
+  schema?: string;
+}
+
+export interface DiffContent extends Content {
+  original: string;
+  modified: string;
+}
+
+export interface MountedEditor<Shown> {
+  show(content: Shown): void;
+  dispose(): void;
+}
+
+const LANGUAGE_IDS = { json: 'json', text: 'plaintext' };
+
+function commonOptions(): editor.IEditorOptions {
+  const root = getComputedStyle(document.documentElement);
+  const rem = parseFloat(root.fontSize);
+  return {
+    automaticLayout: true,
+    fontFamily: root.getPropertyValue('--font-mono'),
+    fontSize: 0.75 * rem,
+    lineHeight: 1.125 * rem,
+    padding: { top: rem / 2, bottom: rem / 2 },
+    lineNumbersMinChars: 4,
+    lineDecorationsWidth: 0,
+    minimap: { enabled: false },
+    overviewRulerLanes: 0,
+    overviewRulerBorder: false,
+    renderLineHighlight: 'none',
+    scrollBeyondLastLine: false,
+    scrollbar: {
+      verticalScrollbarSize: 8,
+      horizontalScrollbarSize: 8,
+      useShadows: false,
+      alwaysConsumeMouseWheel: false,
+    },
+    fixedOverflowWidgets: true,
+    contextmenu: false,
+    // Tab leaves the editor, as it leaves any other field.
+    tabFocusMode: true,
+  };
+}
+
+/** Wrapping is laid out for the whole text at once, which would stall the page past this length. */
+const MAX_WRAPPED_CHARS = 200_000;
+
+function showIn(model: editor.ITextModel, text: string, language: Content['language']) {
+  if (model.getValue() !== text) model.setValue(text);
+  editor.setModelLanguage(model, LANGUAGE_IDS[language]);
+}
+
+/** `typingAt` is the caret of the stand-in, if it had the focus. */
+export function mountEditor(
+  element: HTMLElement,
+  first: EditorContent,
+  typingAt?: number,
+): MountedEditor<EditorContent> {
+  const model = editor.createModel('');
+  model.updateOptions({ tabSize: 2 });
+  const view = editor.create(element, { ...commonOptions(), model, wordBasedSuggestions: 'off' });
+  let shown: EditorContent | undefined;
+  let held = '';
+  let showing = false;
+
+  model.onDidChangeContent(() => {
+    if (!showing) shown?.onChange?.((held = model.getValue()));
+  });
+
+  function show(content: EditorContent) {
+    const { value, language, label, onChange, schema } = content;
+    if (schema !== shown?.schema) setSchema(model, schema && tryParse(schema));
+    if (value !== held || language !== shown?.language || label !== shown.label || !onChange !== !shown.onChange) {
+      view.updateOptions({
+        ariaLabel: label,
+        readOnly: !onChange,
+        renderValidationDecorations: 'editable',
+        wordWrap: value.length > MAX_WRAPPED_CHARS ? 'off' : 'on',
+      });
+      showing = true;
+      showIn(model, (held = value), language);
+      showing = false;
+    }
+    shown = content;
+  }
+
+  show(first);
+  if (typingAt !== undefined) {
+    view.setPosition(model.getPositionAt(typingAt));
+    view.focus();
+  }
+  return {
+    show,
+    dispose() {
+      setSchema(model, undefined);
+      view.dispose();
+      model.dispose();
+    },
+  };
+}
+
+export function mountDiff(element: HTMLElement, { label }: DiffContent): MountedEditor<DiffContent> {
+  const models = { original: editor.createModel(''), modified: editor.createModel('') };
+  const view = editor.createDiffEditor(element, {
+    ...commonOptions(),
+    readOnly: true,
+    renderOverviewRuler: false,
+    originalAriaLabel: `${label}, before`,
+    modifiedAriaLabel: `${label}, after`,
+  });
+  view.setModel(models);
+  return {
+    show({ original, modified, language }) {
+      showIn(models.original, original, language);
+      showIn(models.modified, modified, language);
+    },
+    dispose() {
+      view.dispose();
+      models.original.dispose();
+      models.modified.dispose();
+    },
+  };
+}

@@ -1,0 +1,89 @@
+// Monaco with only the features in use, themed from the tokens.
+import { editor } from 'monaco-editor/editor';
+import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
+import 'monaco-editor/features/bracketMatching/register';
+import 'monaco-editor/features/clipboard/register';
+import 'monaco-editor/features/codeEditor/register';
+import 'monaco-editor/features/codicon/register';
+import 'monaco-editor/features/diffEditor/register';
+import 'monaco-editor/features/find/register';
+import 'monaco-editor/features/folding/register';
+import 'monaco-editor/features/linesOperations/register';
+import 'monaco-editor/features/readOnlyMessage/register';
+import 'monaco-editor/features/snippet/register';
+import 'monaco-editor/features/suggest/register';
+import 'monaco-editor/features/toggleTabFocusMode/register';
+import 'monaco-editor/features/wordOperations/register';
+import JsonWorker from 'monaco-editor/languages/features/json/json.worker?worker';
+import { jsonDefaults } from 'monaco-editor/languages/features/json/register';
+
+export { editor };
+
+self.MonacoEnvironment = { getWorker: (_id, label) => (label === 'json' ? new JsonWorker() : new EditorWorker()) };
+
+// No hovers: they would draw a schema's Markdown, remote images included.
+jsonDefaults.setModeConfiguration({ tokens: true, completionItems: true, diagnostics: true });
+
+const schemas = new Map<string, unknown>();
+
+function configureJson() {
+  jsonDefaults.setDiagnosticsOptions({
+    validate: true,
+    enableSchemaRequest: false,
+    schemaRequest: 'ignore',
+    schemaValidation: 'ignore',
+    schemas: Array.from(schemas, ([model, schema]) => ({ uri: `${model}/schema`, fileMatch: [model], schema })),
+  });
+}
+
+export function setSchema(model: editor.ITextModel, schema: unknown): void {
+  const uri = model.uri.toString();
+  if (schema !== undefined) schemas.set(uri, schema);
+  else if (!schemas.delete(uri)) return;
+  configureJson();
+}
+
+/** Monaco takes only hex colours, so each token is resolved through an element. */
+function colorOf(token: string): string {
+  const probe = document.body.appendChild(document.createElement('span'));
+  probe.style.color = `var(--${token})`;
+  const channels = getComputedStyle(probe).color.match(/\d+/g) ?? [];
+  probe.remove();
+  return `#${channels.map((channel) => Number(channel).toString(16).padStart(2, '0')).join('')}`;
+}
+
+function applyTheme() {
+  const background = colorOf('bg');
+  editor.defineTheme('wirelens', {
+    base: background < '#8' ? 'vs-dark' : 'vs',
+    inherit: true,
+    rules: Object.entries({
+      '': 'text',
+      'string.key.json': 'syntax-key',
+      'string.value.json': 'syntax-string',
+      number: 'syntax-number',
+      'keyword.json': 'syntax-keyword',
+      delimiter: 'text-faint',
+    }).map(([token, color]) => ({ token, foreground: colorOf(color) })),
+    colors: {
+      'editor.background': background,
+      'editor.foreground': colorOf('text'),
+      'editorLineNumber.foreground': colorOf('text-faint'),
+      'editorLineNumber.activeForeground': colorOf('text-muted'),
+      'editorIndentGuide.background1': colorOf('border'),
+      'editorWidget.background': colorOf('bg-raised'),
+      'editorWidget.border': colorOf('border-strong'),
+      focusBorder: colorOf('accent'),
+      ...Object.fromEntries(
+        [1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, colorOf('text-faint')]),
+      ),
+    },
+  });
+  editor.setTheme('wirelens');
+}
+
+configureJson();
+applyTheme();
+matchMedia('(prefers-color-scheme: dark)').addEventListener('change', applyTheme);
+new MutationObserver(applyTheme).observe(document.documentElement, { attributeFilter: ['data-theme'] });
+void document.fonts.ready.then(() => editor.remeasureFonts());

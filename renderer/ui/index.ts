@@ -1,0 +1,14 @@
+export { Badge, type Tone } from './Badge';
+export { Button, IconButton } from './Button';
+export { CodeDiff, CodeEditor } from './CodeEditor';
+export { CopyButton } from './CopyButton';
+export { cx } from './cx';
+export { Dialog } from './Dialog';
+export { EmptyState } from './EmptyState';
+export { Checkbox, Select, TextArea, TextInput } from './inputs';
+export { ContextMenu, Menu, type MenuItem } from './Menu';
+export { Notice } from './Notice';
+export { Pane, PaneBody, PaneBoundary, PaneHeader } from './Pane';
+export { Split } from './Split';
+export { Tabs } from './Tabs';
+export { toast, toastError } from './toast';
