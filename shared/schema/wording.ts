@@ -1,0 +1,82 @@
+import { clip, formatCount, plural } from '../format';
+import { asArray, asStrings, type JsonObject } from '../json/value';
+
+const TYPE_NAMES = new Map([
+  ['integer', 'an integer'],
+  ['object', 'an object'],
+  ['array', 'a list'],
+  ['boolean', 'true or false'],
+  ['null', 'null'],
+]);
+const LISTED_VALUES = 6;
+
+const typeName = (type: string): string => TYPE_NAMES.get(type) ?? `a ${type}`;
+const either = (words: string[]): string =>
+  words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : words.join('');
+
+/** Parsing may have rounded a large number, so its digits are not quoted. */
+const literal = (value: unknown): string =>
+  typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER
+    ? `about ${value.toPrecision(3)}`
+    : clip(JSON.stringify(value), 60);
+
+export function wrongType(types: string[], value: unknown): string {
+  const type = Array.isArray(value) ? 'array' : typeof value;
+  const found = value === null || type === 'number' || type === 'boolean' ? literal(value) : typeName(type);
+  return `Must be ${either([...new Set(types)].map(typeName))}, not ${found}.`;
+}
+
+export function wrongValue(allowed: unknown[]): string {
+  if (allowed.length === 0) return 'No value is allowed here.';
+  const listed = allowed.slice(0, LISTED_VALUES).map(literal);
+  if (allowed.length > LISTED_VALUES) listed.push(plural(allowed.length - LISTED_VALUES, 'other value'));
+  return `Must be ${either(listed)}.`;
+}
+
+export const typesOf = (schema: JsonObject): string[] => asStrings([schema.type].flat());
+export const valuesOf = (schema: JsonObject): unknown[] => ('const' in schema ? [schema.const] : asArray(schema.enum));
+
+const members = (count: number): string => `${formatCount(count)} ${count === 1 ? 'property' : 'properties'}`;
+
+/** What a keyword of `schema` asks for, or `undefined` where the validator's own words will do. */
+export function requirement(keyword: string, schema: JsonObject): string | undefined {
+  const bound = schema[keyword];
+  if (bound === undefined) return undefined;
+  const count = Number(bound);
+  switch (keyword) {
+    case 'minimum':
+      return `Must be ${schema.exclusiveMinimum === true ? 'more than' : 'at least'} ${literal(bound)}.`;
+    case 'maximum':
+      return `Must be ${schema.exclusiveMaximum === true ? 'less than' : 'at most'} ${literal(bound)}.`;
+    case 'exclusiveMinimum':
+      return `Must be more than ${literal(bound)}.`;
+    case 'exclusiveMaximum':
+      return `Must be less than ${literal(bound)}.`;
+    case 'multipleOf':
+      return `Must be a multiple of ${literal(bound)}.`;
+    case 'minLength':
+      return `Must have at least ${plural(count, 'character')}.`;
+    case 'maxLength':
+      return `Must have at most ${plural(count, 'character')}.`;
+    case 'minItems':
+      return `Must have at least ${plural(count, 'item')}.`;
+    case 'maxItems':
+      return `Must have at most ${plural(count, 'item')}.`;
+    case 'minProperties':
+      return `Must have at least ${members(count)}.`;
+    case 'maxProperties':
+      return `Must have at most ${members(count)}.`;
+    case 'pattern':
+      return `Must match the pattern ${clip(asStrings([bound]).join(''), 120)}`;
+    case 'format':
+      return `Must be a valid ${asStrings([bound]).join('')}.`;
+    case 'uniqueItems':
+      return 'Must not hold the same item twice.';
+    case 'contains':
+      return 'Must hold an item that fits the "contains" schema.';
+    case 'not':
+      return 'The schema rules this value out.';
+    default:
+      return undefined;
+  }
+}
