@@ -9,6 +9,7 @@ export const limits = {
   listPages: 10_000,
   inputRounds: 100,
   redirects: 10,
+  copiedRows: 1000,
   /** Characters of one payload that the window is given at a time. */
   shownChars: 2 * MB,
 } as const;

@@ -1,0 +1,55 @@
+import { BellOff, CircleX, Wrench } from 'lucide-react';
+import { formatCount, plural } from '#shared/format';
+import { useLogState } from '../engine';
+import { IconButton, PaneHeader } from '../ui';
+import styles from './filter.module.css';
+import { FilterBox } from './FilterBox';
+import { setQuery, useLog } from './store';
+
+const QUICK_TERMS = [
+  { term: 'is:error', label: 'Only errors', icon: CircleX },
+  { term: 'method:tools/call', label: 'Only tool calls', icon: Wrench },
+  { term: '-is:notification', label: 'Hide notifications', icon: BellOff },
+];
+
+/** Each writes its term into the box, which stays the whole truth about the filter. */
+function QuickToggles() {
+  const words = useLog((log) => log.query).split(' ');
+  return QUICK_TERMS.map(({ term, label, icon }) => {
+    const pressed = words.includes(term);
+    const toggled = pressed ? words.filter((word) => word !== term) : [term, ...words];
+    return (
+      <IconButton
+        key={term}
+        icon={icon}
+        label={label}
+        aria-pressed={pressed}
+        onClick={() => setQuery(toggled.join(' ').trim())}
+      />
+    );
+  });
+}
+
+function RowCount() {
+  const { matched, total, query, progress } = useLogState();
+  return (
+    <>
+      <span className={styles.count} data-testid="log-count">
+        {query.trim() && `${formatCount(matched)} of `}
+        {plural(total, 'row')}
+      </span>
+      {progress !== undefined && <progress className={styles.progress} aria-label="Reading the log" value={progress} />}
+    </>
+  );
+}
+
+export function FilterBar() {
+  return (
+    <div className={styles.bar}>
+      <PaneHeader title="Wire" actions={<QuickToggles />}>
+        <FilterBox />
+        <RowCount />
+      </PaneHeader>
+    </div>
+  );
+}

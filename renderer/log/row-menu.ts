@@ -1,0 +1,25 @@
+import { filterTerm } from '#shared/log/filter';
+import type { Row } from '#shared/log/rows';
+import type { MenuItem } from '../ui';
+import { copySelection } from './copy';
+import { setQuery } from './store';
+
+const filterItem = (label: string, query: string): MenuItem => ({ label, run: () => setQuery(query) });
+
+/** Each group is given the row under the pointer, which is part of the selection. */
+const GROUPS: ((row: Row) => MenuItem[])[] = [
+  () => [
+    { label: 'Copy message', shortcut: 'Mod+C', run: () => copySelection('message') },
+    { label: 'Copy response', run: () => copySelection('response') },
+  ],
+  ({ id, parent, kind, method, name }) => [
+    ...(method ? [filterItem('Filter by this method', filterTerm('method', method))] : []),
+    ...(name ? [filterItem('Filter by this name', filterTerm('name', name))] : []),
+    ...(parent !== undefined || kind === 'request' ? [filterItem('Filter by this call', `call:${parent ?? id}`)] : []),
+  ],
+];
+
+export const rowMenu = (row: Row): MenuItem[] =>
+  GROUPS.map((group) => group(row))
+    .filter((items) => items.length > 0)
+    .flatMap((items, index): MenuItem[] => (index > 0 ? ['separator', ...items] : items));
