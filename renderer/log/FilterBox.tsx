@@ -9,6 +9,10 @@ import { visibleText } from './visible-text';
 
 export const FILTER_BOX_ID = 'log-filter';
 
+function keepInView(element: HTMLElement | null) {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
 export function FilterBox() {
   const query = useLog((log) => log.query);
   const filterError = useLog((log) => log.filterError);
@@ -86,7 +90,7 @@ export function FilterBox() {
             <div
               key={option.label}
               id={`${listId}-${index}`}
-              ref={index === highlighted ? (element) => void element?.scrollIntoView({ block: 'nearest' }) : undefined}
+              ref={index === highlighted ? keepInView : undefined}
               role="option"
               aria-selected={index === highlighted}
               onClick={() => accept(option)}
