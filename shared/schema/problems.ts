@@ -3,7 +3,7 @@ import type { OutputUnit } from '@cfworker/json-schema';
 import type { SchemaProblem } from '../api/calls';
 import { asObject, isObject, type JsonObject } from '../json/value';
 import { childPointer, fragmentPointer, isWithin, pointerSteps } from './pointer';
-import { requirement, typesOf, valuesOf, wrongType, wrongValue } from './wording';
+import { MISSING, requirement, typesOf, valuesOf, wrongType, wrongValue } from './wording';
 
 interface Mistake extends SchemaProblem {
   /** Set when the value has none of these types. */
@@ -45,7 +45,7 @@ function describe(error: OutputUnit, checked: Checked): Mistake[] {
   const [, cause, missing] =
     /^Instance (?:has "(.*?)" but )?does not have (?:required property )?"(.*)"\.$/s.exec(error.error) ?? [];
   if (missing !== undefined) {
-    const message = cause === undefined ? 'Required.' : `Required when "${cause}" is set.`;
+    const message = cause === undefined ? MISSING : `Required when "${cause}" is set.`;
     return [{ pointer: childPointer(pointer, missing), message }];
   }
   if (ANNOUNCERS.has(keyword)) return [];

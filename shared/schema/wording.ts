@@ -1,6 +1,8 @@
 import { clip, formatCount, plural } from '../format';
 import { asArray, asStrings, type JsonObject } from '../json/value';
 
+export const MISSING = 'Required.';
+
 const TYPE_NAMES = new Map([
   ['integer', 'an integer'],
   ['object', 'an object'],

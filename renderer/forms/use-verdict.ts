@@ -1,0 +1,30 @@
+import { useEffect, useRef, useState } from 'react';
+import type { Verdict } from '#shared/api/calls';
+import { errorMessage } from '#shared/format';
+import { engine } from '../engine';
+
+/**
+ * The engine's latest verdict on `json`, or none while that is `undefined`. A check waits for the one before and is
+ * dropped if overtaken, so a slow pattern cannot queue up one time limit for each key.
+ */
+export function useVerdict(schema: string, json: string | undefined): { verdict?: Verdict; checking: boolean } {
+  const [latest, setLatest] = useState<{ schema: string; json: string; verdict: Verdict }>();
+  const queue = useRef(Promise.resolve());
+  useEffect(() => {
+    if (json === undefined) return;
+    let wanted = true;
+    queue.current = queue.current.then(async () => {
+      if (!wanted) return;
+      const verdict = await engine
+        .validate(schema, json)
+        .catch((error: unknown): Verdict => ({ state: 'unchecked', reason: errorMessage(error) }));
+      if (wanted) setLatest({ schema, json, verdict });
+    });
+    return () => {
+      wanted = false;
+    };
+  }, [schema, json]);
+  if (json === undefined) return { checking: false };
+  const verdict = latest?.schema === schema ? latest.verdict : undefined;
+  return { verdict, checking: !verdict || latest?.json !== json };
+}

@@ -1,0 +1,40 @@
+import { printTree } from '../json/tree';
+import { identity, readDraft, stringOf, type Draft } from './draft';
+import type { Option } from './field';
+import { first, flatten, type Parts, type SchemaNode } from './schema-node';
+
+export function optionOf(value: Draft, title?: string): Option {
+  return { value, id: identity(value), label: title || stringOf(value) || printTree(value) };
+}
+
+function listed(part: SchemaNode): Option[] | undefined {
+  const constant = part.get('const');
+  if (constant) return [optionOf(readDraft(constant.text))];
+  const titles = part.get('enumNames')?.strings;
+  const values = part.get('enum')?.items;
+  if (values) return values.map((item, at) => optionOf(readDraft(item.text), titles?.[at]));
+  // A union of constants is how a schema gives each value a title.
+  const options: Option[] = [];
+  for (const branch of (part.get('oneOf') ?? part.get('anyOf'))?.items ?? []) {
+    const parts = flatten([branch]);
+    const value = first(parts, 'const');
+    if (!value) return undefined;
+    options.push(optionOf(readDraft(value.text), first(parts, 'title')?.string));
+  }
+  return options.length > 0 ? options : undefined;
+}
+
+/** The values that all of `parts` allow, if any of them lists its values. */
+export function optionsOf(parts: Parts): Option[] | undefined {
+  const [options, ...others] = parts.map(listed).filter((list) => list !== undefined);
+  const allowed = others.map((list) => new Set(list.map(({ id }) => id)));
+  return options?.filter(({ id }) => allowed.every((ids) => ids.has(id)));
+}
+
+/** Drops repeats, and spells out as JSON the labels that would read alike, such as those of `1` and `"1"`. */
+export function distinct(options: Option[]): Option[] {
+  const unique = [...new Map(options.map((option) => [option.id, option])).values()];
+  const uses = new Map([['null', unique.some(({ id }) => id === 'null') ? 0 : 1]]);
+  for (const { label } of unique) uses.set(label, (uses.get(label) ?? 0) + 1);
+  return unique.map((option) => (uses.get(option.label) === 1 ? option : { ...option, label: option.id }));
+}
