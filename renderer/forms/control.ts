@@ -18,13 +18,12 @@ export interface Place {
   problems: SchemaProblem[];
 }
 
-export interface ValueProps<Kind extends Shape['kind'] = Shape['kind']> extends Place {
-  shape: Extract<Shape, { kind: Kind }>;
+export type ControlProps<Kind extends Shape['kind'] = Shape['kind']> = Control<Extract<Shape, { kind: Kind }>>;
+
+interface Control<OfShape> extends Place {
+  shape: OfShape;
   value: Draft | undefined;
   onChange: (value: Draft | undefined) => void;
-}
-
-export interface ControlProps<Kind extends Shape['kind'] = Shape['kind']> extends ValueProps<Kind> {
   id: string;
   field: Field;
   required: boolean;
