@@ -3,7 +3,7 @@ import { numberDraft, readDraft, stringDraft, stringOf } from '#shared/forms/dra
 import { printTree } from '#shared/json/tree';
 import { useEngineQuery } from '../engine';
 import { TextArea, TextInput } from '../ui';
-import { controlAttributes, placeholderOf, type ControlProps } from './control';
+import { controlAttributes, placeholderOf, stateOf, type ControlProps } from './control';
 
 const boxAttributes = (props: ControlProps) => ({
   ...controlAttributes(props),
@@ -69,12 +69,15 @@ export function NumberControl(props: ControlProps<'number'>) {
 
 export function JsonControl(props: ControlProps) {
   const { value, onChange } = props;
+  // An empty object that the form put there is a placeholder, so that typing starts from nothing.
+  const isUntouched = value?.type === 'object' && stateOf(value) === 'empty';
+  const text = !value || isUntouched ? '' : (value.typed ?? printTree(value));
   return (
     <TextArea
       {...boxAttributes(props)}
       data-json
       rows={1}
-      value={value ? (value.typed ?? printTree(value)) : ''}
+      value={text}
       onChange={({ target: { value: typed } }) => onChange(typed.trim() ? { ...readDraft(typed), typed } : undefined)}
     />
   );

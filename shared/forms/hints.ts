@@ -2,6 +2,7 @@ import { clip } from '../format';
 import { printTree } from '../json/tree';
 import type { Field } from './field';
 import { first } from './schema-node';
+import { isFreeForm } from './shows';
 
 /** Zod gives every integer these bounds, which tell a person nothing. */
 const SAFE_BOUND = String(Number.MAX_SAFE_INTEGER);
@@ -21,6 +22,8 @@ export function fieldHint({ shape, parts, nullable, default: fallback }: Field):
   return [
     shape.kind === 'number' && (shape.integer ? 'integer' : 'number'),
     shape.kind === 'text' && (shape.format ?? 'string'),
+    shape.kind === 'json' && 'any JSON',
+    isFreeForm(shape) && 'JSON object',
     nullable && 'may be null',
     range('minimum', 'maximum'),
     prefixed('more than', text('exclusiveMinimum')),
