@@ -5,7 +5,7 @@ import type { Option, Variant } from '#shared/forms/field';
 import { startValue } from '#shared/forms/initial-draft';
 import { Button, Select } from '../ui';
 import { BooleanControl, CheckboxesControl, ChoiceControl, StateWord } from './ChoiceControls';
-import { controlAttributes, placeholderOf, type ControlProps } from './control';
+import { controlAttributes, placeholderOf, stateOf, type ControlProps } from './control';
 import styles from './forms.module.css';
 import { JsonControl, NumberControl, TextControl } from './TextControls';
 
@@ -18,7 +18,7 @@ interface GroupProps {
 /** The line above the rows of an object or a list. */
 function GroupControl(props: ControlProps<'object' | 'list'> & GroupProps) {
   const { shape, field, value, onChange, label, unfolded, onAdd } = props;
-  const { length } = itemsOf(value);
+  const summary = shape.kind === 'list' ? plural(itemsOf(value).length, 'item') : (field.title ?? 'object');
   const isFixed = (shape.kind === 'list' ? shape.positions : shape.properties).length > 0;
   const include = () =>
     onChange(shape.kind === 'list' ? listDraft([]) : (startValue({ ...field, default: undefined }) ?? objectDraft([])));
@@ -35,7 +35,7 @@ function GroupControl(props: ControlProps<'object' | 'list'> & GroupProps) {
           </Button>
         )
       )}
-      {length > 0 ? <span className={styles.state}>{plural(length, 'item')}</span> : <StateWord {...props} />}
+      {stateOf(value) === 'set' ? <span className={styles.state}>{summary}</span> : <StateWord {...props} />}
     </>
   );
 }
