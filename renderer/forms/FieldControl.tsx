@@ -1,8 +1,8 @@
 import { Plus } from 'lucide-react';
 import { plural } from '#shared/format';
-import { itemsOf, listDraft, objectDraft } from '#shared/forms/draft';
+import { itemsOf, listDraft } from '#shared/forms/draft';
 import type { Option, Variant } from '#shared/forms/field';
-import { startValue } from '#shared/forms/initial-draft';
+import { bareObject } from '#shared/forms/initial-draft';
 import { Button, Select } from '../ui';
 import { BooleanControl, CheckboxesControl, ChoiceControl, StateWord } from './ChoiceControls';
 import { controlAttributes, placeholderOf, stateOf, type ControlProps } from './control';
@@ -20,8 +20,7 @@ function GroupControl(props: ControlProps<'object' | 'list'> & GroupProps) {
   const { shape, field, value, onChange, label, unfolded, onAdd } = props;
   const summary = shape.kind === 'list' ? plural(itemsOf(value).length, 'item') : (field.title ?? 'object');
   const isFixed = (shape.kind === 'list' ? shape.positions : shape.properties).length > 0;
-  const include = () =>
-    onChange(shape.kind === 'list' ? listDraft([]) : (startValue({ ...field, default: undefined }) ?? objectDraft([])));
+  const include = () => onChange(shape.kind === 'list' ? listDraft([]) : bareObject(field));
   return (
     <>
       {isFixed && !unfolded ? (

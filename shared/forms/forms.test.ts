@@ -174,7 +174,10 @@ describe('fields', () => {
   });
 
   test('a switch of variant keeps shared and unknown members', () => {
-    const { shape } = fieldOf({ oneOf: ['x', 'y'].map((tag) => object({ tag: { const: tag }, size: {}, [tag]: {} })) });
+    const { shape } = fieldOf({
+      default: { tag: 'x', x: 0 },
+      oneOf: ['x', 'y'].map((tag) => object({ tag: { const: tag }, size: {}, [tag]: {} })),
+    });
     const value = readDraft('{"tag":"x","size":1.0,"x":2,"stray":3}');
     expect(printTree(switchVariant(value, variantFor(shape, value), shape.variants[1]))).toBe(
       '{"tag":"y","size":1.0,"stray":3}',

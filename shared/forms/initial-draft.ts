@@ -22,3 +22,6 @@ export function startValue(root: Field, { optionalDefaults = false } = {}): Draf
   }
   return start(root, 0);
 }
+
+/** An object with only what it requires. The field's default may belong to another variant, so it is passed over. */
+export const bareObject = (field: Field): Draft => startValue({ ...field, default: undefined }) ?? objectDraft([]);

@@ -7,7 +7,17 @@ export function optionOf(value: Draft, title?: string): Option {
   return { value, id: identity(value), label: title || stringOf(value) || printTree(value) };
 }
 
-function listed(part: SchemaNode): Option[] | undefined {
+/** Many fields can share one long enum through `$ref`, which is then read once. */
+function remembered<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    const result = results.get(key) ?? compute(key);
+    results.set(key, result);
+    return result;
+  };
+}
+
+const listed = remembered((part: SchemaNode): Option[] | undefined => {
   const constant = part.get('const');
   if (constant) return [optionOf(readDraft(constant.text))];
   const titles = part.get('enumNames')?.strings;
@@ -22,19 +32,20 @@ function listed(part: SchemaNode): Option[] | undefined {
     options.push(optionOf(readDraft(value.text), first(parts, 'title')?.string));
   }
   return options.length > 0 ? options : undefined;
-}
+});
 
 /** The values that all of `parts` allow, if any of them lists its values. */
 export function optionsOf(parts: Parts): Option[] | undefined {
   const [options, ...others] = parts.map(listed).filter((list) => list !== undefined);
+  if (others.length === 0) return options;
   const allowed = others.map((list) => new Set(list.map(({ id }) => id)));
   return options?.filter(({ id }) => allowed.every((ids) => ids.has(id)));
 }
 
 /** Drops repeats, and spells out as JSON the labels that would read alike, such as those of `1` and `"1"`. */
-export function distinct(options: Option[]): Option[] {
+export const distinct = remembered((options: Option[]): Option[] => {
   const unique = [...new Map(options.map((option) => [option.id, option])).values()];
   const uses = new Map([['null', unique.some(({ id }) => id === 'null') ? 0 : 1]]);
   for (const { label } of unique) uses.set(label, (uses.get(label) ?? 0) + 1);
   return unique.map((option) => (uses.get(option.label) === 1 ? option : { ...option, label: option.id }));
-}
+});

@@ -2,7 +2,7 @@ import { clip } from '../format';
 import { memberOf } from '../json/tree';
 import { identity, membersOf, objectDraft, withMember, type Draft } from './draft';
 import { constantOf, type Field, type Property, type UnionShape, type Variant } from './field';
-import { startValue } from './initial-draft';
+import { bareObject } from './initial-draft';
 import { optionsOf } from './options';
 import { first, flatten } from './schema-node';
 import { canShow } from './shows';
@@ -90,7 +90,7 @@ export function switchVariant(value: Draft | undefined, from: Variant | undefine
   const dropped = new Set(from ? namesOf(from.field).filter((name) => !order.includes(name)) : []);
   for (const [name] of from?.tags ?? []) dropped.add(name);
   let members = membersOf(value).filter(([name]) => !dropped.has(name));
-  for (const [name, member] of membersOf(startValue(to.field)))
+  for (const [name, member] of membersOf(bareObject(to.field)))
     if (!members.some(([kept]) => kept === name)) members = withMember(members, name, member, order);
   for (const [name, tag] of to.tags) members = withMember(members, name, tag.value, order);
   return objectDraft(members);
