@@ -1,0 +1,43 @@
+import type { EngineStart } from '../engine/worker-protocol';
+import { EngineThread } from '../launch/engine-thread';
+import { onStopSignal } from '../launch/signals';
+import { hasDisplay, runWindow } from '../launch/window';
+
+interface OpenOptions {
+  browser?: boolean;
+  port?: number;
+  open: boolean;
+}
+
+async function showInBrowser(url: string) {
+  const { default: open } = await import('open');
+  await open(url);
+}
+
+async function serveBrowser(start: EngineStart, options: OpenOptions) {
+  const engine = new EngineThread(start);
+  onStopSignal(() => void engine.quit().then(() => process.exit(0)));
+  const { startWebHost } = await import('../web/host');
+  const url = await startWebHost(engine, options.port ?? 0).catch(async (error: unknown) => {
+    await engine.quit();
+    throw error;
+  });
+  console.log(url);
+  if (options.open && (hasDisplay() || process.env.BROWSER || process.env.WSL_DISTRO_NAME)) {
+    await showInBrowser(url).catch(() => console.error('wirelens: no browser could be started. Open the URL above.'));
+  }
+}
+
+/** Resolves when the desktop window has closed, or once the browser host is listening. */
+export async function run(start: EngineStart, options: OpenOptions): Promise<void> {
+  const wantsBrowser = options.browser || options.port !== undefined || !options.open;
+  if (!wantsBrowser) {
+    try {
+      process.exitCode = await runWindow(start);
+      return;
+    } catch (error) {
+      console.error(`wirelens: using the browser, as the desktop window cannot start (${(error as Error).message}).`);
+    }
+  }
+  await serveBrowser(start, options);
+}

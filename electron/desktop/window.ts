@@ -1,0 +1,87 @@
+import { fileURLToPath } from 'node:url';
+import { BrowserWindow, dialog, nativeTheme, shell, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
+import { isWebUrl } from '#shared/api/host';
+import type { EngineLink, EngineThread } from '../launch/engine-thread';
+import { READY_LINE } from '../launch/handover';
+import { CHOOSE_SAVE_PATH, type ToMain, type ToPage } from './channels';
+import { setMenu } from './menu';
+
+export const SCHEME = 'wirelens';
+const PAGE_URL = `${SCHEME}://app/`;
+
+/** Keeps an engine that dies at once from being restarted in a tight loop. */
+const RESTART_WAIT_MS = 500;
+
+const fromOwnPage = ({ senderFrame }: IpcMainEvent | IpcMainInvokeEvent) => senderFrame?.url.startsWith(PAGE_URL);
+
+function bridge(window: BrowserWindow, engine: EngineThread) {
+  const page = window.webContents;
+  let link: EngineLink | undefined;
+  let restart: NodeJS.Timeout | undefined;
+
+  function tell<Channel extends keyof ToPage>(channel: Channel, value: ToPage[Channel]) {
+    if (!page.isDestroyed()) page.send(channel, value);
+  }
+
+  /** Also after a reload, when the new page replaces the old one. */
+  function attach(): EngineLink {
+    link?.detach();
+    if (restart) tell('link', true);
+    clearTimeout(restart);
+    restart = undefined;
+    link = engine.attach({
+      onMessage: (text) => tell('message', text),
+      onLost() {
+        link = undefined;
+        tell('link', false);
+        restart = setTimeout(attach, RESTART_WAIT_MS);
+      },
+    });
+    return link;
+  }
+
+  const handlers: ToMain = {
+    attach,
+    send: (text) => (link ?? attach()).send(text),
+    openUrl(url) {
+      if (isWebUrl(url)) shell.openExternal(url).catch(console.error);
+    },
+    setMenu: (commands) => setMenu(commands, (id) => tell('command', id)),
+  };
+  for (const [channel, handler] of Object.entries(handlers) as [string, (value: unknown) => void][]) {
+    page.ipc.on(channel, (event, value) => {
+      if (fromOwnPage(event)) handler(value);
+    });
+  }
+  page.ipc.once('attach', () => console.log(READY_LINE));
+  page.ipc.handle(CHOOSE_SAVE_PATH, async (event, defaultPath: string) => {
+    if (!fromOwnPage(event)) return undefined;
+    const { canceled, filePath } = await dialog.showSaveDialog(window, { defaultPath });
+    return canceled ? undefined : filePath;
+  });
+}
+
+export async function openWindow(engine: EngineThread): Promise<void> {
+  const window = new BrowserWindow({
+    title: 'Wirelens',
+    width: 1440,
+    height: 900,
+    minWidth: 800,
+    minHeight: 500,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#141518' : '#ffffff',
+    webPreferences: {
+      preload: fileURLToPath(new URL('./preload.cjs', import.meta.url)),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      // The spell checker downloads its dictionaries.
+      spellcheck: false,
+    },
+  });
+  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  window.webContents.on('will-navigate', (event) => {
+    if (event.url !== PAGE_URL) event.preventDefault();
+  });
+  bridge(window, engine);
+  await window.loadURL(PAGE_URL);
+}

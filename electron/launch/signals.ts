@@ -1,0 +1,11 @@
+/** Runs `stop` for the first signal only: under npm, one Ctrl+C arrives twice. */
+export function onStopSignal(stop: () => void): () => void {
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+  let stopping = false;
+  const listener = () => {
+    if (!stopping) stop();
+    stopping = true;
+  };
+  for (const signal of signals) process.on(signal, listener);
+  return () => signals.forEach((signal) => process.off(signal, listener));
+}

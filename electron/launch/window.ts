@@ -1,0 +1,79 @@
+import { execFile, spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import type { EngineStart } from '../engine/worker-protocol';
+import { READY_LINE, START_VARIABLE } from './handover';
+import { onStopSignal } from './signals';
+
+const packageFolder = fileURLToPath(new URL('../..', import.meta.url));
+const KEPT_STDERR_CHARS = 8192;
+
+export const hasDisplay = (): boolean =>
+  ['darwin', 'win32'].includes(process.platform) || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+/** Loading `electron` downloads its binary if need be, and prints as it goes, so a child process does it. */
+function findElectron(): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const child = execFile(
+      process.execPath,
+      ['-p', 'require("electron")'],
+      { cwd: packageFolder },
+      (error, stdout, stderr) => {
+        if (!error) resolve(stdout.trim().split('\n').at(-1) ?? '');
+        else if (stderr.includes("Cannot find module 'electron'")) reject(new Error('Electron is not installed'));
+        else
+          reject(new Error('Electron could not be downloaded; "npx install-electron" shows why, and needs Node 22.12'));
+      },
+    );
+    child.stdout?.once('data', (text: string) => {
+      if (text.startsWith('Downloading') && process.stderr.isTTY) console.error('Downloading Electron, once only…');
+    });
+  });
+}
+
+function explainExit(stderr: string, status: number | string | null): string {
+  if (/SUID sandbox|No usable sandbox/.test(stderr)) {
+    return "this system refuses Electron's sandbox; give node_modules/electron/dist/chrome-sandbox to root, with mode 4755";
+  }
+  const lastLine = stderr.trim().split('\n').at(-1);
+  return `Electron ended with ${status}${lastLine ? `: ${lastLine}` : ''}`;
+}
+
+/** Resolves to the exit code once the window has closed. Rejects, with a reason in a few words, if it cannot start. */
+export async function runWindow(start: EngineStart): Promise<number> {
+  if (!hasDisplay()) throw new Error('there is no display');
+  const flags = process.env.WIRELENS_ELECTRON_FLAGS?.split(' ').filter(Boolean) ?? [];
+  // Chromium refuses to run its sandbox as root.
+  if (process.getuid?.() === 0) flags.push('--no-sandbox');
+  const child = spawn(await findElectron(), [packageFolder, ...flags], {
+    stdio: ['ignore', 'pipe', 'pipe'],
+    // Editors' terminals set ELECTRON_RUN_AS_NODE, which would turn Electron into plain Node.
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, [START_VARIABLE]: JSON.stringify(start) },
+  });
+
+  let ready = false;
+  let stderr = '';
+  createInterface(child.stdout).on('line', (line) => {
+    if (line !== READY_LINE) return;
+    ready = true;
+    console.error(line);
+  });
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    if (ready) process.stderr.write(text);
+    else stderr = (stderr + text).slice(-KEPT_STDERR_CHARS);
+  });
+  // On Windows a kill cannot be caught, and the console gives the window its own Ctrl+C.
+  let stopped = false;
+  const stopForwarding = onStopSignal(() => {
+    stopped = true;
+    if (process.platform !== 'win32') child.kill('SIGTERM');
+  });
+
+  return new Promise<number>((resolve, reject) => {
+    child.on('error', (error) => reject(new Error(`Electron could not be run: ${error.message}`)));
+    child.on('close', (code, signal) => {
+      if (ready || stopped || code === 0) resolve(code ?? 1);
+      else reject(new Error(explainExit(stderr, code ?? signal)));
+    });
+  }).finally(stopForwarding);
+}
