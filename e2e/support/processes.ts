@@ -1,7 +1,9 @@
 // Real processes for tests. Nothing here depends on a test runner.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { request, type RequestOptions } from 'node:http';
 import { createRequire } from 'node:module';
+import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 
 export const CLI = fileURLToPath(new URL('../../dist/node/wirelens.js', import.meta.url));
@@ -16,7 +18,7 @@ export function startNode(args: string[], env: Env = {}) {
   const child = spawn(process.execPath, args, { env: { ...process.env, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'] as const) {
-    child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text));
+    child[stream].setEncoding('utf8').on('data', (chunk) => (output[stream] += chunk));
   }
   const exited = once(child, 'exit').then(([code]) => code as number | null);
   const closed = once(child, 'close').then(([code]) => code as number | null);
@@ -57,4 +59,10 @@ export async function startEverything(transport: 'streamableHttp' | 'sse') {
   const preload = new URL('./loopback-only.mjs', import.meta.url).href;
   const server = await startListener(['--import', preload, EVERYTHING, transport]);
   return { ...server, url: server.url + (transport === 'sse' ? '/sse' : '/mcp') };
+}
+
+/** Unlike `fetch`, this sends the `Host` header and the path that it is given. */
+export async function httpRequest(url: string | URL, options: RequestOptions = {}, body?: string) {
+  const [response] = await once(request(url, options).end(body), 'response');
+  return { status: response.statusCode, headers: response.headers, body: await text(response) };
 }
