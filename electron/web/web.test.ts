@@ -67,7 +67,7 @@ test('it refuses a missing or wrong token, a foreign Origin and a foreign Host',
     expect((await httpRequest(at(path), { method, headers: { origin } })).status).toBe(200);
   }
   for (const [url, headers, status] of cases('/host/socket')) {
-    await expect(openSocket(url, headers)).rejects.toThrow(`response: ${status}`);
+    await expect(openSocket(url, headers)).rejects.toThrow(`response: ${Number(status)}`);
   }
   const forwarded = { host: 'localhost:9000', origin: 'http://localhost:9000' };
   expect(await ask(await openSocket(at('/host/socket'), forwarded), 'hello')).toBe('1:hello');
