@@ -1,0 +1,41 @@
+import { lazy, useEffect } from 'react';
+import { FirstScreen } from '../connect/FirstScreen';
+import { useLink, useLogState, useWorkspace } from '../engine';
+import { useSettings } from '../settings/store';
+import { Notice, PaneBoundary } from '../ui';
+import { Toaster } from '../ui/toast';
+import styles from './app.module.css';
+
+const loadWorkbench = () => import('./Workbench');
+const Workbench = lazy(loadWorkbench);
+const SettingsDialog = lazy(() => import('../settings/SettingsDialog'));
+
+export function App() {
+  const ready = useWorkspace((workspace) => workspace.ready);
+  const hasServers = useWorkspace(({ servers }) => servers.length > 0);
+  const hasRows = useLogState(({ total }) => total > 0);
+  const lost = useLink((link) => link.lost);
+  const editing = useSettings((settings) => settings.config);
+  useEffect(() => {
+    const idle = setTimeout(() => void loadWorkbench(), 100);
+    return () => clearTimeout(idle);
+  }, []);
+  return (
+    <div className={styles.app}>
+      {lost && (
+        <Notice
+          className={styles.banner}
+          failure={{
+            message:
+              'The window has lost its link to the engine and is trying to get it back. If Wirelens has stopped, start it again: the recording is on disk.',
+          }}
+        />
+      )}
+      <PaneBoundary name="The window">
+        {ready && (hasServers || hasRows ? <Workbench /> : <FirstScreen />)}
+      </PaneBoundary>
+      <PaneBoundary name="The settings">{editing && <SettingsDialog initial={editing} />}</PaneBoundary>
+      <Toaster />
+    </div>
+  );
+}

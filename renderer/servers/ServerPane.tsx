@@ -1,0 +1,87 @@
+import { Settings2, Unplug } from 'lucide-react';
+import type { ServerState } from '#shared/api/servers';
+import { formatCount } from '#shared/format';
+import { describeTarget } from '#shared/servers/describe';
+import { LIST_KINDS, type ListKind } from '#shared/wire/lists';
+import { select } from '../desk/store';
+import { engine } from '../engine';
+import { openSettings } from '../settings/store';
+import { Badge, Button, Notice, Pane, PaneBody, PaneHeader, toastError } from '../ui';
+import { isLive } from './actions';
+import { LIST_TITLES, listId, useEntries } from './entries';
+import styles from './servers.module.css';
+import { connectionFacts, ConnectionNotice } from './status';
+
+const SHOWN_ENTRIES = 30;
+
+function EntryTable({ server, kind }: { server: ServerState; kind: ListKind }) {
+  const serverId = server.config.id;
+  const entries = useEntries((lists) => lists[listId(serverId, kind)]) ?? [];
+  const problem = server.lists[kind]?.problem;
+  if (entries.length === 0 && !problem) return null;
+  return (
+    <div className={styles.offer}>
+      <h3>
+        {LIST_TITLES[kind]} <span>{formatCount(entries.length)}</span>
+      </h3>
+      {problem && <Notice tone="warning" title="This list is incomplete" failure={{ message: problem }} />}
+      {entries.slice(0, SHOWN_ENTRIES).map(({ key, summary, title }) => (
+        <button key={key} type="button" tabIndex={-1} onClick={() => select({ serverId, kind, key })}>
+          <code>{key}</code>
+          <span>{summary ?? title}</span>
+        </button>
+      ))}
+      {entries.length > SHOWN_ENTRIES && (
+        <p>{formatCount(entries.length - SHOWN_ENTRIES)} more are in the list on the left.</p>
+      )}
+    </div>
+  );
+}
+
+export function ServerPane({ server }: { server: ServerState }) {
+  const { config, status, lists } = server;
+  const offersNothing = status.state === 'connected' && Object.values(lists).every(({ count }) => count === 0);
+  return (
+    <Pane label="Server">
+      <PaneHeader
+        title={config.name}
+        actions={
+          <>
+            {isLive(server) && (
+              <Button
+                variant="ghost"
+                size="small"
+                icon={Unplug}
+                onClick={() => void engine.disconnect(config.id).catch(toastError)}
+              >
+                Disconnect
+              </Button>
+            )}
+            <Button variant="ghost" size="small" icon={Settings2} onClick={() => openSettings(config)}>
+              Settings
+            </Button>
+          </>
+        }
+      >
+        {connectionFacts(server).map((fact) => (
+          <Badge key={fact}>{fact}</Badge>
+        ))}
+      </PaneHeader>
+      <PaneBody>
+        <code className={styles.target}>{describeTarget(config.target)}</code>
+        {status.state === 'connecting' && (
+          <Notice tone="neutral" title="Connecting…">
+            Each attempt shows in the log below.
+          </Notice>
+        )}
+        <ConnectionNotice server={server} />
+        {offersNothing && (
+          <Notice tone="neutral">No tools, resources or prompts so far. The log below has what the server said.</Notice>
+        )}
+        {LIST_KINDS.map((kind) => (
+          <EntryTable key={kind} server={server} kind={kind} />
+        ))}
+      </PaneBody>
+    </Pane>
+  );
+}

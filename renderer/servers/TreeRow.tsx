@@ -1,0 +1,71 @@
+import { Ban, Braces, ChevronRight, FileText, MessageSquareText, TriangleAlert, Wrench } from 'lucide-react';
+import { formatCount } from '#shared/format';
+import { setCollapsed } from '../desk/store';
+import { Menu } from '../ui';
+import { serverMenu } from './commands';
+import { LIST_TITLES } from './entries';
+import styles from './servers.module.css';
+import { StatusDot } from './status';
+import type { TreeNode } from './tree';
+
+const ICONS = { tools: Wrench, resources: FileText, templates: Braces, prompts: MessageSquareText };
+const TRANSPORT_TAGS = { stdio: 'stdio', http: 'HTTP', sse: 'SSE', memory: 'memory' };
+
+function Problem({ text, rejected }: { text: string | undefined; rejected?: boolean }) {
+  const Icon = rejected ? Ban : TriangleAlert;
+  return (
+    text && (
+      <span className={styles.problem} data-rejected={rejected} title={text}>
+        <Icon />
+      </span>
+    )
+  );
+}
+
+export function nodeLabel(node: TreeNode): string {
+  if (node.level === 1) return node.server.config.name;
+  return node.level === 2 ? LIST_TITLES[node.kind] : node.entry.key;
+}
+
+export function TreeRowContent({ node }: { node: TreeNode }) {
+  const name = <span className={styles.name}>{nodeLabel(node)}</span>;
+  if (node.level === 3) {
+    const Icon = ICONS[node.kind];
+    return (
+      <>
+        <Icon />
+        {name}
+        <Problem text={node.entry.problem} rejected={node.entry.rejected} />
+      </>
+    );
+  }
+  const twisty = (
+    <ChevronRight
+      className={styles.twisty}
+      onClick={(event) => {
+        event.stopPropagation();
+        setCollapsed(node.id, node.open);
+      }}
+    />
+  );
+  if (node.level === 2) {
+    return (
+      <>
+        {twisty}
+        {name}
+        <span className={styles.tag}>{formatCount(node.count)}</span>
+        <Problem text={node.problem} />
+      </>
+    );
+  }
+  const { status, transport, config } = node.server;
+  return (
+    <>
+      {twisty}
+      <StatusDot status={status} />
+      {name}
+      <span className={styles.tag}>{transport && TRANSPORT_TAGS[transport]}</span>
+      <Menu label={`Actions for ${config.name}`} items={serverMenu(node.server)} tabIndex={-1} />
+    </>
+  );
+}

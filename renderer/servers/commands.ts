@@ -1,0 +1,88 @@
+import { Plug, RefreshCw, Settings2, Trash2, Unplug, type LucideIcon } from 'lucide-react';
+import type { ServerState } from '#shared/api/servers';
+import type { Command } from '../commands/command';
+import { engine } from '../engine';
+import { openSettings } from '../settings/store';
+import type { MenuItem } from '../ui';
+import { connect, isLive, selectedServer, useAddServer } from './actions';
+
+export const SEARCH_BOX_ID = 'server-search';
+
+interface ServerAction {
+  id: string;
+  title: string;
+  icon: LucideIcon;
+  shortcut?: string;
+  danger?: boolean;
+  enabled?: (server: ServerState) => boolean;
+  run: (server: ServerState) => unknown;
+}
+
+const ACTIONS: ServerAction[] = [
+  { id: 'connect', title: 'Reconnect', icon: Plug, shortcut: 'Mod+Shift+Enter', run: ({ config }) => connect(config) },
+  {
+    id: 'disconnect',
+    title: 'Disconnect',
+    icon: Unplug,
+    enabled: isLive,
+    run: ({ config }) => engine.disconnect(config.id),
+  },
+  {
+    id: 'refresh',
+    title: 'Refresh Lists',
+    icon: RefreshCw,
+    enabled: ({ status }) => status.state === 'connected',
+    run: ({ config }) => engine.refresh(config.id),
+  },
+  { id: 'settings', title: 'Settings…', icon: Settings2, shortcut: 'Mod+,', run: ({ config }) => openSettings(config) },
+  {
+    id: 'remove',
+    title: 'Remove…',
+    icon: Trash2,
+    danger: true,
+    run: ({ config }) =>
+      confirm(`Remove ${config.name} and its settings? Its rows stay in the log.`) && engine.removeServer(config.id),
+  },
+];
+
+export const serverMenu = (server: ServerState): MenuItem[] =>
+  ACTIONS.map(({ title, enabled, run, ...item }) => ({
+    ...item,
+    label: title,
+    disabled: enabled?.(server) === false,
+    run: () => run(server),
+  }));
+
+export const addServer: Command = {
+  id: 'server.add',
+  title: 'Add a Server…',
+  menu: 'Server',
+  shortcut: 'Mod+Shift+L',
+  enabled: () => selectedServer() !== undefined,
+  run: () => useAddServer.setState({ open: true }),
+};
+
+export const serverCommands: Command[] = [
+  addServer,
+  ...ACTIONS.map(({ id, title, shortcut, enabled, run }): Command => ({
+    id: `server.${id}`,
+    title,
+    shortcut,
+    menu: 'Server',
+    enabled() {
+      const server = selectedServer();
+      return server !== undefined && (enabled?.(server) ?? true);
+    },
+    run() {
+      const server = selectedServer();
+      return server && run(server);
+    },
+  })),
+  {
+    id: 'server.search',
+    title: 'Find a Tool, Resource or Prompt',
+    menu: 'View',
+    shortcut: 'Mod+P',
+    run: () => document.getElementById(SEARCH_BOX_ID)?.focus(),
+  },
+];

@@ -1,0 +1,113 @@
+import { CLIENT_CAPABILITIES, type ClientCapability, type ServerOptions } from '#shared/servers/config';
+import { LOG_LEVELS, REVISIONS } from '#shared/wire/revisions';
+import { Checkbox, Select, TextInput } from '../ui';
+import { Field, FieldGroup, ListField, TextField } from './fields';
+import styles from './settings.module.css';
+
+interface Props {
+  options: ServerOptions;
+  onChange: (change: Partial<ServerOptions>) => void;
+}
+
+const CAPABILITY_LABELS: Record<ClientCapability, string> = {
+  'elicitation-form': 'Elicitation by form',
+  'elicitation-url': 'Elicitation by URL',
+  sampling: 'Sampling',
+  roots: 'Roots',
+  tasks: 'Tasks',
+};
+
+/** `scale` is how many stored units make one shown, and `min` is in stored units. */
+export const NUMBER_OPTIONS = [
+  { key: 'timeoutMs', label: 'Request timeout', unit: 'seconds without an answer or progress', scale: 1000, min: 1 },
+  { key: 'maxTimeoutMs', label: 'Longest request', unit: 'seconds, even with progress', scale: 1000, min: 1 },
+  { key: 'reconnectAttempts', label: 'Reconnect attempts', unit: 'after a stream drops', scale: 1, min: 0 },
+  { key: 'reconnectIntervalMs', label: 'Reconnect interval', unit: 'seconds between attempts', scale: 1000, min: 0 },
+  { key: 'shutdownWaitMs', label: 'Shutdown wait', unit: 'seconds before a process is signalled', scale: 1000, min: 0 },
+] as const;
+
+export function TimingFields({ options, onChange }: Props) {
+  return NUMBER_OPTIONS.map(({ key, label, unit, scale, min }) => (
+    <Field key={key} label={label}>
+      <span className={styles.line}>
+        <TextInput
+          type="number"
+          step="any"
+          className={styles.number}
+          aria-invalid={!(options[key] >= min)}
+          defaultValue={Number.isNaN(options[key]) ? '' : options[key] / scale}
+          onChange={({ target }) => onChange({ [key]: Math.round(target.valueAsNumber * scale) })}
+        />
+        <small>{unit}</small>
+      </span>
+    </Field>
+  ));
+}
+
+export function ClientFields({ options, onChange }: Props) {
+  const declare = (changed: ClientCapability, on: boolean) =>
+    onChange({
+      capabilities: CLIENT_CAPABILITIES.filter((name) => (name === changed ? on : options.capabilities.includes(name))),
+    });
+  return (
+    <>
+      <Field label="Revision">
+        <Select value={options.protocol} onChange={({ target }) => onChange({ protocol: target.value })}>
+          {[...new Set(['auto', ...REVISIONS, options.protocol])].map((revision) => (
+            <option key={revision} value={revision}>
+              {revision === 'auto' ? 'Detect' : revision}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <TextField label="Client name" value={options.clientName} onChange={(clientName) => onChange({ clientName })} />
+      <Field label="Log level">
+        <Select
+          value={options.logLevel ?? ''}
+          onChange={({ target }) => onChange({ logLevel: LOG_LEVELS.find((level) => level === target.value) })}
+        >
+          <option value="">Not set</option>
+          {LOG_LEVELS.map((level) => (
+            <option key={level}>{level}</option>
+          ))}
+        </Select>
+      </Field>
+      <FieldGroup label="Capabilities">
+        {CLIENT_CAPABILITIES.map((name) => (
+          <Checkbox
+            key={name}
+            label={CAPABILITY_LABELS[name]}
+            checked={options.capabilities.includes(name)}
+            onChange={({ target }) => declare(name, target.checked)}
+          />
+        ))}
+      </FieldGroup>
+      <ListField<ServerOptions['roots'][number]>
+        label="Roots"
+        noun="root"
+        blank={{ uri: '' }}
+        items={options.roots}
+        onChange={(roots) => onChange({ roots })}
+      >
+        {(root, set, name) => (
+          <>
+            <TextInput
+              mono
+              aria-label={`URI of ${name}`}
+              placeholder="file:///path/to/project"
+              value={root.uri}
+              onChange={({ target }) => set({ ...root, uri: target.value })}
+            />
+            <TextInput
+              className={styles.narrow}
+              aria-label={`Name of ${name}`}
+              placeholder="Name"
+              value={root.name ?? ''}
+              onChange={({ target }) => set({ ...root, name: target.value || undefined })}
+            />
+          </>
+        )}
+      </ListField>
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+import { useState } from 'react';
+import { errorMessage } from '#shared/format';
+import type { ServerConfig, ServerOptions, Target } from '#shared/servers/config';
+import { connect } from '../servers/actions';
+import { Button, Dialog, Notice, Select, Tabs, TextInput, toastError } from '../ui';
+import { completeConfig } from './complete';
+import { Field } from './fields';
+import { ClientFields, TimingFields } from './OptionFields';
+import styles from './settings.module.css';
+import { closeSettings } from './store';
+import { TargetFields } from './TargetFields';
+
+const SECTIONS = [
+  { id: 'connection', label: 'Connection' },
+  { id: 'protocol', label: 'Protocol' },
+  { id: 'timing', label: 'Timing' },
+] as const;
+
+const BLANK_TARGETS: Record<Target['kind'], Target> = {
+  stdio: { kind: 'stdio', command: '', args: [], secretArgs: [], env: [], inheritEnv: false },
+  url: { kind: 'url', url: '', transport: 'auto', headers: [] },
+  module: { kind: 'module', file: '', env: [] },
+  demo: { kind: 'demo' },
+};
+
+export default function SettingsDialog({ initial }: { initial: ServerConfig }) {
+  const [section, setSection] = useState<(typeof SECTIONS)[number]['id']>('connection');
+  const [name, setName] = useState(initial.name);
+  const [kind, setKind] = useState(initial.target.kind);
+  // One target of each kind, so that a look at another kind loses nothing.
+  const [targets, setTargets] = useState({ ...BLANK_TARGETS, [kind]: initial.target });
+  const [options, setOptions] = useState(initial.options);
+  const [problem, setProblem] = useState<string>();
+  const changeOptions = (change: Partial<ServerOptions>) => setOptions({ ...options, ...change });
+
+  function submit() {
+    try {
+      connect(completeConfig({ ...initial, name, target: targets[kind], options })).catch(toastError);
+      closeSettings();
+    } catch (error) {
+      setProblem(errorMessage(error));
+    }
+  }
+
+  return (
+    <Dialog
+      title="Server settings"
+      onClose={closeSettings}
+      onSubmit={submit}
+      footer={
+        <>
+          <Button onClick={closeSettings}>Cancel</Button>
+          <Button type="submit" variant="primary">
+            Save and connect
+          </Button>
+        </>
+      }
+    >
+      <div className={styles.sections}>
+        <Tabs label="Sections" tabs={SECTIONS} value={section} onChange={setSection} />
+      </div>
+      {problem && <Notice failure={{ message: problem }} />}
+      {section === 'connection' && (
+        <>
+          <Field label="Name">
+            <TextInput
+              value={name}
+              placeholder="Taken from the command or URL"
+              onChange={(event) => setName(event.target.value)}
+            />
+          </Field>
+          <Field label="Kind">
+            <Select value={kind} onChange={(event) => setKind(event.target.value as Target['kind'])}>
+              <option value="stdio">Command (stdio)</option>
+              <option value="url">URL</option>
+              <option value="module">JavaScript module (in-memory)</option>
+              <option value="demo">Built-in demo</option>
+            </Select>
+          </Field>
+          <TargetFields
+            serverId={initial.id}
+            target={targets[kind]}
+            onChange={(target) => setTargets({ ...targets, [kind]: target })}
+          />
+        </>
+      )}
+      {section === 'protocol' && <ClientFields options={options} onChange={changeOptions} />}
+      {section === 'timing' && <TimingFields options={options} onChange={changeOptions} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,57 @@
+import type { ServerConfig, Setting, Target } from '#shared/servers/config';
+import { suggestName } from '#shared/servers/describe';
+import { urlIn } from '#shared/servers/target';
+import { NUMBER_OPTIONS } from './OptionFields';
+
+function named(settings: Setting[], noun: string): Setting[] {
+  const filled = settings
+    .map((setting) => ({ ...setting, name: setting.name.trim() }))
+    .filter(({ name, value }) => name || value);
+  if (filled.some(({ name }) => !name)) throw new Error(`A ${noun} has a value but no name.`);
+  return filled;
+}
+
+function required(text: string | undefined, message: string): string {
+  if (!text) throw new Error(message);
+  return text;
+}
+
+function completeTarget(target: Target): Target {
+  switch (target.kind) {
+    case 'stdio':
+      return {
+        ...target,
+        command: required(target.command.trim(), 'Type the command that starts the server.'),
+        env: named(target.env, 'variable'),
+      };
+    case 'url':
+      return {
+        ...target,
+        url: required(urlIn(target.url.trim()), 'Type a URL, such as http://localhost:8000/mcp.'),
+        headers: named(target.headers, 'header'),
+      };
+    case 'module':
+      return {
+        ...target,
+        file: required(target.file.trim(), 'Type the path of the module.'),
+        env: named(target.env, 'variable'),
+      };
+    case 'demo':
+      return target;
+  }
+}
+
+/** Drops blank lines and names the server. Throws a message for a person where a setting cannot be used. */
+export function completeConfig({ id, name, target, options }: ServerConfig): ServerConfig {
+  for (const { key, label, min } of NUMBER_OPTIONS) {
+    if (!(options[key] >= min))
+      throw new Error(`${label} must be a number, ${min > 0 ? 'above zero' : 'zero or more'}.`);
+  }
+  const complete = completeTarget(target);
+  return {
+    id,
+    name: name.trim() || suggestName(complete),
+    target: complete,
+    options: { ...options, roots: options.roots.filter(({ uri }) => uri) },
+  };
+}
