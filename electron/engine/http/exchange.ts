@@ -1,0 +1,159 @@
+import http, { type ClientRequest, type IncomingMessage } from 'node:http';
+import type { Readable } from 'node:stream';
+import { limits } from '#shared/limits';
+import { headerValue, mediaTypeOf, type Header } from '#shared/wire/http-head';
+import { FailureError } from '../failure';
+import {
+  bytesPayload,
+  contentOf,
+  textPayload,
+  type Content,
+  type Payload,
+  type TrafficEntry,
+} from '../recording/records';
+import type { Tape } from '../recording/tape';
+import { Pending } from '../transports/pending';
+import { tooLarge } from '../transports/transport';
+import { networkFailure } from './failures';
+import { SseSplitter } from './sse-splitter';
+
+export interface HttpRequest {
+  url: URL;
+  method: string;
+  /** Every header, in order. */
+  headers: Header[];
+  body?: string;
+  purpose?: 'auth';
+  signal?: AbortSignal;
+  onRow?(row: number): void;
+  onHead?(response: HttpResponse): void;
+  onEvent?(event: TrafficEntry, response: HttpResponse): void;
+}
+
+export interface HttpResponse {
+  url: URL;
+  status: number;
+  headers: Header[];
+  /** Absent for an event stream or an empty body. */
+  body?: Content;
+}
+
+const HEAD_END = /\r?\n\r?\n/g;
+
+/** The heads at the start of `bytes`: any interim ones, and the final one. */
+function headsIn(bytes: Buffer): Buffer {
+  const text = bytes.toString('latin1');
+  let start = 0;
+  for (const match of text.matchAll(HEAD_END)) {
+    const interim = /^HTTP\/\S+ 1\d\d/.test(text.slice(start, start + 16));
+    start = match.index + match[0].length;
+    if (!interim) break;
+  }
+  return bytes.subarray(0, start);
+}
+
+async function decompressed(response: IncomingMessage): Promise<Readable> {
+  const encoding = response.headers['content-encoding']?.toLowerCase() ?? '';
+  if (!['gzip', 'x-gzip', 'deflate', 'br'].includes(encoding)) return response;
+  const [zlib, { pipeline }] = await Promise.all([import('node:zlib'), import('node:stream')]);
+  return pipeline(response, encoding === 'br' ? zlib.createBrotliDecompress() : zlib.createUnzip(), () => {});
+}
+
+/** Records a body whole, or event by event. What had arrived when a stream broke is recorded too. */
+async function readBody(
+  stream: Readable,
+  isEventStream: boolean,
+  record: (type: 'sse' | 'body', payload: Payload) => void,
+): Promise<void> {
+  const refuse = () => stream.destroy(new FailureError(tooLarge(isEventStream ? 'An event' : 'The response')));
+  const events = new SseSplitter((block) => record('sse', block), refuse);
+  const body = new Pending(limits.messageBytes, refuse);
+  try {
+    for await (const chunk of stream as AsyncIterable<Buffer>) {
+      if (isEventStream) events.push(chunk);
+      else body.add(chunk);
+    }
+  } finally {
+    events.end();
+    const bytes = body.take();
+    if (bytes?.length) record('body', bytesPayload(bytes));
+  }
+}
+
+async function startRequest({ url, method, headers, signal }: HttpRequest): Promise<ClientRequest> {
+  const { request } = url.protocol === 'https:' ? await import('node:https') : http;
+  return request({
+    host: url.hostname.replace(/^\[|\]$/g, ''),
+    port: url.port,
+    path: url.pathname + url.search,
+    method,
+    // As an array they keep their order, case and repeats, and Node adds no Host of its own.
+    headers: headers.flat(),
+    agent: false,
+    maxHeaderSize: limits.headerBytes,
+    signal,
+  });
+}
+
+/**
+ * One request on a socket of its own, recorded as it crosses that socket. Resolves when the response has ended, and
+ * rejects with a `FailureError`.
+ */
+export async function exchange(tape: Tape, request: HttpRequest): Promise<HttpResponse> {
+  const { url, purpose, signal } = request;
+  const outgoing = await startRequest(request).catch((error: unknown) => {
+    throw new FailureError(networkFailure(error, url));
+  });
+  const number = tape.nextExchange();
+  const record = (type: TrafficEntry['type'], direction: 'in' | 'out', payload: Payload, extra?: { url: string }) => {
+    const entry: TrafficEntry = { type, direction, exchange: number, purpose, ...extra, ...payload };
+    return { entry, row: tape.record(entry) };
+  };
+  const body = request.body === undefined ? undefined : Buffer.from(request.body);
+  const received: Buffer[] = [];
+  const keep = (chunk: Buffer) => received.push(chunk);
+  outgoing.once('socket', (socket) => socket.prependListener('data', keep));
+  const answered = new Promise<IncomingMessage>((resolve, reject) =>
+    outgoing.once('response', resolve).on('error', reject),
+  );
+  outgoing.end(body);
+  // Node keeps the head that it writes, with anything it added, in `_header`. A test holds this against a relay.
+  const head = Buffer.from((outgoing as ClientRequest & { _header: string })._header, 'latin1');
+  const { row } = record('head', 'out', bytesPayload(head), { url: url.origin + url.pathname + url.search });
+  request.onRow?.(row);
+  if (request.body) record('body', 'out', textPayload(request.body));
+
+  try {
+    const incoming = await answered;
+    incoming.socket.off('data', keep);
+    record('head', 'in', bytesPayload(headsIn(Buffer.concat(received.splice(0)))));
+    const headers = incoming.rawHeaders.flatMap((name, index, all): Header[] =>
+      index % 2 ? [] : [[name, all[index + 1] ?? '']],
+    );
+    const response: HttpResponse = { url, status: incoming.statusCode ?? 0, headers };
+    request.onHead?.(response);
+    const isEventStream = mediaTypeOf(headers) === 'text/event-stream';
+    const stream = headerValue(headers, 'content-length') === '0' ? incoming : await decompressed(incoming);
+    await readBody(stream, isEventStream, (type, payload) => {
+      const { entry } = record(type, 'in', payload);
+      if (type === 'sse') request.onEvent?.(entry, response);
+      else response.body = contentOf(entry);
+    });
+    tape.record({ type: 'end', exchange: number });
+    return response;
+  } catch (error) {
+    if (received.length > 0) record('head', 'in', bytesPayload(Buffer.concat(received)));
+    const failure = error instanceof FailureError ? error.failure : networkFailure(error, url);
+    tape.record({
+      type: 'end',
+      exchange: number,
+      message: signal?.aborted ? 'Wirelens closed the connection.' : failure.message,
+    });
+    throw error instanceof FailureError ? error : new NetworkError(failure);
+  } finally {
+    outgoing.destroy();
+  }
+}
+
+/** The socket failed, so trying again might help. */
+export class NetworkError extends FailureError {}

@@ -1,0 +1,76 @@
+import { asString, dig, isObject, type JsonObject } from '#shared/json/value';
+import type { Direction } from '#shared/log/rows';
+import { CALL_METHODS, createdTaskId, idKey } from '#shared/wire/message';
+import { META } from '#shared/wire/revisions';
+import type { Conversation, OpenRequest } from './conversation';
+import type { RowTable } from './tables';
+
+/** Works out, from the traffic alone, which call of one connection a message belongs to. */
+export class CallLinks {
+  readonly #byProgressToken = new Map<string, number>();
+  readonly #byTask = new Map<string, number>();
+  /** Calls that were asked for input, by what their next round will repeat. */
+  readonly #byRound = new Map<string, number>();
+
+  constructor(
+    private readonly rows: RowTable,
+    private readonly conversation: Conversation,
+  ) {}
+
+  #roundKey(row: number, requestState: unknown): string {
+    return `${this.rows.method.get(row)} ${this.rows.name.get(row)} ${asString(requestState) ?? ''}`;
+  }
+
+  /** The row of the call, or 0. `row` is the message's own, already labelled. */
+  parentOf(message: JsonObject, direction: Direction, row: number): number {
+    const { params } = message;
+    const { open } = this.conversation;
+    let parent: number | undefined;
+    if (isObject(params)) {
+      const taskId = params.taskId ?? (params._meta && dig(params._meta, META.relatedTask, 'taskId'));
+      if (typeof taskId === 'string') parent = this.#byTask.get(taskId);
+      else if (params.progressToken !== undefined) parent = this.#byProgressToken.get(idKey(params.progressToken));
+      else if (params.requestId !== undefined)
+        parent = open[direction === 'out' ? 'out' : 'in'].get(idKey(params.requestId))?.row;
+      else if (params.inputResponses !== undefined || params.requestState !== undefined) {
+        const key = this.#roundKey(row, params.requestState);
+        parent = this.#byRound.get(key);
+        this.#byRound.delete(key);
+      } else if (params._meta && direction === 'in')
+        parent = open.out.get(idKey(dig(params._meta, META.subscriptionId)))?.row;
+    }
+    if (!parent && direction === 'in' && message.id !== undefined && message.method !== 'ping')
+      parent = this.#onlyRunningCall();
+    return parent ? this.rows.root(parent) : 0;
+  }
+
+  /** On a shared channel a server's request names no call, so it is linked only when there is no doubt. */
+  #onlyRunningCall(): number | undefined {
+    let found: number | undefined;
+    for (const { row, method } of this.conversation.open.out.values()) {
+      if (!CALL_METHODS.includes(method) || this.rows.state(row) !== 'pending') continue;
+      if (found) return undefined;
+      found = row;
+    }
+    return found;
+  }
+
+  opened({ row, method, token }: OpenRequest): void {
+    if (token !== undefined) this.#byProgressToken.set(token, row);
+    const root = this.rows.parent.get(row);
+    if (root && (CALL_METHODS.includes(method) || method === 'tasks/result')) this.rows.answer.set(root, row);
+  }
+
+  answered({ row, method, token }: OpenRequest, result: unknown): void {
+    const { rows } = this;
+    const root = rows.root(row);
+    const taskId = createdTaskId(result);
+    if (taskId !== undefined) this.#byTask.set(taskId, root);
+    else if (token !== undefined && this.#byProgressToken.get(token) === row) this.#byProgressToken.delete(token);
+    if (dig(result, 'resultType') === 'input_required')
+      this.#byRound.set(this.#roundKey(row, dig(result, 'requestState')), root);
+    const answeredByResult = rows.methodOf(rows.answer.get(root)) === 'tasks/result';
+    if (root !== row && (method === 'tasks/cancel' || (method === 'tasks/get' && !answeredByResult)))
+      rows.answer.set(root, row);
+  }
+}

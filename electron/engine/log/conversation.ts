@@ -1,0 +1,89 @@
+import { asString, dig, type JsonObject } from '#shared/json/value';
+import type { Direction } from '#shared/log/rows';
+import type { ServerConfig } from '#shared/servers/config';
+import type { TransportKind } from '#shared/servers/describe';
+import { listKindOf, type ListKind } from '#shared/wire/lists';
+import { describeRpcError } from '#shared/wire/message';
+import { Pager } from '#shared/wire/pages';
+import { META } from '#shared/wire/revisions';
+
+export interface OpenRequest {
+  row: number;
+  method: string;
+  /** The key of its progress token. */
+  token?: string;
+  cursor?: unknown;
+}
+
+export interface OpenExchange {
+  row: number;
+  /** Whether it is a GET that carries on a broken stream. */
+  resumes: boolean;
+  purpose?: 'auth';
+}
+
+export interface Listing {
+  /** The row of each page. */
+  pages: number[];
+  count: number;
+  problem?: string;
+}
+
+/** What the recording says of one connection. Live, reopened and tapped connections all get it the same way. */
+export class Conversation {
+  transport: TransportKind | undefined;
+  revision: string | undefined;
+  sessionId: string | undefined;
+  /** The row whose result holds the server's identity and capabilities. */
+  openingRow = 0;
+  closed = false;
+  readonly lists: Partial<Record<ListKind, Listing>> = {};
+  /** Requests that wait for a response, by the direction they went and their id. */
+  readonly open: Record<Direction, Map<string, OpenRequest>> = { out: new Map(), in: new Map() };
+  readonly exchanges = new Map<number, OpenExchange>();
+  /** The last thing sent that was not a request, which an error with no id may answer. */
+  unreadableRow = 0;
+  readonly #reading: Partial<Record<ListKind, { pager: Pager; pages: number[] }>> = {};
+
+  constructor(
+    readonly number: number,
+    readonly server: ServerConfig,
+  ) {}
+
+  /** Takes in a response to one of the client's requests. Returns whether the server's description changed. */
+  learn(request: OpenRequest, response: JsonObject): boolean {
+    const { result } = response;
+    if (request.method === 'initialize' && result !== undefined) {
+      this.revision = asString(dig(result, 'protocolVersion'));
+    } else if (request.method !== 'server/discover' || result === undefined) {
+      const kind = listKindOf(request.method);
+      return kind !== undefined && this.#learnPage(kind, request, response);
+    }
+    this.openingRow = request.row;
+    return true;
+  }
+
+  /** A tapped client names its revision in each request, and has no `ready` event. */
+  noteRequest(message: JsonObject): void {
+    if (this.transport === undefined)
+      this.revision = asString(dig(message, 'params', '_meta', META.protocolVersion)) ?? this.revision;
+  }
+
+  #learnPage(kind: ListKind, { row, cursor }: OpenRequest, { result, error }: JsonObject): boolean {
+    const shown = this.lists[kind];
+    if (cursor === undefined) this.#reading[kind] = { pager: new Pager(kind), pages: [] };
+    const reading = this.#reading[kind];
+    if (!reading || reading.pager.cursor !== cursor) return false;
+    const { pager, pages } = reading;
+    // A listing that is refused outright, as a hand-made one may be, does not wipe a good one.
+    if (result === undefined && pages.length === 0 && shown?.pages.length) return false;
+    if (result !== undefined) pages.push(row);
+    const more = result !== undefined && pager.advance(result);
+    if (!more) delete this.#reading[kind];
+    // The first listing shows as it grows. A later one replaces it only when whole.
+    if (more && shown && shown.pages !== pages) return false;
+    const problem = result === undefined ? `The server refused the listing: ${describeRpcError(error)}` : pager.problem;
+    this.lists[kind] = { pages, count: pager.count, problem };
+    return true;
+  }
+}

@@ -1,0 +1,279 @@
+import { asNumber, asString, dig, type JsonObject } from '#shared/json/value';
+import type { Direction, RowState } from '#shared/log/rows';
+import { headerValue, parseHead, statusOf } from '#shared/wire/http-head';
+import { idKey, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
+import { carriesMessage } from '#shared/wire/sse';
+import { contentOf, sizeOf, sseFieldsOf, type Traffic, type WireRecord } from '../recording/records';
+import { CallLinks } from './call-links';
+import { Conversation, type OpenExchange, type OpenRequest } from './conversation';
+import { RecordTable, RowTable } from './tables';
+
+interface Thread {
+  conversation: Conversation;
+  links: CallLinks;
+}
+
+function stateOfResponse({ result, error }: JsonObject): RowState {
+  if (error !== undefined || result === undefined) return 'error';
+  if (dig(result, 'isError') === true) return 'tool-error';
+  return dig(result, 'resultType') === 'input_required' ? 'input-required' : 'ok';
+}
+
+const opposite = (direction: Direction): Direction => (direction === 'in' ? 'out' : 'in');
+
+/** Turns records into rows, one at a time and never looking back, whether they are live or read from a file. */
+export class LogIndex {
+  readonly records = new RecordTable();
+  readonly rows = new RowTable();
+  readonly conversations: Conversation[] = [];
+  /** Changes whenever a conversation's description does. */
+  factsVersion = 0;
+  readonly #threads = new Map<number, Thread>();
+
+  conversation(connection: number): Conversation | undefined {
+    return this.#threads.get(connection)?.conversation;
+  }
+
+  /** `number` is the record's place in `records`. Returns the row that it belongs to, or 0. */
+  add(record: WireRecord, number: number): number {
+    if (record.type === 'connection') {
+      const conversation = new Conversation(record.connection, record.server);
+      this.conversations.push(conversation);
+      this.#threads.set(record.connection, { conversation, links: new CallLinks(this.rows, conversation) });
+      this.factsVersion++;
+      return 0;
+    }
+    const thread = this.#threads.get(record.connection);
+    const row = thread ? this.#place(thread, record, number) : 0;
+    this.records.row.set(number, row);
+    return row;
+  }
+
+  /** Marks as failed whatever still waits on a connection that is gone. */
+  close(conversation: Conversation, failureRecord = 0): void {
+    const { open, exchanges } = conversation;
+    for (const waiting of [open.out, open.in, exchanges]) {
+      for (const { row } of waiting.values()) {
+        if (this.rows.state(row) !== 'pending') continue;
+        this.rows.setState(row, this.rows.methodOf(row) === 'subscriptions/listen' ? 'cancelled' : 'failed');
+        this.rows.failure.set(row, failureRecord);
+      }
+      waiting.clear();
+    }
+    conversation.closed = true;
+    this.factsVersion++;
+  }
+
+  #place(thread: Thread, record: Exclude<WireRecord, { type: 'connection' }>, number: number): number {
+    const { rows } = this;
+    const { conversation } = thread;
+    switch (record.type) {
+      case 'line':
+      case 'body':
+      case 'sse':
+        return this.#placeContent(thread, record, number);
+      case 'head':
+        return this.#placeHead(conversation, record, number);
+      case 'stderr': {
+        const row = this.#newRow(record, number);
+        rows.label(row, 'stderr', 'stderr');
+        return row;
+      }
+      case 'end': {
+        const row = conversation.exchanges.get(record.exchange)?.row ?? 0;
+        conversation.exchanges.delete(record.exchange);
+        if (row && record.message !== undefined && rows.state(row) === 'pending') {
+          rows.failure.set(row, number);
+          rows.finish(row, 'failed', record.time);
+        }
+        return row;
+      }
+      case 'unanswered': {
+        const row = conversation.open.out.get(record.id)?.row ?? 0;
+        if (row) {
+          rows.failure.set(row, number);
+          rows.finish(row, record.reason, record.time);
+        }
+        return row;
+      }
+      case 'event': {
+        const row = rows.add(record.time, record.connection, undefined);
+        rows.message.set(row, number);
+        rows.label(row, 'event', record.event);
+        if (record.event === 'ready') {
+          conversation.transport = record.transport;
+          conversation.revision = record.revision;
+          this.factsVersion++;
+        } else if (record.event === 'closed') this.close(conversation, number);
+        else if (record.event === 'error' || (record.event === 'exit' && record.code)) rows.setState(row, 'error');
+        return row;
+      }
+    }
+  }
+
+  #newRow(record: Traffic, number: number): number {
+    const row = this.rows.add(record.time, record.connection, record.direction);
+    this.rows.message.set(row, number);
+    this.rows.size.set(row, sizeOf(record));
+    return row;
+  }
+
+  #placeHead(conversation: Conversation, record: Traffic, number: number): number {
+    const { rows } = this;
+    const head = parseHead(record.text);
+    const sessionId = headerValue(head.headers, 'mcp-session-id');
+    if (record.direction === 'out') {
+      const [method = '', path = ''] = head.startLine.split(' ');
+      const row = rows.add(record.time, record.connection, 'out');
+      rows.label(row, 'http', method, path);
+      rows.requestHead.set(row, number);
+      rows.setState(row, 'pending');
+      const resumes = headerValue(head.headers, 'last-event-id') !== undefined;
+      conversation.exchanges.set(record.exchange ?? 0, { row, resumes, purpose: record.purpose });
+      conversation.sessionId ??= sessionId;
+      return row;
+    }
+    const row = conversation.exchanges.get(record.exchange ?? 0)?.row;
+    if (!row) return 0;
+    const status = statusOf(head);
+    rows.responseHead.set(row, number);
+    rows.httpStatus.set(row, status);
+    if (rows.methodOf(row) === 'initialize' && status === 200) conversation.sessionId = sessionId;
+    // A redirect leads to another row, and 405 is the proper way to decline a stream or the end of a session.
+    const declined = status === 405 && rows.kind(row) === 'http';
+    if (declined || (status >= 300 && status < 400)) rows.finish(row, 'none', record.time);
+    else if (status >= 400 || status === 0) rows.finish(row, 'error', record.time);
+    else if (rows.kind(row) === 'request') rows.touch(row);
+    else rows.finish(row, 'ok', record.time);
+    return row;
+  }
+
+  #placeContent(thread: Thread, record: Traffic, number: number): number {
+    const { rows } = this;
+    const exchange = record.exchange === undefined ? undefined : thread.conversation.exchanges.get(record.exchange);
+    const { text, value } = contentOf(record);
+    const readable = record.purpose !== 'auth' && (record.type !== 'sse' || carriesMessage(sseFieldsOf(record)));
+    const messages = readable ? messagesIn(value) : [];
+    if (exchange && record.type === 'sse') {
+      this.records.streamRow.set(number, exchange.row);
+      rows.eventCount.set(exchange.row, rows.eventCount.get(exchange.row) + 1);
+    }
+    let answered = 0;
+    for (const message of messages) {
+      if (kindOf(message) === 'response')
+        answered = this.#answer(thread, record, number, message, text, exchange) || answered;
+    }
+    const starts = messages.filter((message) => kindOf(message) !== 'response');
+    if (exchange && record.type === 'body' && record.direction === 'out') {
+      rows.message.set(exchange.row, number);
+      rows.addSize(exchange.row, sizeOf(record));
+      if (answered) rows.parent.set(exchange.row, rows.root(answered));
+      if (starts.length > 0) this.#begin(thread, exchange.row, 'out', starts, text, Array.isArray(value));
+      return exchange.row;
+    }
+    if (answered && starts.length === 0) return answered;
+    if (exchange && record.type === 'body') {
+      rows.response.set(exchange.row, number);
+      rows.addSize(exchange.row, sizeOf(record));
+      rows.errorCode.set(exchange.row, asNumber(dig(value, 'error', 'code')) ?? 0);
+      rows.touch(exchange.row);
+      return exchange.row;
+    }
+    // An event that only sets the stream's position is listed with its exchange, not as a row.
+    if (exchange && !readable && sseFieldsOf(record).id !== undefined && !sseFieldsOf(record).data) return exchange.row;
+
+    const row = this.#newRow(record, number);
+    if (starts.length > 0) this.#begin(thread, row, record.direction, starts, text, Array.isArray(value));
+    else this.#labelOddity(row, record, messages[0], readable);
+    if (record.direction === 'out' && rows.kind(row) !== 'request') thread.conversation.unreadableRow = row;
+    if (exchange && !rows.parent.get(row) && rows.kind(exchange.row) === 'request')
+      rows.parent.set(row, rows.root(exchange.row));
+    return row;
+  }
+
+  #labelOddity(row: number, record: Traffic, response: JsonObject | undefined, readable: boolean): void {
+    const { rows } = this;
+    if (response) {
+      rows.label(row, 'response', 'response');
+      rows.errorCode.set(row, asNumber(dig(response, 'error', 'code')) ?? 0);
+      rows.setState(row, stateOfResponse(response));
+    } else if (record.type !== 'sse') rows.label(row, 'stray', record.direction === 'in' ? 'stdout' : 'stdin');
+    else {
+      const { event, data } = sseFieldsOf(record);
+      rows.label(row, readable ? 'stray' : 'sse', event || (data === undefined ? 'comment' : 'message'));
+    }
+  }
+
+  /** Makes `row` the row of a request, a notification or a batch of them. */
+  #begin(
+    { conversation, links }: Thread,
+    row: number,
+    direction: Direction,
+    messages: JsonObject[],
+    text: string,
+    batch: boolean,
+  ): void {
+    const { rows } = this;
+    for (const message of messages) {
+      const method = asString(message.method) ?? '';
+      const isRequest = message.id !== undefined;
+      const kind = isRequest || (batch && messages.some(({ id }) => id !== undefined)) ? 'request' : 'notification';
+      rows.label(row, kind, batch ? 'batch' : method, batch ? '' : subjectOf(message));
+      rows.parent.set(row, links.parentOf(message, direction, row));
+      if (!isRequest) continue;
+      const token = dig(message, 'params', '_meta', 'progressToken');
+      const request: OpenRequest = {
+        row,
+        method,
+        token: token === undefined ? undefined : idKey(token),
+        cursor: dig(message, 'params', 'cursor'),
+      };
+      conversation.open[direction].set(idKey(message.id, text), request);
+      rows.setState(row, 'pending');
+      if (direction === 'in') continue;
+      conversation.noteRequest(message);
+      links.opened(request);
+    }
+  }
+
+  /** Pairs a response with its request, and returns that row or 0. */
+  #answer(
+    { conversation, links }: Thread,
+    record: Traffic,
+    number: number,
+    response: JsonObject,
+    text: string,
+    exchange?: OpenExchange,
+  ): number {
+    const { rows } = this;
+    const open = conversation.open[opposite(record.direction)];
+    let key = idKey(response.id, text);
+    if (
+      !open.has(key) &&
+      record.direction === 'in' &&
+      response.error !== undefined &&
+      exchange &&
+      record.type === 'body'
+    ) {
+      // A server that could not read a request cannot name it, but the exchange does.
+      key = [...open].find(([, { row }]) => row === exchange.row)?.[0] ?? key;
+    }
+    const request = open.get(key);
+    const unnamed = key === 'null' && record.type === 'line' && record.direction === 'in';
+    const row = request?.row ?? (unnamed ? conversation.unreadableRow : 0);
+    if (!row) return 0;
+    open.delete(key);
+    conversation.unreadableRow = 0;
+    rows.response.set(row, number);
+    rows.addSize(row, sizeOf(record));
+    rows.errorCode.set(row, asNumber(dig(response, 'error', 'code')) ?? 0);
+    // An answer that comes after the client gave up is kept, but the row still says what the client saw.
+    if (rows.state(row) === 'cancelled' || rows.state(row) === 'timeout') rows.touch(row);
+    else rows.finish(row, stateOfResponse(response), record.time);
+    if (request && record.direction === 'in') {
+      links.answered(request, response.result);
+      if (conversation.learn(request, response)) this.factsVersion++;
+    }
+    return row;
+  }
+}

@@ -1,0 +1,160 @@
+import type { Failure } from '#shared/api/servers';
+import { objectText, quote } from '#shared/json/edit';
+import { asArray, dig, type JsonObject } from '#shared/json/value';
+import type { ServerConfig } from '#shared/servers/config';
+import { TRANSPORT_NAMES } from '#shared/servers/describe';
+import { LISTS, type ListKind } from '#shared/wire/lists';
+import { Pager } from '#shared/wire/pages';
+import { FailureError, failureOf, failureText } from '../failure';
+import type { Tape } from '../recording/tape';
+import { StreamableHttp } from '../transports/streamable-http';
+import type { Receiver, Transport } from '../transports/transport';
+import { Channel, replyFailure, resultOf } from './channel';
+import { open } from './open';
+import type { Message, Reply } from './peer';
+import { ServerRequests, type Ask } from './server-requests';
+
+export interface ConnectionHandlers {
+  /** Puts a server's question to the person. Without it, every question is refused. */
+  ask?: Ask;
+  onNotification?(notification: Message): void;
+  /** The server went away after the connection had opened. */
+  onLost?(failure: Failure): void;
+}
+
+export interface Pages {
+  pages: Message[];
+  /** Why the listing is incomplete, with the reply that ended it. */
+  problem?: { failure: Failure; reply: Reply };
+}
+
+/** One connection to one server, from starting it to ending it. The window and the command line both use it. */
+export class Connection {
+  readonly channel: Channel;
+  readonly serverRequests: ServerRequests;
+  capabilities: JsonObject = {};
+  #state: 'opening' | 'open' | 'closed' = 'opening';
+  #closed: Promise<void> | undefined;
+  readonly #owned: Pick<Transport, 'close'>[] = [];
+
+  constructor(
+    readonly config: ServerConfig,
+    readonly tape: Tape,
+    private readonly handlers: ConnectionHandlers = {},
+  ) {
+    this.channel = new Channel(tape, config.options, {
+      onRequest: (request) => void this.serverRequests.handle(request),
+      onNotification: (notification) => {
+        this.serverRequests.notice(notification.value);
+        handlers.onNotification?.(notification);
+      },
+    });
+    this.serverRequests = new ServerRequests(this.channel, handlers.ask);
+  }
+
+  get isOpen(): boolean {
+    return this.#state === 'open';
+  }
+
+  get transport(): Transport | undefined {
+    return this.channel.peer.transport;
+  }
+
+  /** Throws a `FailureError` whose text is masked, once everything that was started has ended. */
+  async open(): Promise<void> {
+    const { channel, config, tape } = this;
+    const receiver: Receiver = {
+      onMessage: (content) => channel.peer.receive(content),
+      onLoss: (failure) => channel.peer.failTimed(failure),
+      onClose: (failure) => this.lose(failure),
+    };
+    try {
+      const { revision, capabilities } = await open({
+        config,
+        channel,
+        receiver,
+        own: (resource) => this.#own(resource),
+      });
+      const transport = this.transport?.kind;
+      if (!transport) throw new FailureError({ message: 'The server went away right after it had answered.' });
+      this.capabilities = capabilities;
+      this.#state = 'open';
+      tape.record({
+        type: 'event',
+        event: 'ready',
+        transport,
+        revision,
+        message: `Connected over ${TRANSPORT_NAMES[transport]}, revision ${revision}`,
+      });
+    } catch (error) {
+      const failure = this.masked(failureOf(error));
+      if (this.#state !== 'closed') tape.record({ type: 'event', event: 'error', message: failureText(failure) });
+      await this.close();
+      throw new FailureError(failure);
+    }
+    const { logLevel } = config.options;
+    if (logLevel && !channel.modern && this.capabilities.logging)
+      await channel.request('logging/setLevel', objectText({ level: quote(logLevel) }));
+  }
+
+  masked({ message, hint, output }: Failure): Failure {
+    const { vault } = this.tape;
+    return { message: vault.mask(message), hint: hint && vault.mask(hint), output: output && vault.mask(output) };
+  }
+
+  async #own<T extends Pick<Transport, 'close'>>(resource: T): Promise<T> {
+    if (this.#state === 'closed') {
+      await resource.close();
+      throw new FailureError({ message: 'The connection was closed.' });
+    }
+    this.#owned.push(resource);
+    return resource;
+  }
+
+  lose(failure: Failure): void {
+    this.channel.peer.detach('failed', failure);
+    if (!this.isOpen) return;
+    void this.close();
+    this.handlers.onLost?.(this.masked(failure));
+  }
+
+  /** Asks for every page. */
+  async list(kind: ListKind): Promise<Pages> {
+    const { method } = LISTS[kind];
+    const pager = new Pager(kind);
+    const pages: Message[] = [];
+    for (;;) {
+      const reply = await this.channel.request(
+        method,
+        pager.cursor === undefined ? undefined : objectText({ cursor: quote(pager.cursor) }),
+      );
+      const result = resultOf(reply);
+      if (reply.type !== 'response' || result === undefined)
+        return { pages, problem: { reply, failure: replyFailure(reply, method) } };
+      pages.push(reply);
+      if (pager.advance(result) && this.isOpen) continue;
+      if (kind === 'tools' && this.channel.mirrorsHeaders) {
+        const tools = pages.flatMap(({ value }) => asArray(dig(value, 'result', 'tools')));
+        this.channel.inputSchemas = new Map(tools.map((tool) => [dig(tool, 'name'), dig(tool, 'inputSchema')]));
+      }
+      return {
+        pages,
+        problem: pager.problem === undefined ? undefined : { reply, failure: { message: pager.problem } },
+      };
+    }
+  }
+
+  close({ endSession = false } = {}): Promise<void> {
+    return (this.#closed ??= this.#close(endSession));
+  }
+
+  async #close(endSession: boolean): Promise<void> {
+    const { transport } = this;
+    this.#state = 'closed';
+    this.channel.peer.detach('cancelled', { message: 'The connection was closed before an answer came.' });
+    this.serverRequests.withdrawAll();
+    if (endSession && transport instanceof StreamableHttp) await transport.endSession();
+    await Promise.all(this.#owned.map((resource) => resource.close()));
+    this.tape.record({ type: 'event', event: 'closed', message: 'Disconnected' });
+  }
+}

@@ -1,0 +1,134 @@
+// Finds out which revision a server speaks, on a transport that is already open.
+import { asObject, asString, asStrings, dig, isObject, type JsonObject } from '#shared/json/value';
+import { ERROR_CODE, isModern, MODERN_REVISION, NEWEST_LEGACY_REVISION, REVISIONS } from '#shared/wire/revisions';
+import { FailureError } from '../failure';
+import { StreamableHttp } from '../transports/streamable-http';
+import { settlesWithin } from '../waiting';
+import { errorOf, replyFailure, resultOf, type Channel } from './channel';
+import { clientCapabilities, clientInfo } from './envelope';
+import type { Reply } from './peer';
+
+/** How long a server on a pipe may ignore the probe before it is tried the older way too. */
+const PROBE_SILENCE_MS = 2000;
+
+export interface Opening {
+  revision: string;
+  capabilities: JsonObject;
+}
+
+/** The server did not open the connection. `reply` tells whether another transport or a restart might. */
+export class RefusedError extends FailureError {
+  constructor(
+    readonly reply: Reply,
+    readonly method: string,
+  ) {
+    const supported = asStrings(dig(errorOf(reply), 'data', 'supported')).join(', ');
+    const failure = replyFailure(reply, method);
+    super(
+      supported
+        ? { ...failure, hint: `It supports ${supported}. Choose one of those, or let Wirelens detect it.` }
+        : failure,
+    );
+  }
+}
+
+const opening = (revision: string, reply: Reply): Opening => ({
+  revision,
+  capabilities: asObject(dig(resultOf(reply), 'capabilities')),
+});
+
+const refusesRevision = (reply: Reply): boolean => dig(errorOf(reply), 'code') === ERROR_CODE.unsupportedRevision;
+
+const offeredRevisions = (reply: Reply): string[] =>
+  asStrings(
+    refusesRevision(reply) ? dig(errorOf(reply), 'data', 'supported') : dig(resultOf(reply), 'supportedVersions'),
+  );
+
+function discover(channel: Channel, revision: string, signal?: AbortSignal): Promise<Reply> {
+  channel.revision = revision;
+  return channel.request('server/discover', undefined, { signal, uncancellable: true });
+}
+
+function requestInitialize(channel: Channel, protocolVersion: string, signal?: AbortSignal): Promise<Reply> {
+  const { options } = channel;
+  channel.revision = undefined;
+  const params = {
+    protocolVersion,
+    capabilities: clientCapabilities(options, protocolVersion),
+    clientInfo: clientInfo(options),
+  };
+  return channel.request('initialize', JSON.stringify(params), { signal, uncancellable: true });
+}
+
+async function finishInitialize(channel: Channel, reply: Reply, offered: string): Promise<Opening> {
+  if (!isObject(resultOf(reply))) throw new RefusedError(reply, 'initialize');
+  const revision = asString(dig(resultOf(reply), 'protocolVersion')) ?? offered;
+  if (channel.options.protocol !== 'auto' && revision !== offered) {
+    throw new FailureError({
+      message: `The server answered with revision ${revision}, but the connection is pinned to ${offered}.`,
+      hint: `Pin ${revision}, or let Wirelens detect the revision.`,
+    });
+  }
+  // A server that answers `initialize` is in the older era, whatever date it names.
+  channel.revision = isModern(revision) ? offered : revision;
+  const { transport } = channel.peer;
+  if (transport instanceof StreamableHttp) transport.revision = channel.revision;
+  await channel.notify('notifications/initialized');
+  return opening(channel.revision, reply);
+}
+
+export async function initialize(channel: Channel, revision: string = NEWEST_LEGACY_REVISION): Promise<Opening> {
+  return finishInitialize(channel, await requestInitialize(channel, revision), revision);
+}
+
+/** The server has been silent. It may be an older one that ignores the probe, or a new one that starts slowly. */
+async function raceBothEras(channel: Channel, probe: Promise<Reply>, dropProbe: () => void): Promise<Opening> {
+  channel.tape.note('There is no answer to server/discover yet, so initialize is sent as well.');
+  const dropOthers = new AbortController();
+  // Older servers allow a ping this early. A server of both eras settles on the new one when it reads this ping's
+  // `_meta`, and would otherwise be moved to the older era by the `initialize` behind it.
+  void channel.request('ping', undefined, { signal: dropOthers.signal, uncancellable: true });
+  const initialized = requestInitialize(channel, NEWEST_LEGACY_REVISION, dropOthers.signal);
+  const discovered = probe.then((reply) => (offeredRevisions(reply).includes(MODERN_REVISION) ? reply : initialized));
+  const reply = await Promise.race([
+    discovered,
+    initialized.then((answer) => (refusesRevision(answer) ? discovered : answer)),
+  ]);
+  dropOthers.abort();
+  dropProbe();
+  if (reply === (await initialized)) return finishInitialize(channel, reply, NEWEST_LEGACY_REVISION);
+  channel.revision = MODERN_REVISION;
+  return opening(MODERN_REVISION, reply);
+}
+
+async function detect(channel: Channel): Promise<Opening> {
+  const overHttp = channel.peer.transport?.kind === 'http';
+  const dropProbe = new AbortController();
+  const probe = discover(channel, MODERN_REVISION, dropProbe.signal);
+  if (!overHttp && !(await settlesWithin(probe, Math.min(PROBE_SILENCE_MS, channel.options.timeoutMs / 2)))) {
+    return raceBothEras(channel, probe, () => dropProbe.abort());
+  }
+  let reply = await probe;
+  // A refusal that lists the very revision it refuses asks for one more try.
+  if (refusesRevision(reply) && offeredRevisions(reply).includes(MODERN_REVISION))
+    reply = await discover(channel, MODERN_REVISION);
+  const offered = offeredRevisions(reply);
+  if (resultOf(reply) !== undefined && offered.includes(MODERN_REVISION)) return opening(MODERN_REVISION, reply);
+  const legacy = REVISIONS.find((revision) => !isModern(revision) && offered.includes(revision));
+  const code = dig(errorOf(reply), 'code');
+  const modernRefusal =
+    code === ERROR_CODE.headerMismatch || code === ERROR_CODE.missingCapability || (refusesRevision(reply) && !legacy);
+  if (modernRefusal || (reply.type === 'unanswered' && !reply.http)) throw new RefusedError(reply, 'server/discover');
+  if (resultOf(reply) !== undefined && !legacy)
+    channel.tape.note('The result of server/discover names no known revision, so initialize is tried.');
+  return initialize(channel, legacy);
+}
+
+export async function negotiate(channel: Channel): Promise<Opening> {
+  const { protocol } = channel.options;
+  if (protocol === 'auto') return channel.peer.transport?.kind === 'sse' ? initialize(channel) : detect(channel);
+  if (!isModern(protocol)) return initialize(channel, protocol);
+  const reply = await discover(channel, protocol);
+  if (!isObject(resultOf(reply))) throw new RefusedError(reply, 'server/discover');
+  return opening(protocol, reply);
+}

@@ -1,0 +1,84 @@
+// Opens the transport that a server needs and negotiates on it, with each attempt in the log.
+import { dig } from '#shared/json/value';
+import type { ServerConfig, TargetOf } from '#shared/servers/config';
+import { ERROR_CODE, isModern } from '#shared/wire/revisions';
+import { FailureError } from '../failure';
+import { HttpClient } from '../http/client';
+import { LegacySse } from '../transports/legacy-sse';
+import { openMemory } from '../transports/memory';
+import { openStdio } from '../transports/stdio';
+import { StreamableHttp } from '../transports/streamable-http';
+import type { Receiver, Transport } from '../transports/transport';
+import { errorOf, type Channel } from './channel';
+import { initialize, negotiate, RefusedError, type Opening } from './negotiate';
+
+export interface Opener {
+  config: ServerConfig;
+  channel: Channel;
+  receiver: Receiver;
+  /** Takes charge of something that must be closed with the connection. Throws if that has closed meanwhile. */
+  own<T extends Pick<Transport, 'close'>>(resource: T): Promise<T>;
+}
+
+async function openPipes(opener: Opener, target: TargetOf<'stdio' | 'module' | 'demo'>): Promise<Opening> {
+  const { channel, receiver, config } = opener;
+  const start = async () => {
+    const args = [config.options, channel.tape, receiver] as const;
+    channel.peer.transport = await opener.own(
+      await (target.kind === 'stdio' ? openStdio(target, ...args) : openMemory(target, ...args)),
+    );
+  };
+  await start();
+  try {
+    return await negotiate(channel);
+  } catch (error) {
+    const exited =
+      error instanceof RefusedError && error.reply.type === 'unanswered' && error.reply.reason === 'failed';
+    if (!exited || channel.peer.transport || target.kind !== 'stdio' || config.options.protocol !== 'auto') throw error;
+    channel.tape.note(
+      'The server exited on server/discover, as some older servers do. It is started once more, without that probe.',
+    );
+    await start();
+    return initialize(channel);
+  }
+}
+
+function mayBeLegacySse(error: unknown): boolean {
+  if (!(error instanceof RefusedError) || error.method !== 'initialize') return false;
+  const modernRefusal = dig(errorOf(error.reply), 'code') === ERROR_CODE.unsupportedRevision;
+  return !modernRefusal && [400, 404, 405].includes(error.reply.http?.status ?? 0);
+}
+
+async function openUrl(opener: Opener, target: TargetOf<'url'>): Promise<Opening> {
+  const { channel, receiver, config } = opener;
+  const headers = target.headers.filter(({ name }) => name).map(({ name, value }): [string, string] => [name, value]);
+  const client = await opener.own(new HttpClient(channel.tape, target.url, headers));
+  const openSse = async () => {
+    channel.peer.transport = await LegacySse.open(client, config.options, receiver);
+  };
+  if (target.transport === 'sse') {
+    if (config.options.protocol !== 'auto' && isModern(config.options.protocol)) {
+      throw new FailureError({
+        message: `Revision ${config.options.protocol} has no HTTP+SSE transport.`,
+        hint: 'Unpin one of the two.',
+      });
+    }
+    await openSse();
+    return negotiate(channel);
+  }
+  channel.peer.transport = new StreamableHttp(client, config.options, receiver);
+  try {
+    return await negotiate(channel);
+  } catch (error) {
+    if (target.transport === 'http' || !mayBeLegacySse(error)) throw error;
+    channel.tape.note('The server refused Streamable HTTP, so the older HTTP+SSE transport is tried.');
+    // If it is neither, the first refusal says more.
+    await openSse().catch(() => Promise.reject(error));
+    return negotiate(channel);
+  }
+}
+
+export function open(opener: Opener): Promise<Opening> {
+  const { target } = opener.config;
+  return target.kind === 'url' ? openUrl(opener, target) : openPipes(opener, target);
+}

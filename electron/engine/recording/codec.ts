@@ -1,0 +1,115 @@
+import { quote } from '#shared/json/edit';
+import { asString, dig, isObject, tryParse } from '#shared/json/value';
+import { serverConfigSchema } from '#shared/servers/config';
+import { isTraffic, textPayload, type Traffic, type WireRecord } from './records';
+
+export const FORMAT_VERSION = 1;
+
+export const encodeFileHeader = (created: Date): string =>
+  JSON.stringify({ wirelens: FORMAT_VERSION, format: 'recording', created: created.toISOString() });
+
+export function checkFileHeader(line: string, fileName: string): void {
+  const header = tryParse(line.replace(/^\uFEFF/, ''));
+  const version = dig(header, 'wirelens');
+  if (typeof version === 'number' && version > FORMAT_VERSION) {
+    throw new Error(
+      `${fileName} is in format version ${version}, and this Wirelens reads up to ${FORMAT_VERSION}. Update Wirelens to open it.`,
+    );
+  }
+  if (version !== FORMAT_VERSION || dig(header, 'format') !== 'recording') {
+    throw new Error(`${fileName} is not a Wirelens recording: its first line is not a recording's header.`);
+  }
+}
+
+/** A line's usual end is left out of the file. */
+const usualAfter = (type: Traffic['type']): string => (type === 'line' || type === 'stderr' ? '\n' : '');
+
+function encodeTraffic(record: Traffic): string {
+  const { type, time, connection, direction, exchange, url, purpose, before, after = '', form, text } = record;
+  let line = `{"type":"${type}","time":${time},"connection":${connection},"direction":"${direction}"`;
+  if (exchange !== undefined) line += `,"exchange":${exchange}`;
+  if (url !== undefined) line += `,"url":${quote(url)}`;
+  if (purpose !== undefined) line += `,"purpose":"${purpose}"`;
+  if (before) line += `,"before":${quote(before)}`;
+  if (after !== usualAfter(type)) line += `,"after":${quote(after)}`;
+  if (form === 'bytes') return `${line},"base64":"${Buffer.from(text, 'latin1').toString('base64')}"}`;
+  const fitsOnLine = form === 'json' && !text.includes('\n') && !text.includes('\r');
+  return fitsOnLine ? `${line},"json":${text}}` : `${line},"text":${quote(text)}}`;
+}
+
+/** One line, without its newline. The payload or message comes last, where a search and `decodeRecord` expect it. */
+export function encodeRecord(record: WireRecord): string {
+  if (isTraffic(record)) return encodeTraffic(record);
+  const { type, time, connection, message, ...rest } = { message: undefined, ...record };
+  return JSON.stringify({ type, time, connection, ...rest, message });
+}
+
+/** Outside a string only a key is followed by a colon, and inside one every quote is escaped. */
+const CONTENT_KEY = /,"(?:json|text|base64|message)":/;
+const JSON_KEY = ',"json":';
+
+/** Where the payload or message begins in a record's line. */
+export function contentStart(line: string): number {
+  const match = CONTENT_KEY.exec(line);
+  return match ? match.index + match[0].length : line.length;
+}
+
+const TRAFFIC_TYPES = new Set<unknown>(['line', 'stderr', 'head', 'body', 'sse']);
+
+function decodeTraffic(line: string, stored: Record<string, unknown>): Traffic | undefined {
+  const { type, time, connection, direction, exchange, purpose } = stored as unknown as Traffic;
+  if (direction !== 'in' && direction !== 'out') return undefined;
+  const record: Traffic = {
+    type,
+    time,
+    connection,
+    direction,
+    exchange,
+    purpose,
+    url: asString(stored.url),
+    before: asString(stored.before),
+    after: asString(stored.after) ?? usualAfter(type),
+    form: 'json',
+    text: '',
+    value: stored.json,
+  };
+  if (stored.json !== undefined) {
+    const key = line.indexOf(JSON_KEY);
+    if (key < 0) return undefined;
+    record.text = line.slice(key + JSON_KEY.length, line.lastIndexOf('}'));
+  } else if (typeof stored.base64 === 'string') {
+    record.form = 'bytes';
+    record.text = Buffer.from(stored.base64, 'base64').toString('latin1');
+  } else if (typeof stored.text !== 'string') return undefined;
+  else if (type === 'line' || type === 'body') Object.assign(record, textPayload(stored.text, record.after));
+  else Object.assign(record, { form: 'text', text: stored.text });
+  return record;
+}
+
+/** Returns `undefined` for a torn or foreign line. */
+export function decodeRecord(line: string): WireRecord | undefined {
+  const stored = tryParse(line);
+  if (!isObject(stored) || typeof stored.time !== 'number' || typeof stored.connection !== 'number') return undefined;
+  if (TRAFFIC_TYPES.has(stored.type)) return decodeTraffic(line, stored);
+  const { time, connection } = stored;
+  if (stored.type === 'connection') {
+    const server = serverConfigSchema.safeParse(stored.server).data;
+    return server && { type: 'connection', time, connection, server };
+  }
+  const complete =
+    !('form' in stored) &&
+    (stored.type === 'end'
+      ? typeof (stored.message ?? '') === 'string'
+      : typeof stored.message === 'string' &&
+        typeof (stored.type === 'event' ? stored.event : stored.type === 'unanswered' && stored.id) === 'string');
+  return complete ? (stored as unknown as WireRecord) : undefined;
+}
+
+/** Reads a line that is known to be a good record, and leaves a JSON payload unparsed. */
+export function decodeKnownRecord(line: string): WireRecord | undefined {
+  const key = line.indexOf(JSON_KEY);
+  if (key < 0) return decodeRecord(line);
+  const envelope = decodeRecord(`${line.slice(0, key)},"json":0}`);
+  if (!envelope || !isTraffic(envelope)) return decodeRecord(line);
+  return { ...envelope, text: line.slice(key + JSON_KEY.length, line.lastIndexOf('}')), value: undefined };
+}

@@ -1,0 +1,119 @@
+import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
+import { errorMessage, formatBytes } from '#shared/format';
+import { limits } from '#shared/limits';
+import { describeFileError, OWNER_ONLY } from '../files';
+
+const BUFFER_BYTES = 1 << 20;
+const NEWLINE = 0x0a;
+
+/** An append-only file of lines. What the disk refuses waits in memory, stays readable, and is tried again. */
+export class LineFile {
+  /** Why the newest lines are not on disk. */
+  writeError: string | undefined;
+  readonly #fd: number;
+  #written: number;
+  #buffer = Buffer.allocUnsafe(BUFFER_BYTES);
+  #buffered = 0;
+  #flushQueued = false;
+
+  /** `create` refuses a file that exists. */
+  constructor(
+    readonly path: string,
+    readonly mode: 'create' | 'append' | 'read',
+  ) {
+    try {
+      this.#fd = openSync(path, { create: 'ax+', append: 'a+', read: 'r' }[mode], OWNER_ONLY);
+    } catch (error) {
+      throw new Error(describeFileError(error, path), { cause: error });
+    }
+    const stats = fstatSync(this.#fd);
+    this.#written = stats.size;
+    if (stats.isDirectory()) {
+      closeSync(this.#fd);
+      throw new Error(`${path} is a folder, not a file.`);
+    }
+  }
+
+  get size(): number {
+    return this.#written + this.#buffered;
+  }
+
+  /** Notices what another process has appended. */
+  refresh(): void {
+    this.#written = fstatSync(this.#fd).size;
+  }
+
+  /** Ends a last line that a crash cut short, so that it costs no other. */
+  closeTornLine(): void {
+    if (this.size > 0 && this.read(this.size - 1, 1)[0] !== NEWLINE) this.append('');
+  }
+
+  /** Returns false if the line is lost, because the disk has refused too much already. */
+  append(line: string): boolean {
+    // Three bytes a character is the most that UTF-8 takes, and spares counting in the usual case.
+    if (this.#buffered + line.length * 3 >= this.#buffer.length && !this.#makeRoom(Buffer.byteLength(line) + 1))
+      return false;
+    this.#buffered += this.#buffer.write(line, this.#buffered);
+    this.#buffer[this.#buffered++] = NEWLINE;
+    if (!this.#flushQueued) {
+      this.#flushQueued = true;
+      queueMicrotask(() => this.flush());
+    }
+    return true;
+  }
+
+  #makeRoom(bytes: number): boolean {
+    if (this.#buffered + bytes <= this.#buffer.length) return true;
+    this.flush();
+    if (this.#buffered > limits.messageBytes) return false;
+    if (this.#buffered + bytes > this.#buffer.length) this.#resize(this.#buffered * 2 + bytes);
+    return true;
+  }
+
+  #resize(bytes: number): void {
+    const buffer = Buffer.allocUnsafe(bytes);
+    this.#buffer.copy(buffer, 0, 0, this.#buffered);
+    this.#buffer = buffer;
+  }
+
+  flush(): void {
+    this.#flushQueued = false;
+    let done = 0;
+    try {
+      while (done < this.#buffered) done += writeSync(this.#fd, this.#buffer, done, this.#buffered - done);
+      this.writeError = undefined;
+    } catch (error) {
+      const waiting = this.#buffered - done;
+      const cause = (error as NodeJS.ErrnoException).code === 'ENOSPC' ? 'The disk is full' : errorMessage(error);
+      const fate =
+        waiting > limits.messageBytes
+          ? 'newer traffic is being lost'
+          : `the newest ${formatBytes(waiting)} wait in memory`;
+      this.writeError = `${cause}, so the recording is not being saved. Earlier traffic is safe, and ${fate}.`;
+    }
+    if (done > 0) this.#buffer.copyWithin(0, done, this.#buffered);
+    this.#written += done;
+    this.#buffered -= done;
+    if (this.#buffered === 0 && this.#buffer.length > BUFFER_BYTES) this.#resize(BUFFER_BYTES);
+  }
+
+  /** Up to `length` bytes from `offset`. */
+  read(offset: number, length: number): Buffer {
+    const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, this.size - offset)));
+    const onDisk = Math.min(bytes.length, this.#written - offset);
+    let done = 0;
+    while (done < onDisk) {
+      const count = readSync(this.#fd, bytes, done, onDisk - done, offset + done);
+      if (count === 0) throw new Error(`${this.path} was shortened by another program.`);
+      done += count;
+    }
+    if (done < bytes.length) this.#buffer.copy(bytes, done, offset + done - this.#written, this.#buffered);
+    return bytes;
+  }
+
+  close(): void {
+    this.flush();
+    this.#buffered = 0;
+    closeSync(this.#fd);
+  }
+}

@@ -1,0 +1,144 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import { basename } from 'node:path';
+import { LogIndex } from '../log/log-index';
+import {
+  checkFileHeader,
+  contentStart,
+  decodeKnownRecord,
+  decodeRecord,
+  encodeFileHeader,
+  encodeRecord,
+} from './codec';
+import { LineFile } from './file';
+import type { WireRecord } from './records';
+
+const READ_BYTES = 1 << 20;
+const HEADER_BYTES = 4096;
+const NEWLINE = 0x0a;
+
+/** A `.wirelens` file with its index. */
+export class Recording {
+  readonly index = new LogIndex();
+  /** Lines that are not records, such as one that a crash cut short. */
+  damagedLines = 0;
+  /** Called after any change, perhaps a million times a second. */
+  onChange: () => void = () => {};
+  /** How much of the file is in the index. */
+  #indexed = 0;
+  #closed = false;
+
+  /** With no file, traffic is paired and then forgotten. */
+  constructor(readonly file?: LineFile) {}
+
+  static create(path: string): Recording {
+    const file = new LineFile(path, 'create');
+    const recording = new Recording(file);
+    file.append(encodeFileHeader(new Date()));
+    recording.#indexed = file.size;
+    return recording;
+  }
+
+  /** Checks the first line only. `load` reads the rest. */
+  static open(path: string, mode: 'read' | 'append'): Recording {
+    const file = new LineFile(path, mode);
+    const recording = new Recording(file);
+    const start = file.read(0, HEADER_BYTES);
+    recording.#indexed = start.indexOf(NEWLINE) + 1 || start.length;
+    try {
+      checkFileHeader(start.toString('utf8', 0, recording.#indexed), basename(path));
+    } catch (error) {
+      file.close();
+      throw error;
+    }
+    if (mode === 'append') file.closeTornLine();
+    return recording;
+  }
+
+  /** From 0 to 1 while there is more to load. */
+  get progress(): number | undefined {
+    return this.#loading ? this.#indexed / (this.file?.size ?? 1) : undefined;
+  }
+
+  #loading: Promise<void> | undefined;
+
+  /** Indexes what the file holds beyond the index, a slice at a time so that the first rows show at once. */
+  load(): Promise<void> {
+    return (this.#loading ??= this.#loadSlices().finally(() => {
+      this.#loading = undefined;
+      this.onChange();
+    }));
+  }
+
+  async #loadSlices(): Promise<void> {
+    const { file } = this;
+    for (let length = READ_BYTES; file && !this.#closed && this.#indexed < file.size; await yieldToEvents()) {
+      const bytes = file.read(this.#indexed, length);
+      const whole = bytes.lastIndexOf(NEWLINE) + 1;
+      if (whole === 0 && bytes.length < length) {
+        // The file ends without a newline. The line is whole if it parses; otherwise its writer may yet finish it.
+        if (this.#indexLine(bytes.toString(), bytes.length)) this.#indexed += bytes.length;
+        return;
+      }
+      length = whole === 0 ? length * 4 : READ_BYTES;
+      for (let start = 0; start < whole;) {
+        const end = bytes.indexOf(NEWLINE, start);
+        const line = bytes.toString('utf8', start, end);
+        if (!this.#indexLine(line, end - start) && line.trim() !== '') this.damagedLines++;
+        this.#indexed += end + 1 - start;
+        start = end + 1;
+      }
+      this.onChange();
+    }
+  }
+
+  /** Whether the file ends in part of a line. */
+  get torn(): boolean {
+    return !this.#loading && this.#indexed < (this.file?.size ?? 0);
+  }
+
+  #indexLine(line: string, length: number): boolean {
+    const record = decodeRecord(line);
+    if (record) this.index.add(record, this.index.records.add(this.#indexed, length, contentStart(line)));
+    return record !== undefined;
+  }
+
+  /** Stores a masked record, and returns its row. */
+  append(record: WireRecord): number {
+    const { file, index } = this;
+    if (this.#closed) return 0;
+    let number = 0;
+    if (file) {
+      const line = encodeRecord(record);
+      const offset = file.size;
+      if (!file.append(line)) return 0;
+      this.#indexed = file.size;
+      number = index.records.add(offset, file.size - offset - 1, contentStart(line));
+    }
+    const row = index.add(record, number);
+    this.onChange();
+    return row;
+  }
+
+  /** The line of a record, or its first `maxBytes`. */
+  lineOf(number: number, maxBytes = Infinity): string {
+    const { offset, length } = this.index.records;
+    return this.file?.read(offset.get(number), Math.min(length.get(number), maxBytes)).toString() ?? '';
+  }
+
+  #largeRecord: { number: number; record: WeakRef<WireRecord> } | undefined;
+
+  read(number: number): WireRecord | undefined {
+    if (number === 0) return undefined;
+    // Showing one large message takes several reads in a row.
+    const held = this.#largeRecord?.number === number ? this.#largeRecord.record.deref() : undefined;
+    const record = held ?? decodeKnownRecord(this.lineOf(number));
+    if (record && this.index.records.length.get(number) > READ_BYTES)
+      this.#largeRecord = { number, record: new WeakRef(record) };
+    return record;
+  }
+
+  close(): void {
+    if (!this.#closed) this.file?.close();
+    this.#closed = true;
+  }
+}

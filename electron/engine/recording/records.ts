@@ -1,0 +1,112 @@
+// The records of a `.wirelens` file, as docs/recording-format.md describes them.
+import { isUtf8 } from 'node:buffer';
+import { tryParse } from '#shared/json/value';
+import type { Direction } from '#shared/log/rows';
+import type { ServerConfig } from '#shared/servers/config';
+import type { TransportKind } from '#shared/servers/describe';
+import { carriesMessage, parseSse, type SseFields } from '#shared/wire/sse';
+
+export interface Stamp {
+  /** Milliseconds since 1970. */
+  time: number;
+  connection: number;
+}
+
+/** The bytes on the wire are `before`, `text` and `after` in a row. */
+export interface Payload {
+  /** `bytes` is not UTF-8, and `text` then holds one character a byte. */
+  form: 'json' | 'text' | 'bytes';
+  text: string;
+  before?: string;
+  after?: string;
+  /** `text` parsed, where the form is `json`. Never stored. */
+  value?: unknown;
+  /** The fields of an SSE event, where they are already parsed. Never stored. */
+  sse?: SseFields;
+}
+
+export interface TrafficEntry extends Payload {
+  type: 'line' | 'stderr' | 'head' | 'body' | 'sse';
+  direction: Direction;
+  /** Numbers the HTTP exchanges of a connection. */
+  exchange?: number;
+  /** On a request's head. */
+  url?: string;
+  purpose?: 'auth';
+}
+
+export type UnansweredReason = 'failed' | 'timeout' | 'cancelled';
+
+export type Entry =
+  | TrafficEntry
+  | { type: 'connection'; server: ServerConfig }
+  /** An HTTP exchange is over. `message` says why, if it broke. */
+  | { type: 'end'; exchange: number; message?: string }
+  /** The client stopped waiting for the request whose id, as JSON text, is `id`. */
+  | { type: 'unanswered'; id: string; reason: UnansweredReason; message: string }
+  | {
+      type: 'event';
+      event: 'start' | 'exit' | 'note' | 'error' | 'closed';
+      message: string;
+      pid?: number;
+      code?: number;
+      signal?: string;
+    }
+  | { type: 'event'; event: 'ready'; message: string; transport: TransportKind; revision: string };
+
+export type WireRecord = Stamp & Entry;
+export type Traffic = Stamp & TrafficEntry;
+
+export const isTraffic = (record: WireRecord): record is Traffic => 'form' in record;
+
+export function textPayload(text: string, after?: string): Payload {
+  const value = tryParse(text);
+  return { form: value === undefined ? 'text' : 'json', text, after, value };
+}
+
+export const bytesPayload = (bytes: Buffer, after?: string): Payload =>
+  isUtf8(bytes) ? textPayload(bytes.toString(), after) : { form: 'bytes', text: bytes.toString('latin1'), after };
+
+/** A block with one line of JSON keeps that line apart from its framing, so that the file reads well in `jq`. */
+export function ssePayload(block: Buffer): Payload {
+  if (!isUtf8(block)) return { form: 'bytes', text: block.toString('latin1') };
+  const text = block.toString();
+  const sse = parseSse(text);
+  const { data = '', dataStart } = sse;
+  const value = dataStart === undefined ? undefined : tryParse(data);
+  if (dataStart === undefined || value === undefined) return { form: 'text', text, sse };
+  return {
+    form: 'json',
+    text: data,
+    before: text.slice(0, dataStart),
+    after: text.slice(dataStart + data.length),
+    value,
+    sse,
+  };
+}
+
+/** The text as a lenient client would decode it. */
+export const decodedText = ({ form, text }: Payload): string =>
+  form === 'bytes' ? Buffer.from(text, 'latin1').toString() : text;
+
+export const wireText = (payload: Payload): string => (payload.before ?? '') + payload.text + (payload.after ?? '');
+
+export const sizeOf = ({ form, text }: Payload): number => (form === 'bytes' ? text.length : Buffer.byteLength(text));
+
+export const sseFieldsOf = (payload: Payload): SseFields =>
+  (payload.sse ??= parseSse(payload.form === 'json' ? wireText(payload) : decodedText(payload)));
+
+export interface Content {
+  text: string;
+  /** `undefined` when the text is not JSON. */
+  value: unknown;
+}
+
+/** What a line, body or event says, without its framing. */
+export function contentOf(entry: TrafficEntry): Content {
+  if (entry.form === 'json') return { text: entry.text, value: (entry.value ??= JSON.parse(entry.text)) };
+  if (entry.type !== 'sse' && entry.form === 'text') return { text: entry.text, value: undefined };
+  const fields = entry.type === 'sse' ? sseFieldsOf(entry) : undefined;
+  const text = fields && carriesMessage(fields) ? (fields.data ?? '') : decodedText(entry);
+  return { text, value: tryParse(text) };
+}

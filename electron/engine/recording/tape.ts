@@ -1,0 +1,56 @@
+import { hideInTarget } from '#shared/secrets/places';
+import type { ServerConfig } from '#shared/servers/config';
+import { maskRecord, type MaskPolicy } from '../secrets/mask-record';
+import type { Vault } from '../secrets/vault';
+import type { Recording } from './recording';
+import type { Entry, Stamp, WireRecord } from './records';
+
+/** Where a connection's traffic goes, and what is kept out of it. */
+export interface Recorder {
+  recording: Recording;
+  vault: Vault;
+  hideSessionId?: MaskPolicy['hideSessionId'];
+}
+
+const now = (): number => Math.round((performance.timeOrigin + performance.now()) * 1000) / 1000;
+
+/** One connection's way into the recording. It takes true bytes, and stores them masked. */
+export class Tape {
+  readonly connection: number;
+  readonly #policy: MaskPolicy;
+  readonly #recording: Recording;
+  #exchanges = 0;
+
+  /** `shown` is the server as the file describes it, which may differ in having its variables unfilled. */
+  constructor({ recording, vault, hideSessionId }: Recorder, server: ServerConfig, shown = server) {
+    const { target } = server;
+    const marked = target.kind === 'url' ? target.headers.filter(({ secret }) => secret) : [];
+    this.#recording = recording;
+    this.#policy = { vault, hideSessionId, secretHeaders: new Set(marked.map(({ name }) => name.toLowerCase())) };
+    this.connection = (recording.index.conversations.at(-1)?.number ?? 0) + 1;
+    hideInTarget(target, vault.keep);
+    const masked = vault.maskJson(JSON.stringify({ ...shown, target: hideInTarget(shown.target, vault.keep) }));
+    this.record({ type: 'connection', server: JSON.parse(masked) as ServerConfig });
+  }
+
+  get vault(): Vault {
+    return this.#policy.vault;
+  }
+
+  nextExchange(): number {
+    return ++this.#exchanges;
+  }
+
+  /** Returns the row that shows the entry. */
+  record(entry: Entry): number {
+    // Stamped in place, because a copy would double the garbage of a flood.
+    const record = entry as Entry & Partial<Stamp>;
+    record.time = now();
+    record.connection = this.connection;
+    return this.#recording.append(maskRecord(record as WireRecord, this.#policy));
+  }
+
+  note(message: string): void {
+    this.record({ type: 'event', event: 'note', message });
+  }
+}

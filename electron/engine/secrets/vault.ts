@@ -1,0 +1,147 @@
+import { quote } from '#shared/json/edit';
+import { decodeString, valueEnd } from '#shared/json/spans';
+import { tryParse } from '#shared/json/value';
+import {
+  escapeJson,
+  hasMask,
+  maskName,
+  maskOf,
+  MissingSecretError,
+  replaceMasks,
+  type MaskEncoding,
+} from '#shared/secrets/masks';
+import { isDistinctive } from '#shared/secrets/names';
+import type { Hide } from '#shared/secrets/places';
+import { encodeHeaderValue } from '#shared/wire/mcp-headers';
+import { spellingsOf } from './pattern';
+
+/** Of the secrets that traffic itself brings, such as rotating cookies, only the newest are looked for elsewhere. */
+const MAX_PASSING_SECRETS = 200;
+/** V8 refuses a huge expression, so a longer secret is looked for in pieces. */
+const PIECE = /.{1,4000}/gsu;
+
+interface Sought {
+  name: string;
+  value: string;
+  source: string;
+}
+
+export function fillMasks(
+  text: string,
+  valueOf: (name: string) => string | undefined,
+  escape = (value: string) => value,
+): string {
+  if (!hasMask(text)) return text;
+  return replaceMasks(text, (name, encoding) => {
+    const value = valueOf(name);
+    if (value === undefined) throw new MissingSecretError(name);
+    const encode = { url: encodeURIComponent, json: escapeJson, base64: encodeHeaderValue };
+    return escape(encoding ? encode[encoding](value) : value);
+  });
+}
+
+/** The secrets of one session, by the names that their masks carry. It lives in memory only. */
+export class Vault {
+  readonly #values = new Map<string, string>();
+  readonly #names = new Map<string, string>();
+  readonly #nameUses = new Map<string, number>();
+  readonly #lasting: Sought[] = [];
+  readonly #passing: Sought[] = [];
+  #search: { pattern: RegExp; sought: Sought[] } | undefined;
+
+  /** For a secret that the person configured. */
+  readonly keep: Hide = (name, value, encoding) => this.#hide(this.#lasting, name, value, encoding);
+  /** For a secret seen in traffic. */
+  readonly notice: Hide = (name, value, encoding) => this.#hide(this.#passing, name, value, encoding);
+  readonly reveal = (name: string): string | undefined => this.#values.get(name);
+
+  /** Keeps a name from being given to a new value, because an earlier run of this session used it. */
+  reserve(name: string): void {
+    if (!this.#nameUses.has(name)) this.#nameUses.set(name, 1);
+  }
+
+  #hide(list: Sought[], wanted: string, value: string, encoding?: MaskEncoding): string {
+    if (value === '' || hasMask(value)) return value;
+    const distinctive = isDistinctive(value);
+    // Two settings that are both `1` or `true` are not one secret.
+    const identity = distinctive ? value : `${wanted}=${value}`;
+    let name = this.#names.get(identity);
+    if (name === undefined) {
+      name = this.#freeName(maskName(wanted));
+      this.#names.set(identity, name);
+      this.#values.set(name, value);
+      if (distinctive) this.#seek(list, name, value);
+    }
+    return maskOf(name, encoding);
+  }
+
+  #freeName(base: string): string {
+    let name = base;
+    while (this.#nameUses.has(name)) {
+      const uses = (this.#nameUses.get(base) ?? 1) + 1;
+      this.#nameUses.set(base, uses);
+      name = `${base}-${uses}`;
+    }
+    this.reserve(name);
+    return name;
+  }
+
+  #seek(list: Sought[], name: string, value: string): void {
+    // A key that spans lines reaches stderr one line at a time.
+    const lines = value.split(/\r?\n/).filter((line) => line.length >= 16);
+    const pieces = [value, ...lines].flatMap((text) => text.match(PIECE) ?? []).filter(isDistinctive);
+    for (const piece of new Set(pieces)) list.push({ name, value: piece, source: spellingsOf(piece) });
+    this.#passing.splice(0, this.#passing.length - MAX_PASSING_SECRETS);
+    this.#search = undefined;
+  }
+
+  #replace(text: string, inJson: boolean): string {
+    if (this.#lasting.length + this.#passing.length === 0) return text;
+    if (!this.#search) {
+      const sought = [...this.#lasting, ...this.#passing].sort((a, b) => b.value.length - a.value.length);
+      // The first branch steps over masks, whose names might hold a secret's text.
+      const branches = ['\\{\\{secret:[\\w.:-]+\\}\\}', ...sought.map(({ source }) => `(${source})`)];
+      this.#search = { sought, pattern: new RegExp(branches.join('|'), 'g') };
+    }
+    const { pattern, sought } = this.#search;
+    return text.replace(pattern, (match, ...groups: unknown[]) => {
+      const secret = sought[groups.findIndex((group) => group !== undefined)];
+      if (!secret) return match;
+      const written = (inJson ? tryParse(`"${match}"`) : match) ?? match;
+      return maskOf(secret.name, written === secret.value ? undefined : match.includes('\\') ? 'json' : 'url');
+    });
+  }
+
+  mask(text: string): string {
+    return this.#replace(text, false);
+  }
+
+  /** `text` is valid JSON, and stays so. */
+  maskJson(text: string): string {
+    const masked = this.#replace(text, true);
+    if (masked === text || tryParse(masked) !== undefined) return masked;
+    // The secret was in a number or began inside an escape, so go token by token.
+    let result = '';
+    let kept = 0;
+    const tokenStart = /["\d-]/g;
+    for (let match = tokenStart.exec(text); match; match = tokenStart.exec(text)) {
+      tokenStart.lastIndex = valueEnd(text, match.index);
+      const token = text.slice(match.index, tokenStart.lastIndex);
+      const content = match[0] === '"' ? decodeString(token) : token;
+      const hidden = this.mask(content);
+      if (hidden === content) continue;
+      result += text.slice(kept, match.index) + quote(hidden);
+      kept = tokenStart.lastIndex;
+    }
+    return result + text.slice(kept);
+  }
+
+  /** Throws a `MissingSecretError` rather than let a mask be sent. */
+  fill(text: string): string {
+    return fillMasks(text, this.reveal);
+  }
+
+  fillJson(text: string): string {
+    return fillMasks(text, this.reveal, escapeJson);
+  }
+}

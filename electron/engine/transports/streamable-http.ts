@@ -1,0 +1,154 @@
+import { dig } from '#shared/json/value';
+import type { ServerOptions } from '#shared/servers/config';
+import { headerValue, mediaTypeOf, type Header } from '#shared/wire/http-head';
+import { isModern } from '#shared/wire/revisions';
+import { carriesMessage } from '#shared/wire/sse';
+import type { HttpClient, HttpResponse } from '../http/client';
+import { NetworkError } from '../http/exchange';
+import { contentOf, sseFieldsOf, type Content, type TrafficEntry } from '../recording/records';
+import { pause } from '../waiting';
+import type { Delivery, Outgoing, Receiver, Transport } from './transport';
+
+const MESSAGE_HEADERS: Header[] = [
+  ['Accept', 'application/json, text/event-stream'],
+  ['Content-Type', 'application/json'],
+];
+const FIRST_REVISION_WITH_HEADER = '2025-06-18';
+const END_SESSION_MS = 5000;
+
+/** How far a stream has got, which is what resuming it needs. */
+class StreamPosition {
+  retryMs: number | undefined;
+  /** Attempts to reopen the stream since it last delivered anything. */
+  attempts = 0;
+
+  constructor(public lastEventId?: string) {}
+
+  /** Returns the event's message, if it has one. */
+  advance(event: TrafficEntry): Content | undefined {
+    const fields = sseFieldsOf(event);
+    this.lastEventId = fields.id ?? this.lastEventId;
+    this.retryMs = fields.retry ?? this.retryMs;
+    this.attempts = 0;
+    return carriesMessage(fields) ? contentOf(event) : undefined;
+  }
+}
+
+const isEventStream = ({ status, headers }: HttpResponse): boolean =>
+  status === 200 && mediaTypeOf(headers) === 'text/event-stream';
+
+/** Streamable HTTP in both eras. Sessions, the GET stream and resuming exist in the 2025 revisions only. */
+export class StreamableHttp implements Transport {
+  readonly kind = 'http';
+  revision: string | undefined;
+  sessionId: string | undefined;
+
+  constructor(
+    readonly client: HttpClient,
+    private readonly options: ServerOptions,
+    private readonly receiver: Receiver,
+  ) {}
+
+  #sessionHeaders(): Header[] {
+    const { revision, sessionId } = this;
+    const headers: Header[] = [];
+    if (revision && !isModern(revision) && revision >= FIRST_REVISION_WITH_HEADER)
+      headers.push(['MCP-Protocol-Version', revision]);
+    if (sessionId !== undefined) headers.push(['Mcp-Session-Id', sessionId]);
+    return headers;
+  }
+
+  postHeaders(message: Pick<Outgoing, 'headers'>): Header[] {
+    return [...MESSAGE_HEADERS, ...this.#sessionHeaders(), ...(message.headers ?? [])];
+  }
+
+  async send(message: Outgoing): Promise<Delivery> {
+    const { client } = this;
+    const { text, verbatim, signal, onRow } = message;
+    const deliver = (content: Content | undefined, response: HttpResponse) => {
+      if (content && message.onMessage) message.onMessage(content, response);
+      else if (content) this.receiver.onMessage(content);
+    };
+    const position = new StreamPosition();
+    const onEvent = (event: TrafficEntry, response: HttpResponse) => deliver(position.advance(event), response);
+    const onHead = ({ status, headers }: HttpResponse) => {
+      if (!verbatim && status === 200 && dig(message.value, 'method') === 'initialize')
+        this.sessionId = headerValue(headers, 'mcp-session-id');
+    };
+    const request = { url: client.url, body: text || undefined, signal, onRow, onHead, onEvent };
+    let attempt = verbatim
+      ? client.verbatim({ ...request, ...verbatim })
+      : client.request({ ...request, method: 'POST', headers: this.postHeaders(message) });
+    const resumable = () =>
+      !verbatim &&
+      !isModern(this.revision) &&
+      !!position.lastEventId &&
+      !!message.waiting?.() &&
+      position.attempts++ < this.options.reconnectAttempts;
+    for (;;) {
+      try {
+        const response = await attempt;
+        deliver(response.body, response);
+        if (!isEventStream(response) || !resumable()) return { open: false, response };
+      } catch (error) {
+        if (!(error instanceof NetworkError) || !resumable()) throw error;
+      }
+      await pause(position.retryMs ?? this.options.reconnectIntervalMs, signal ?? client.closing);
+      attempt = this.#get(position, { signal, onEvent });
+    }
+  }
+
+  #get(
+    { lastEventId }: StreamPosition,
+    handlers: Pick<Parameters<HttpClient['request']>[0], 'signal' | 'onEvent' | 'onHead'>,
+  ): Promise<HttpResponse> {
+    const headers: Header[] = [['Accept', 'text/event-stream'], ...this.#sessionHeaders()];
+    if (lastEventId) headers.push(['Last-Event-ID', lastEventId]);
+    return this.client.request({ ...handlers, url: this.client.url, method: 'GET', headers });
+  }
+
+  /** Opens the stream for what the server sends unasked, and keeps it open. Resolves once the server has answered. */
+  listen(lastEventId?: string): Promise<void> {
+    return new Promise(
+      (answered) => void this.#keepListening(new StreamPosition(lastEventId), () => answered()).finally(answered),
+    );
+  }
+
+  async #keepListening(position: StreamPosition, onHead: () => void): Promise<void> {
+    const { closing, tape } = this.client;
+    const onEvent = (event: TrafficEntry) => {
+      const content = position.advance(event);
+      if (content) this.receiver.onMessage(content);
+    };
+    for (;;) {
+      const opened = performance.now();
+      const response = await this.#get(position, { onEvent, onHead }).catch(() => undefined);
+      if (closing.aborted || (response && !isEventStream(response))) return;
+      const interval = position.retryMs ?? this.options.reconnectIntervalMs;
+      // A quiet stream that a proxy times out has not failed.
+      if (performance.now() - opened > Math.max(interval, 5000)) position.attempts = 0;
+      if (position.attempts++ >= this.options.reconnectAttempts) {
+        return tape.note(
+          'The GET stream keeps closing, so it is not reopened. Messages that the server sends unasked will be missed.',
+        );
+      }
+      await pause(interval, closing);
+    }
+  }
+
+  /** Tells the server to forget the session. A refusal shows in the log, and changes nothing here. */
+  async endSession(): Promise<void> {
+    if (this.sessionId === undefined) return;
+    const request = {
+      url: this.client.url,
+      method: 'DELETE',
+      headers: this.#sessionHeaders(),
+      signal: AbortSignal.timeout(END_SESSION_MS),
+    };
+    await this.client.request(request).catch(() => {});
+  }
+
+  close(): Promise<void> {
+    return this.client.close();
+  }
+}

@@ -1,0 +1,34 @@
+// A mask stands where a secret was. It holds nothing that JSON or a header would have to escape.
+
+/** How the secret was written at that place, beyond the escaping of the text round it. */
+export type MaskEncoding = 'url' | 'json' | 'base64';
+
+const MASK = /\{\{secret:([\w.-]+)(?::(url|json|base64))?\}\}/g;
+
+export const maskName = (name: string): string =>
+  name
+    .replace(/^-+/, '')
+    .replace(/[^\w.-]+/g, '_')
+    .slice(0, 60) || 'secret';
+
+export const maskOf = (name: string, encoding?: MaskEncoding): string =>
+  `{{secret:${name}${encoding ? `:${encoding}` : ''}}}`;
+
+export const hasMask = (text: string): boolean => text.includes('{{secret:');
+
+export const maskNamesIn = (text: string): string[] => [
+  ...new Set(Array.from(text.matchAll(MASK), ([, name = '']) => name)),
+];
+
+export const escapeJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+export const replaceMasks = (
+  text: string,
+  replace: (name: string, encoding: MaskEncoding | undefined) => string,
+): string => text.replace(MASK, (_mask, name: string, encoding?: MaskEncoding) => replace(name, encoding));
+
+export class MissingSecretError extends Error {
+  constructor(readonly secretName: string) {
+    super(`The secret "${secretName}" is masked here and its value is not known. Type it in place of the mask.`);
+  }
+}

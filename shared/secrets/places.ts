@@ -1,0 +1,137 @@
+// Finds secrets by where they stand. Each function hands them to `hide`, and writes what that returns in their place.
+import { quote } from '../json/edit';
+import { skipSpace, stringEnd } from '../json/spans';
+import { asString, tryParse } from '../json/value';
+import type { Setting, Target } from '../servers/config';
+import type { MaskEncoding } from './masks';
+import { isSecretMember, isSecretName } from './names';
+
+export type Hide = (name: string, value: string, encoding?: MaskEncoding) => string;
+
+function decodeComponent(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+function hideEncoded(name: string, written: string, hide: Hide): string {
+  const value = decodeComponent(written);
+  return hide(name, value, value === written ? undefined : 'url');
+}
+
+const OAUTH_PARAMETERS = new Set(['code', 'code_verifier']);
+
+/** The secret parameters of a query string or a form body. */
+export const hideInQuery = (text: string, hide: Hide): string =>
+  text.replace(/(^|[?&#])([\w.%-]{1,100})=([^&#\s]+)/g, (whole, lead: string, name: string, value: string) =>
+    isSecretName(name) || OAUTH_PARAMETERS.has(name) ? `${lead}${name}=${hideEncoded(name, value, hide)}` : whole,
+  );
+
+/** The password and secret parameters of any URL in `text`. In http(s), a user name alone is a token. */
+export const hideInUrls = (text: string, hide: Hide): string =>
+  text
+    .replace(
+      /(https?)?:\/\/([^\s/?#:@]*)(?::([^\s/?#]*))?@/gi,
+      (whole, web: string | undefined, user: string, password?: string) => {
+        if (user.includes('{')) return whole;
+        if (password) return `${web ?? ''}://${user}:${hideEncoded('password', password, hide)}@`;
+        return web && user ? `${web}://${hideEncoded('user', user, hide)}@` : whole;
+      },
+    )
+    .replace(/\?\S+/g, (query) => hideInQuery(query, hide));
+
+function hideCookie(pair: string, hide: Hide): string {
+  const valueStart = pair.indexOf('=') + 1;
+  return (
+    pair.slice(0, valueStart) +
+    hide(pair.slice(0, Math.max(0, valueStart - 1)).trim() || 'cookie', pair.slice(valueStart))
+  );
+}
+
+/** Keeps what helps debugging: the scheme of a credential, and the names and attributes of cookies. */
+export function hideInHeader({ name, value, secret }: Setting, hide: Hide): string {
+  const lowerName = name.toLowerCase();
+  if (lowerName === 'cookie') return value.replace(/[^;]+/g, (pair) => hideCookie(pair, hide));
+  if (lowerName === 'set-cookie') return value.replace(/[^;]+/, (pair) => hideCookie(pair, hide));
+  if (!secret && (lowerName.startsWith('access-control-') || !isSecretName(name))) return hideInUrls(value, hide);
+  const scheme = /^(?:Bearer|Basic|DPoP|Token|Digest|Negotiate) +/i.exec(value)?.[0] ?? '';
+  return scheme + hide(name, value.slice(scheme.length));
+}
+
+/** `password=…` in a connection string, and secret members of a value that is JSON. */
+const hideInText = (text: string, hide: Hide): string =>
+  /^\s*\{\s*"/.test(text)
+    ? hideInJson(text, hide)
+    : hideInUrls(text, hide).replace(
+        /((?:^|[;\s])(?:password|pwd)=)([^;\s]+)/gi,
+        (_pair, lead: string, value: string) => lead + hide('password', value),
+      );
+
+export const hideInVariable = ({ name, value, secret }: Setting, hide: Hide): string =>
+  secret || isSecretName(name) ? hideInHeader({ name, value, secret: true }, hide) : hideInText(value, hide);
+
+/** Covers `--token x`, `--token=x`, `TOKEN=x` and `Authorization: x`. */
+function hideInArgument(argument: string, previous: string, hide: Hide): string {
+  if (
+    /^--?[\w-]+$/.test(previous) &&
+    !previous.startsWith('--no-') &&
+    isSecretName(previous) &&
+    !argument.startsWith('--')
+  ) {
+    return hide(previous, argument);
+  }
+  const [, name, separator, value] = /^([\w.-]+)(=|:(?!\/\/) ?)(.+)$/s.exec(argument) ?? [];
+  if (name === undefined || value === undefined) return hideInText(argument, hide);
+  if (separator !== '=') return `${name}${separator}${hideInHeader({ name, value }, hide)}`;
+  return `${name}=${isSecretName(name) ? hide(name, value) : hideInArgument(value, '', hide)}`;
+}
+
+export function hideInTarget(target: Target, hide: Hide): Target {
+  if (target.kind === 'demo') return target;
+  if (target.kind === 'url') {
+    const headers = target.headers.map((header) => ({ ...header, value: hideInHeader(header, hide) }));
+    return { ...target, url: hideInUrls(target.url, hide), headers };
+  }
+  const env = target.env.map((variable) => ({ ...variable, value: hideInVariable(variable, hide) }));
+  if (target.kind === 'module') return { ...target, env };
+  const args = target.args.map((argument, index) =>
+    target.secretArgs.includes(index)
+      ? hide(`argument-${index + 1}`, argument)
+      : hideInArgument(argument, target.args[index - 1] ?? '', hide),
+  );
+  return { ...target, args, env };
+}
+
+const MAY_HOLD_SECRET = /token|secret|passw|passphrase|cred|key|authorization|cookie|jwt|bearer|assertion|:\/\//i;
+
+/** Members with a secret-looking name, and strings that are URLs with credentials. `text` may be broken JSON. */
+export function hideInJson(text: string, hide: Hide): string {
+  if (!MAY_HOLD_SECRET.test(text)) return text;
+  let result = '';
+  let kept = 0;
+  const replace = (start: number, end: number, mask: (value: string) => string) => {
+    const value = asString(tryParse(text.slice(start, end))) ?? text.slice(start + 1, end);
+    const masked = mask(value);
+    if (masked === value) return;
+    result += text.slice(kept, start) + quote(masked);
+    kept = end;
+  };
+  for (let start = text.indexOf('"'); start >= 0;) {
+    let end = stringEnd(text, start);
+    const content = text.slice(start + 1, end - 1);
+    const colon = skipSpace(text, end);
+    if (text[colon] !== ':') {
+      if (/^[a-z][\w+.-]{0,30}:\/\//i.test(content)) replace(start, end, (url) => hideInUrls(url, hide));
+    } else if (content.length < 100 && isSecretMember(content)) {
+      const valueStart = skipSpace(text, colon + 1);
+      if (text[valueStart] === '"') {
+        end = stringEnd(text, valueStart);
+        replace(valueStart, end, (value) => hideInHeader({ name: content, value, secret: true }, hide));
+      }
+    }
+    start = text.indexOf('"', end);
+  }
+  return result + text.slice(kept);
+}
