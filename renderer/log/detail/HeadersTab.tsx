@@ -1,15 +1,15 @@
 import { Eye, EyeOff } from 'lucide-react';
 import { useState } from 'react';
 import type { RowDetail, ShownHead } from '#shared/log/rows';
+import { maskNamesIn } from '#shared/secrets/masks';
+import { decodeHeaderValue } from '#shared/wire/mcp-headers';
 import { engine } from '../../engine';
 import { CopyButton, EmptyState, toast, toastError } from '../../ui';
 import { visibleText } from '../visible-text';
 import styles from './detail.module.css';
-import { decodedValue, headerNote, type HeadSide } from './header-notes';
+import { headerNote, type HeadSide } from './header-notes';
 
-const MASK = /\{\{secret:([^{}]+)\}\}/;
-
-function Secret({ name, serverId }: { name: string; serverId: string }) {
+function Secret({ mask, name, serverId }: { mask: string; name: string; serverId: string }) {
   const [value, setValue] = useState<string>();
   const hidden = value === undefined;
   async function reveal() {
@@ -24,15 +24,16 @@ function Secret({ name, serverId }: { name: string; serverId: string }) {
       aria-label={`${hidden ? 'Reveal' : 'Hide'} ${name}`}
       onClick={() => (hidden ? void reveal().catch(toastError) : setValue(undefined))}
     >
-      {visibleText(value ?? `{{secret:${name}}}`)} {hidden ? <Eye /> : <EyeOff />}
+      {visibleText(value ?? mask)} {hidden ? <Eye /> : <EyeOff />}
     </button>
   );
 }
 
 const WireText = ({ text, serverId }: { text: string; serverId: string }) =>
-  text
-    .split(MASK)
-    .map((part, index) => (index % 2 ? <Secret key={index} name={part} serverId={serverId} /> : visibleText(part)));
+  text.split(/(\{\{[^{}]+\}\})/).map((part, index) => {
+    const [name] = maskNamesIn(part);
+    return name ? <Secret key={index} mask={part} name={name} serverId={serverId} /> : visibleText(part);
+  });
 
 const TITLES = { request: 'Request headers', response: 'Response headers' };
 
@@ -52,7 +53,7 @@ function Head({ side, head, serverId }: { side: HeadSide; head: ShownHead; serve
       </p>
       <dl className={styles.headers}>
         {headers.map(([name, value], index) => {
-          const decoded = decodedValue(value);
+          const decoded = decodeHeaderValue(value);
           const note = headerNote(side, name);
           return (
             <div key={index} data-mcp={/^mcp-/i.test(name) || undefined}>

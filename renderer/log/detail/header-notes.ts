@@ -7,7 +7,7 @@ const NOTES: Record<HeadSide, Record<string, string>> = {
     'mcp-method':
       "Repeats the body's method, so that a gateway can route without reading it. A mismatch is error -32020.",
     'mcp-name':
-      "Repeats the body's params.name or params.uri. Required for tools/call, resources/read and prompts/get.",
+      "Repeats the body's params.name, uri or taskId. Required for tools/call, resources/read and prompts/get.",
     'mcp-param-': 'Repeats a tool argument whose schema has x-mcp-header. It must equal the value in the body.',
     'mcp-session-id':
       'Returns the session id that came with initialize. A 404 in reply means that the session has ended.',
@@ -35,15 +35,4 @@ const NOTES: Record<HeadSide, Record<string, string>> = {
 export function headerNote(side: HeadSide, name: string): string | undefined {
   const key = name.toLowerCase().replace(/^(mcp-param-).+/, '$1');
   return Object.hasOwn(NOTES[side], key) ? NOTES[side][key] : undefined;
-}
-
-/** The text inside `=?base64?…?=`, the form that carries a name or argument which is not plain ASCII. */
-export function decodedValue(value: string): string | undefined {
-  const encoded = /^=\?base64\?(.*)\?=$/.exec(value)?.[1];
-  if (encoded === undefined) return undefined;
-  try {
-    return new TextDecoder().decode(Uint8Array.from(atob(encoded), (char) => char.charCodeAt(0)));
-  } catch {
-    return undefined;
-  }
 }
