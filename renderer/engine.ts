@@ -29,7 +29,7 @@ export const engine = createBirpc<EngineApi, EngineEvents>(
 
 host.onLink((up) => {
   useLink.setState({ lost: !up });
-  if (!up) engine.$rejectPendingCalls(({ reject }) => reject(new Error(LINK_LOST)));
+  if (!up) void engine.$rejectPendingCalls(({ reject }) => reject(new Error(LINK_LOST)));
 });
 
 export interface Query<Answer> {

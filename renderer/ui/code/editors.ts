@@ -50,6 +50,8 @@ function commonOptions(): editor.IEditorOptions {
     },
     fixedOverflowWidgets: true,
     contextmenu: false,
+    links: false,
+    stickyScroll: { enabled: false },
     // Tab leaves the editor, as it leaves any other field.
     tabFocusMode: true,
   };

@@ -1,3 +1,4 @@
+/* oxlint-disable import/default -- Vite gives a `?worker` import its default export. */
 // Monaco with only the features in use, themed from the tokens.
 import { editor } from 'monaco-editor/editor';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
