@@ -1,14 +1,14 @@
-import { lazy, useEffect } from 'react';
+import { useEffect } from 'react';
 import { FirstScreen } from '../connect/FirstScreen';
 import { useLink, useLogState, useWorkspace } from '../engine';
 import { useSettings } from '../settings/store';
 import { Notice, PaneBoundary } from '../ui';
+import { deferred } from '../ui/deferred';
 import { Toaster } from '../ui/toast';
 import styles from './app.module.css';
 
-const loadWorkbench = () => import('./Workbench');
-const Workbench = lazy(loadWorkbench);
-const SettingsDialog = lazy(() => import('../settings/SettingsDialog'));
+const Workbench = deferred(() => import('./Workbench'));
+const SettingsDialog = deferred(() => import('../settings/SettingsDialog'));
 
 export function App() {
   const ready = useWorkspace((workspace) => workspace.ready);
@@ -17,7 +17,7 @@ export function App() {
   const lost = useLink((link) => link.lost);
   const editing = useSettings((settings) => settings.config);
   useEffect(() => {
-    const idle = setTimeout(() => void loadWorkbench(), 100);
+    const idle = setTimeout(() => void Workbench.preload(), 100);
     return () => clearTimeout(idle);
   }, []);
   return (

@@ -1,15 +1,16 @@
-import { lazy, Suspense, useMemo, useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import type { ContentBlock } from '#shared/api/calls';
 import { formatBytes } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
 import { tryParse } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import { Button, CodeEditor, CopyButton } from '../ui';
+import { deferred } from '../ui/deferred';
 import { JsonText } from './JsonText';
 import { Link } from './Link';
 import styles from './result.module.css';
 
-const Markdown = lazy(() => import('./Markdown'));
+const Markdown = deferred(() => import('./Markdown'));
 
 /** Longer text goes to the editor, which lays out only the lines in view. */
 const INLINE_CHARS = 20_000;
@@ -77,9 +78,7 @@ function TextBlock({ block }: { block: BlockOf<'text' | 'unknown'> }) {
           <CodeEditor label="Text" language={json ? 'json' : 'text'} value={shown} />
         </div>
       ) : markdown && !asSent ? (
-        <Suspense fallback={plain}>
-          <Markdown text={text} />
-        </Suspense>
+        <Markdown text={text} fallback={plain} />
       ) : (
         plain
       )}

@@ -1,5 +1,6 @@
 import { Eye, EyeOff, Lock, Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { hasMask, maskNamesIn, maskOf, replaceMasks } from '#shared/secrets/masks';
 import type { Setting } from '#shared/servers/config';
 import { engine } from '../engine';
 import { Button, IconButton, TextInput, toastError } from '../ui';
@@ -76,12 +77,13 @@ export function ListField<Item>({ label, noun, items, blank, onChange, children 
   );
 }
 
-const MASK = /\{\{secret:([^}]+)\}\}/g;
-
 async function unmask(text: string, serverId: string): Promise<string> {
-  const names = Array.from(text.matchAll(MASK), ([, name = '']) => name);
+  const names = maskNamesIn(text);
   const values = await Promise.all(names.map((name) => engine.reveal(name, serverId)));
-  return text.replace(MASK, (mask, name: string) => values[names.indexOf(name)] ?? mask);
+  return replaceMasks(
+    text,
+    (name, encoding) => (encoding ? undefined : values[names.indexOf(name)]) ?? maskOf(name, encoding),
+  );
 }
 
 interface SecretInputProps {
@@ -96,7 +98,7 @@ interface SecretInputProps {
 export function SecretInput({ label, serverId, value, secret, onChange }: SecretInputProps) {
   const [revealed, setRevealed] = useState<{ of: string; text: string }>();
   const open = revealed?.of === value ? revealed.text : undefined;
-  const masked = value.search(MASK) >= 0;
+  const masked = hasMask(value);
   const toggle = async () =>
     setRevealed(open === undefined ? { of: value, text: await unmask(value, serverId) } : undefined);
   return (

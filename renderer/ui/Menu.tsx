@@ -1,19 +1,16 @@
 import { Ellipsis, type LucideIcon } from 'lucide-react';
-import { lazy, Suspense, useState, type ComponentProps, type MouseEvent } from 'react';
+import { useState, type ComponentProps, type MouseEvent } from 'react';
 import { IconButton } from './Button';
+import { deferred } from './deferred';
 import type { MenuItem, OpenMenu } from './MenuPopup';
 
 export type { MenuItem };
 
-const MenuPopup = lazy(() => import('./MenuPopup'));
+const MenuPopup = deferred(() => import('./MenuPopup'));
 
 function usePopup() {
   const [menu, open] = useState<OpenMenu>();
-  const popup = menu && (
-    <Suspense>
-      <MenuPopup {...menu} onClose={() => open(undefined)} />
-    </Suspense>
-  );
+  const popup = menu && <MenuPopup {...menu} onClose={() => open(undefined)} />;
   return { popup, open };
 }
 

@@ -1,4 +1,4 @@
-import { Component, Suspense, type ReactNode } from 'react';
+import { Component, type ReactNode } from 'react';
 import { errorMessage } from '#shared/format';
 import { Button } from './Button';
 import { Notice } from './Notice';
@@ -37,7 +37,7 @@ export function PaneBody({ children }: { children: ReactNode }) {
   return <div className={styles.body}>{children}</div>;
 }
 
-/** Keeps a failure, or a wait for lazily loaded code, inside one pane. */
+/** Keeps a failure inside one pane. */
 export class PaneBoundary extends Component<{ name: string; children: ReactNode }, { message?: string }> {
   override state: { message?: string } = {};
 
@@ -47,7 +47,7 @@ export class PaneBoundary extends Component<{ name: string; children: ReactNode 
 
   override render() {
     const { message } = this.state;
-    if (message === undefined) return <Suspense>{this.props.children}</Suspense>;
+    if (message === undefined) return this.props.children;
     return (
       <PaneBody>
         <Notice

@@ -51,6 +51,7 @@ function commonOptions(): editor.IEditorOptions {
     fixedOverflowWidgets: true,
     contextmenu: false,
     links: false,
+    matchBrackets: 'near',
     stickyScroll: { enabled: false },
     // Tab leaves the editor, as it leaves any other field.
     tabFocusMode: true,
@@ -73,7 +74,12 @@ export function mountEditor(
 ): MountedEditor<EditorContent> {
   const model = editor.createModel('');
   model.updateOptions({ tabSize: 2 });
-  const view = editor.create(element, { ...commonOptions(), model, wordBasedSuggestions: 'off' });
+  const view = editor.create(element, {
+    ...commonOptions(),
+    model,
+    wordBasedSuggestions: 'off',
+    quickSuggestions: { strings: 'on', other: 'on' },
+  });
   let shown: EditorContent | undefined;
   let held = '';
   let showing = false;

@@ -1,20 +1,10 @@
 /* oxlint-disable import/default -- Vite gives a `?worker` import its default export. */
-// Monaco with only the features in use, themed from the tokens.
+// Monaco set up for JSON, and themed from the tokens.
 import { editor } from 'monaco-editor/editor';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
-import 'monaco-editor/features/bracketMatching/register';
-import 'monaco-editor/features/clipboard/register';
-import 'monaco-editor/features/codeEditor/register';
-import 'monaco-editor/features/codicon/register';
-import 'monaco-editor/features/diffEditor/register';
-import 'monaco-editor/features/find/register';
-import 'monaco-editor/features/folding/register';
-import 'monaco-editor/features/linesOperations/register';
-import 'monaco-editor/features/readOnlyMessage/register';
-import 'monaco-editor/features/snippet/register';
-import 'monaco-editor/features/suggest/register';
-import 'monaco-editor/features/toggleTabFocusMode/register';
-import 'monaco-editor/features/wordOperations/register';
+import 'monaco-editor/features/register.all';
+// The JSON mode brings the remaining features, and their services must exist before the first editor does.
+import 'monaco-editor/internal/common/workers.js';
 import JsonWorker from 'monaco-editor/languages/features/json/json.worker?worker';
 import { jsonDefaults } from 'monaco-editor/languages/features/json/register';
 
