@@ -26,7 +26,8 @@ export function serversInConfig(text: string): ServerConfig[] {
   if (problem) throw new Error(`That is not valid JSON: ${problem}.`);
   const root: unknown = parse(text);
   const named = Object.entries(asObject(dig(root, 'mcpServers') ?? dig(root, 'servers') ?? root));
-  const servers = [...serverIn(root), ...named.flatMap(([name, entry]) => serverIn(entry, name))];
+  const lone = serverIn(root);
+  const servers = lone.length > 0 ? lone : named.flatMap(([name, entry]) => serverIn(entry, name));
   if (servers.length === 0) throw new Error('That JSON names no server. Each one needs a "command" or a "url".');
   return servers;
 }

@@ -64,6 +64,11 @@ function applyTheme() {
       'editorIndentGuide.background1': colorOf('border'),
       'editorWidget.background': colorOf('bg-raised'),
       'editorWidget.border': colorOf('border-strong'),
+      'editorSuggestWidget.selectedBackground': colorOf('bg-selected'),
+      'editorSuggestWidget.selectedForeground': colorOf('text'),
+      'editorSuggestWidget.selectedIconForeground': colorOf('text'),
+      'editorSuggestWidget.highlightForeground': colorOf('accent'),
+      'editorSuggestWidget.focusHighlightForeground': colorOf('accent'),
       focusBorder: colorOf('accent'),
       ...Object.fromEntries(
         [1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, colorOf('text-faint')]),
