@@ -10,6 +10,8 @@ export interface EngineStart {
 export type ToEngine =
   | { type: 'attach' | 'detach'; client: number }
   | { type: 'message'; client: number; text: string }
+  /** The operating system asks the app to open a file. */
+  | { type: 'open'; path: string }
   /** Ends every connection and child, and flushes the recording. The worker then exits. */
   | { type: 'quit' };
 

@@ -81,7 +81,7 @@ export interface CallsApi {
   /** Resolves when the call has ended, however it ended. Throws only if nothing could be sent. */
   call(request: CallRequest): Promise<CallResult>;
   cancel(callId: string): void;
-  result(rowId: number): CallResult;
+  result(rowId: number): Promise<CallResult>;
   /** The newest calls of a tool, prompt or resource, newest first. */
   runs(serverId: string, method: string, name: string): Row[];
   /** A page of the children of a value in the row's response, found by path or by a child's `offset`. */

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Setting } from '#shared/servers/config';
 
 const ALLOWED =
@@ -18,7 +19,7 @@ function loginShellPath(): Promise<string | undefined> | undefined {
         ({ PATH }) => PATH,
         () => undefined,
       ),
-    new Promise<undefined>((giveUp) => setTimeout(giveUp, SHELL_TIMEOUT_MS).unref()),
+    setTimeout(SHELL_TIMEOUT_MS, undefined, { ref: false }),
   ]));
 }
 

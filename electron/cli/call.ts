@@ -1,0 +1,57 @@
+import { objectText, quote } from '#shared/json/edit';
+import { compactJson } from '#shared/json/layout';
+import { textAt } from '#shared/json/spans';
+import { dig } from '#shared/json/value';
+import { answerIn } from '#shared/wire/answer';
+import { describeRpcError } from '#shared/wire/message';
+import { runCall } from '../engine/protocol/call';
+import type { Connection } from '../engine/protocol/connection';
+import { checkOutput } from '../engine/schema-check';
+import { listedIn, type Listed } from '../engine/views/catalog';
+import { printJson, readJsonArgument, reportFailure, withConnection } from './one-shot';
+import { EXIT_FAILURE, EXIT_PROBLEM } from './output';
+import type { TargetArguments } from './target';
+
+/** The definition says which headers to mirror, whether to start a task, and what the output must look like. */
+async function findTool(connection: Connection, name: string): Promise<Listed | undefined> {
+  const { pages } = await connection.list('tools');
+  return listedIn('tools', pages, connection.channel.mirrorsHeaders).get(name);
+}
+
+export async function run(name: string, json: string | undefined, target: TargetArguments): Promise<void> {
+  const args = compactJson(await readJsonArgument(json ?? '{}'));
+  await withConnection(target, async (connection) => {
+    const mention = (message: string, exitCode: number) => reportFailure(connection, { message }, exitCode);
+    const tool = await findTool(connection, name);
+    if (tool?.entry.rejected)
+      return mention(`${name}: ${tool.entry.problem} "wirelens send" can still try it.`, EXIT_PROBLEM);
+    const needsTask = !connection.channel.modern && dig(tool?.value, 'execution', 'taskSupport') === 'required';
+    const params = objectText({
+      name: quote(name),
+      arguments: connection.tape.vault.fillJson(args),
+      task: needsTask ? '{}' : undefined,
+    });
+    const { method, reply } = await runCall(connection, 'tools/call', params);
+    if (reply.type === 'unanswered') return reportFailure(connection, reply.failure, EXIT_FAILURE);
+    if (reply.type === 'sent') return undefined;
+
+    const place = answerIn(method, reply.value);
+    if (!('path' in place))
+      return mention(
+        `The call ended with no result${'status' in place ? `: its task is ${place.status}` : ''}.`,
+        EXIT_PROBLEM,
+      );
+    await printJson(textAt(reply.text, ...place.path) ?? reply.text);
+    if (place.type === 'error')
+      return mention(`The server refused the call: ${describeRpcError(place.value)}`, EXIT_PROBLEM);
+    if (dig(place.value, 'isError') === true) return mention('The tool reported an error.', EXIT_PROBLEM);
+    const outputSchema = dig(tool?.value, 'outputSchema');
+    const verdict = outputSchema
+      ? await checkOutput(outputSchema, dig(place.value, 'structuredContent'), reply.text.length)
+      : undefined;
+    for (const { pointer, message } of verdict?.state === 'invalid' ? verdict.problems : []) {
+      mention(`The result does not match the tool's outputSchema${pointer && ` at ${pointer}`}: ${message}`, 0);
+    }
+    return undefined;
+  });
+}

@@ -1,0 +1,27 @@
+import { arrayText } from '#shared/json/edit';
+import { itemsAt } from '#shared/json/spans';
+import { LISTS, type ListKind } from '#shared/wire/lists';
+import { listedIn } from '../engine/views/catalog';
+import { printJson, reportFailure, withConnection } from './one-shot';
+import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, printAll, warn } from './output';
+import type { TargetArguments } from './target';
+
+const MAX_NAME_COLUMN = 40;
+
+export const run = (kind: ListKind, target: TargetArguments, json: boolean): Promise<void> =>
+  withConnection(target, async (connection) => {
+    const { pages, problem } = await connection.list(kind);
+    const entries = Array.from(listedIn(kind, pages, connection.channel.mirrorsHeaders).values(), ({ entry }) => entry);
+    if (!json) {
+      const width = entries.reduce((widest, { key }) => Math.max(widest, Math.min(key.length, MAX_NAME_COLUMN)), 0);
+      await printAll(
+        entries.map(({ key, title, summary, rejected }) =>
+          oneLine(`${key.padEnd(width)}  ${rejected ? '(rejected) ' : ''}${summary ?? title ?? ''}`).trimEnd(),
+        ),
+      );
+    } else if (pages.length > 0)
+      await printJson(arrayText(pages.flatMap(({ text }) => itemsAt(text, 'result', LISTS[kind].member))));
+    for (const entry of entries) if (entry.problem) warn(connection.tape.vault.mask(`${entry.key}: ${entry.problem}`));
+    if (problem)
+      reportFailure(connection, problem.failure, problem.reply.type === 'unanswered' ? EXIT_FAILURE : EXIT_PROBLEM);
+  });

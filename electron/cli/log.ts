@@ -1,0 +1,78 @@
+import { formatBytes, formatDuration, plural } from '#shared/format';
+import { objectText, quote } from '#shared/json/edit';
+import { compactJson } from '#shared/json/layout';
+import { statusLabel } from '#shared/log/rows';
+import { FilteredLog } from '../engine/log/filtered-log';
+import { Recording } from '../engine/recording/recording';
+import { contentOf } from '../engine/recording/records';
+import { headAt, readableText, sentenceAt, trafficAt } from '../engine/views/payloads';
+import { rowAt } from '../engine/views/rows';
+import { oneLine, printAll, warn } from './output';
+
+const ARROWS = { out: '→', in: '←' };
+
+function lineFor(recording: Recording, id: number): string {
+  const row = rowAt(recording, id);
+  const cells = [
+    String(id).padStart(String(recording.index.rows.count).length),
+    new Date(row.time).toISOString().slice(11, 23),
+    row.direction ? ARROWS[row.direction] : '·',
+    row.server,
+    `${row.method} ${row.name}`.padEnd(34),
+    statusLabel(row).padStart(7),
+    (row.durationMs === undefined ? '' : formatDuration(row.durationMs)).padStart(8),
+    (row.size ? formatBytes(row.size) : '').padStart(8),
+    row.preview,
+  ];
+  return oneLine(cells.join('  ')).trimEnd();
+}
+
+/** JSON stays JSON, digit for digit. Anything else is a string. */
+function payloadJson(recording: Recording, number: number): string | undefined {
+  const record = trafficAt(recording, number);
+  if (!record) return undefined;
+  if (record.form === 'bytes') return quote(readableText(record));
+  if (record.form === 'json') return compactJson(record.text);
+  const { text, value } = contentOf(record);
+  return value === undefined ? quote(text) : compactJson(text);
+}
+
+function jsonFor(recording: Recording, id: number): string {
+  const { rows } = recording.index;
+  const { serverId: _serverId, preview: _preview, time, ...row } = rowAt(recording, id);
+  const message = rows.message.get(id);
+  const fields = JSON.stringify({
+    ...row,
+    time: new Date(time).toISOString(),
+    failure: sentenceAt(recording, rows.failure.get(id)),
+    requestHead: headAt(recording, rows.requestHead.get(id)),
+    responseHead: headAt(recording, rows.responseHead.get(id)),
+    message: row.kind === 'event' ? sentenceAt(recording, message) : undefined,
+  });
+  const payloads = objectText({
+    message: payloadJson(recording, message),
+    response: payloadJson(recording, rows.response.get(id)),
+  });
+  return payloads === '{}' ? fields : `${fields.slice(0, -1)},${payloads.slice(1)}`;
+}
+
+/** Opens a recording for reading, with the rows that pass `query`. */
+export async function openFiltered(file: string, query = ''): Promise<{ recording: Recording; filtered: FilteredLog }> {
+  const recording = Recording.open(file, 'read');
+  const filtered = new FilteredLog(recording, query);
+  await recording.load();
+  filtered.update();
+  const damaged = recording.damagedLines + Number(recording.torn);
+  if (damaged > 0) warn(`${file} has ${plural(damaged, 'damaged or unfinished line')}. All the others were read.`);
+  return { recording, filtered };
+}
+
+export async function run(file: string, options: { filter?: string; json?: boolean }): Promise<void> {
+  const { recording, filtered } = await openFiltered(file, options.filter);
+  const format = options.json ? jsonFor : lineFor;
+  await printAll(
+    (function* () {
+      for (const row of filtered) yield format(recording, row);
+    })(),
+  );
+}

@@ -1,0 +1,114 @@
+// TARGET and the options that go with it, for every command that takes one.
+import { resolve } from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { ServerConfig, TargetInput } from '#shared/servers/config';
+import { newServer, parseAssignment, urlIn } from '#shared/servers/target';
+import { parseHeaderLine } from '#shared/wire/http-head';
+import { REVISIONS } from '#shared/wire/revisions';
+
+export interface TargetOptions {
+  server?: string;
+  module?: string;
+  header?: string[];
+  env?: string[];
+  inheritEnv?: boolean;
+  cwd?: string;
+  timeout?: number;
+  transport?: 'auto' | 'http' | 'sse';
+  protocol?: string;
+  record?: string;
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function seconds(text: string): number {
+  if (!(Number(text) > 0 && Number.isFinite(Number(text))))
+    throw new InvalidArgumentError('Give a number of seconds above 0.');
+  return Number(text);
+}
+
+export function port(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a port from 0 to 65535.');
+  return Number(text);
+}
+
+export const withTargetOptions = (command: Command): Command =>
+  command
+    .optionsGroup('TARGET is a URL, demo, -- COMMAND ARGS…, or one of the first two:')
+    .option('--server <name>', 'a saved server')
+    .option('--module <file>', 'a JavaScript module that exports a server or a factory')
+    .option('--header <line>', "'Name: value', sent with every HTTP request (repeatable)", collect)
+    .option('--env <assignment>', 'NAME=value for the server, or NAME to pass yours on (repeatable)', collect)
+    .option('--inherit-env', 'give the server your whole environment')
+    .option('--cwd <folder>', "the server's working folder")
+    .option('--timeout <seconds>', 'how long to wait for an answer or progress (default: 60)', seconds)
+    .addOption(new Option('--transport <kind>', 'the HTTP transport').choices(['auto', 'http', 'sse']))
+    .addOption(new Option('--protocol <revision>', 'the revision to speak').choices(['auto', ...REVISIONS]))
+    .option('--record <file>', 'write the traffic to a new .wirelens file')
+    .optionsGroup('Options:');
+
+/** What stands after `--`. Commander would mix it with the other arguments, so it is taken off first. */
+export function splitArgv(argv: string[]): { own: string[]; command: string[] | undefined } {
+  const dashes = argv.indexOf('--');
+  return dashes < 0
+    ? { own: argv, command: undefined }
+    : { own: argv.slice(0, dashes), command: argv.slice(dashes + 1) };
+}
+
+export interface TargetArguments {
+  word?: string;
+  command?: string[];
+  options: TargetOptions;
+}
+
+export const namesTarget = ({ command, options }: Omit<TargetArguments, 'word'>): boolean =>
+  command !== undefined || options.server !== undefined || options.module !== undefined;
+
+function baseTarget({ word, command, options }: TargetArguments): TargetInput {
+  const given = [word, command, options.server, options.module].filter((part) => part !== undefined);
+  if (given.length !== 1) {
+    throw new Error(
+      `${given.length ? 'Name one server, not several' : 'Name a server'}: a URL, demo, --server NAME, --module FILE or -- COMMAND ARGS…`,
+    );
+  }
+  if (command) {
+    const [program, ...args] = command;
+    if (!program) throw new Error('Put the command that starts the server after "--".');
+    return { kind: 'stdio', command: program, args };
+  }
+  if (options.module !== undefined) return { kind: 'module', file: resolve(options.module) };
+  if ((word ?? options.server) === 'demo') return { kind: 'demo' };
+  if (options.server !== undefined) throw new Error(`There is no saved server called "${options.server}".`);
+  const url = urlIn(word ?? '');
+  if (!url) throw new Error(`"${word}" is not a URL. To start a command, put it after "--": -- node server.js`);
+  return { kind: 'url', url };
+}
+
+function variable(assignment: string): { name: string; value: string } {
+  const inherited = process.env[assignment];
+  const setting =
+    parseAssignment(assignment) ?? (inherited === undefined ? undefined : { name: assignment, value: inherited });
+  if (!setting) throw new Error('--env takes NAME=value, or the NAME of a variable that is set.');
+  return setting;
+}
+
+export function serverFrom(args: TargetArguments): ServerConfig {
+  const { header = [], env = [], inheritEnv, cwd, timeout, transport, protocol } = args.options;
+  const server = newServer(baseTarget(args));
+  const { target, options } = server;
+  const misfit = (option: string, given: unknown, needs: string) => {
+    if (given) throw new Error(`${option} applies only to ${needs}.`);
+  };
+  if (target.kind === 'url') {
+    target.headers.push(...header.map(parseHeaderLine).map(([name, value]) => ({ name, value })));
+    target.transport = transport ?? target.transport;
+  } else misfit('--header or --transport', header.length || (transport && transport !== 'auto'), 'a URL');
+  if ('env' in target) target.env.push(...env.map(variable));
+  if (target.kind === 'stdio') {
+    target.cwd = cwd === undefined ? target.cwd : resolve(cwd);
+    target.inheritEnv ||= inheritEnv ?? false;
+  } else misfit('--cwd or --inherit-env', cwd ?? inheritEnv, 'a command');
+  options.protocol = protocol ?? options.protocol;
+  if (timeout !== undefined) options.timeoutMs = timeout * 1000;
+  return server;
+}

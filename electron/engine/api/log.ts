@@ -1,0 +1,88 @@
+import { writeFile } from 'node:fs/promises';
+import type { LogApi, LogState } from '#shared/api/log';
+import { FilteredLog } from '../log/filtered-log';
+import type { Recording } from '../recording/recording';
+import { contentOf } from '../recording/records';
+import { trafficAt } from '../views/payloads';
+import { detailOf, rawOf, rowAt, streamEventsOf } from '../views/rows';
+import type { Workspace } from '../workspace/workspace';
+
+/** How long a search may hold the engine before traffic and other windows get a turn. */
+const SEARCH_SLICE_MS = 30;
+const MAX_VOCABULARY = 2000;
+
+/** One window's view of the log. */
+export class LogView {
+  filtered: FilteredLog;
+  #filters = 0;
+
+  constructor(private readonly workspace: Workspace) {
+    this.filtered = new FilteredLog(workspace.recording, '');
+  }
+
+  setFilter(query: string): void {
+    this.filtered = new FilteredLog(this.workspace.recording, query);
+    this.#filters++;
+    this.workspace.onChange();
+  }
+
+  /** The filtered log, brought up to date. */
+  current(): FilteredLog {
+    this.filtered.update(SEARCH_SLICE_MS);
+    return this.filtered;
+  }
+
+  state(): LogState {
+    const { recording, onChange } = this.workspace;
+    const { rows, records } = recording.index;
+    const { count, query, progress } = this.current();
+    if (progress !== undefined) onChange();
+    return {
+      version: records.count + rows.changeCount + this.#filters,
+      total: rows.count,
+      matched: count,
+      query,
+      progress: recording.progress ?? progress,
+      slowestMs: rows.slowestMs,
+      writeError: recording.file?.writeError,
+    };
+  }
+}
+
+function vocabularyOf({ index }: Recording): Record<'method' | 'name' | 'server', string[]> {
+  const { rows } = index;
+  const wordsIn = (column: typeof rows.method) => {
+    const numbers = new Set<number>();
+    for (let row = rows.count, last = 0; row > 0 && numbers.size < MAX_VOCABULARY; row--) {
+      const number = column.get(row);
+      if (number !== last && number !== 0) numbers.add((last = number));
+    }
+    return Array.from(numbers, (number) => rows.words.at(number)).sort();
+  };
+  return {
+    method: wordsIn(rows.method),
+    name: wordsIn(rows.name),
+    server: [...new Set(index.conversations.map(({ server }) => server.name))],
+  };
+}
+
+export const logApi = (workspace: Workspace, view: LogView): LogApi => ({
+  setFilter: (query) => view.setFilter(query),
+  rows(start, count) {
+    const log = view.current();
+    const first = Math.max(0, start);
+    const length = Math.max(0, Math.min(count, log.count - first));
+    return Array.from({ length }, (_, offset) => rowAt(workspace.recording, log.rowAt(first + offset)));
+  },
+  positionOf: (rowId) => view.current().positionOf(rowId),
+  vocabulary: () => vocabularyOf(workspace.recording),
+  detail: (rowId) => detailOf(workspace.recording, rowId),
+  raw: (rowId) => rawOf(workspace.recording, rowId),
+  streamEvents: (rowId, start, count) => streamEventsOf(workspace.recording, rowId, start, count),
+  async savePayload(rowId, part, path) {
+    const { recording } = workspace;
+    const record = trafficAt(recording, recording.index.rows[part].get(rowId));
+    if (!record) throw new Error(`Row ${rowId} has no ${part}.`);
+    await writeFile(path, record.form === 'bytes' ? Buffer.from(record.text, 'latin1') : contentOf(record).text);
+  },
+});

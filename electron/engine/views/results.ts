@@ -1,0 +1,117 @@
+import type { CallResult, JsonChild, Outcome } from '#shared/api/calls';
+import { clip } from '#shared/format';
+import { compactJson, prettyJson } from '#shared/json/layout';
+import { childSpans, spanAt, textAt, type JsonPath } from '#shared/json/spans';
+import { typeOfText } from '#shared/json/tree';
+import { asNumber, asString, dig } from '#shared/json/value';
+import { limits } from '#shared/limits';
+import type { Row } from '#shared/log/rows';
+import { answerIn } from '#shared/wire/answer';
+import { kindOf } from '#shared/wire/message';
+import { failureFromText } from '../failure';
+import { indexedWord } from '../log/tables';
+import type { Recording } from '../recording/recording';
+import { checkOutput } from '../schema-check';
+import type { Catalog } from './catalog';
+import { contentBlocks } from './content';
+import { responseOf, sentenceAt, shown } from './payloads';
+import { rowAt } from './rows';
+
+const MAX_RUNS = 100;
+const CHILD_CHARS = 300;
+
+async function outcomeOf(recording: Recording, catalog: Catalog, call: Row, answer: Row): Promise<Outcome> {
+  const { rows } = recording.index;
+  const response = responseOf(recording, answer.id);
+  const failure = sentenceAt(recording, rows.failure.get(answer.id));
+  const gaveUp = answer.state === 'cancelled' || answer.state === 'timeout';
+  if (gaveUp || !response || kindOf(response.value) !== 'response') {
+    if (answer.state === 'pending') return { type: 'pending' };
+    return { type: 'no-answer', failure: failureFromText(failure ?? 'No answer is recorded.') };
+  }
+  const place = answerIn(answer.id === call.id ? 'tools/call' : answer.method, response.value);
+  if (place.type === 'unfinished')
+    return {
+      type: 'no-answer',
+      failure: {
+        message: 'The call has not reached a final answer.',
+        hint: 'The server wants input, or runs it as a task.',
+      },
+    };
+  if (place.type === 'ended')
+    return { type: 'no-answer', failure: { message: `The task ended as ${place.status}.`, hint: place.statusMessage } };
+  const { path, value } = place;
+  if (place.type === 'error') {
+    const data = textAt(response.text, ...path, 'data');
+    const message =
+      asString(dig(value, 'message')) ??
+      (value === undefined ? 'The response has neither a result nor an error.' : 'The error has no message.');
+    return {
+      type: 'protocol-error',
+      code: asNumber(dig(value, 'code')),
+      message: clip(message, 10_000),
+      data: data === undefined ? undefined : shown(prettyJson(data, limits.shownChars + 1)),
+    };
+  }
+  const isError = dig(value, 'isError') === true;
+  const structured = dig(value, 'structuredContent');
+  const tool =
+    call.method === 'tools/call' && !isError
+      ? catalog.of(call.serverId, 'tools', rows.connection.get(call.id)).get(call.name)
+      : undefined;
+  const outputSchema = dig(tool?.value, 'outputSchema');
+  return {
+    type: 'result',
+    isError,
+    ...contentBlocks(response.text, value, path),
+    structuredPath: structured === undefined ? undefined : [...path, 'structuredContent'],
+    verdict:
+      outputSchema === undefined || outputSchema === null
+        ? undefined
+        : await checkOutput(outputSchema, structured, response.text.length),
+  };
+}
+
+export async function resultOfCall(recording: Recording, catalog: Catalog, rowId: number): Promise<CallResult> {
+  const call = rowAt(recording, rowId);
+  const answer = rowAt(recording, recording.index.rows.answer.get(rowId) || rowId);
+  return { rowId, answer, outcome: await outcomeOf(recording, catalog, call, answer) };
+}
+
+/** Each is the call's first row, with the state of its final answer. */
+export function runsOf(recording: Recording, serverId: string, method: string, name: string): Row[] {
+  const { index } = recording;
+  const { rows } = index;
+  const [methodWord, nameWord] = [method, name].map((word) => rows.words.find(indexedWord(word)));
+  const runs: Row[] = [];
+  for (let row = rows.count; nameWord !== undefined && row > 0 && runs.length < MAX_RUNS; row--) {
+    if (rows.name.get(row) !== nameWord || rows.method.get(row) !== methodWord || rows.parent.get(row)) continue;
+    if (index.conversation(rows.connection.get(row))?.server.id !== serverId || rows.state(row) === 'none') continue;
+    runs.push({ ...rowAt(recording, row), state: rows.state(rows.answer.get(row) || row) });
+  }
+  return runs;
+}
+
+export function childrenIn(
+  text: string,
+  from: JsonPath | number,
+  start: number,
+  count: number,
+): { children: JsonChild[]; more: boolean } {
+  const offset = typeof from === 'number' ? from : spanAt(text, from)?.start;
+  const children: JsonChild[] = [];
+  let position = 0;
+  for (const child of offset === undefined ? [] : childSpans(text, offset)) {
+    if (position++ < start) continue;
+    if (children.length === count) return { children, more: true };
+    const type = typeOfText(text, child.start);
+    const part = text.slice(child.start, Math.min(child.end, child.start + CHILD_CHARS * 4));
+    children.push({
+      key: child.key,
+      type,
+      offset: child.start,
+      text: clip(type === 'object' || type === 'array' ? compactJson(part) : part, CHILD_CHARS),
+    });
+  }
+  return { children, more: false };
+}

@@ -1,0 +1,30 @@
+import type { JsonPath } from '../json/spans';
+import { asString, dig } from '../json/value';
+import { createdTaskId } from './message';
+
+/** Where a response holds the answer to a call, or why it does not hold one. */
+export type AnswerPlace =
+  | { type: 'result' | 'error'; path: JsonPath & string[]; value: unknown }
+  | { type: 'unfinished' }
+  | { type: 'ended'; status: string; statusMessage?: string };
+
+/** `method` is the request that `response` answers, which for a task is not the call itself. */
+export function answerIn(method: string, response: unknown): AnswerPlace {
+  const at = (type: 'result' | 'error', ...path: string[]): AnswerPlace => ({
+    type,
+    path,
+    value: dig(response, ...path),
+  });
+  const result = dig(response, 'result');
+  if (result === undefined || dig(response, 'error') !== undefined) return at('error', 'error');
+  if (method !== 'tasks/get' && method !== 'tasks/cancel') {
+    return dig(result, 'resultType') === 'input_required' || createdTaskId(result) !== undefined
+      ? { type: 'unfinished' }
+      : at('result', 'result');
+  }
+  if (dig(result, 'result') !== undefined) return at('result', 'result', 'result');
+  if (dig(result, 'error') !== undefined) return at('error', 'result', 'error');
+  const status = method === 'tasks/cancel' ? 'cancelled' : asString(dig(result, 'status'));
+  if (status !== 'cancelled' && status !== 'failed') return { type: 'unfinished' };
+  return { type: 'ended', status, statusMessage: asString(dig(result, 'statusMessage')) };
+}
