@@ -10,7 +10,7 @@ const fromRoot = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url))
 /** Vite reads the tests' TypeScript, which Node 20 cannot. */
 const support = async (name) => (await runnerImport(fromRoot(`e2e/support/${name}.ts`))).module;
 
-const { call, connectAnother, field, inspectResult, openTool, pane, submitTarget } = await support('actions');
+const { call, field, inspectResult, openTool, pane, submitTarget } = await support('actions');
 const { ensureBrowser } = await support('browser');
 const { CLI, startDemoHttp, startListener } = await support('processes');
 
@@ -23,7 +23,10 @@ try {
   await page.goto(app.url);
   await submitTarget(page, JSON.stringify({ tasks: { url: demo.url } }));
   await page.getByRole('button', { name: 'Save and connect' }).click();
-  await connectAnother(page, 'node node_modules/@modelcontextprotocol/server-memory/dist/index.js');
+  await page.getByRole('button', { name: 'Add a server' }).click();
+  const memory = { command: 'node', args: ['node_modules/@modelcontextprotocol/server-memory/dist/index.js'] };
+  await submitTarget(page, JSON.stringify({ memory }));
+  await page.getByRole('button', { name: 'Save and connect' }).click();
   for (const [tool, fields, words] of [
     ['read_graph', {}, 'entities'],
     ['list_tasks', {}, 'T-1'],

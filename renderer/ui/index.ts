@@ -1,8 +1,7 @@
-export { Badge, type Tone } from './Badge';
+export { Badge } from './Badge';
 export { Button, IconButton } from './Button';
 export { CodeDiff, CodeEditor } from './CodeEditor';
 export { CopyButton } from './CopyButton';
-export { cx } from './cx';
 export { Dialog } from './Dialog';
 export { EmptyState } from './EmptyState';
 export { Checkbox, Select, TextArea, TextInput } from './inputs';
