@@ -72,8 +72,8 @@ test('the filter completes, counts, explains a mistake and keeps the last good f
   await page.getByRole('button', { name: 'Only tool calls' }).click();
   await expect(log.rows).toHaveText([/tools\/call flood/]);
   await log.rows.click({ button: 'right' });
-  await page.getByRole('menuitem', { name: 'Filter by this call' }).click();
-  await expect(log.count).toHaveText(/^31 of/);
+  await page.getByRole('menuitem', { name: 'Filter by this name' }).click();
+  await expect(log.filter).toHaveValue('name:flood');
 });
 
 test('keys and clicks select rows, and copying takes only those under the filter', async ({ app }) => {
@@ -172,6 +172,9 @@ test("a stream's events are paged, and lead to their rows through a filter", asy
   await expect(log.filter).toHaveValue('');
   await expect(log.selected).toContainText('event-60-end');
   await expect(log.selected).toBeInViewport();
+  await log.selected.click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Filter by this call' }).click();
+  await expect(log.count).toHaveText(/^121 of/);
 });
 
 test('a response too large to show says so, and is saved whole', async ({ app, host }) => {
@@ -208,8 +211,8 @@ for (const [count, deviceScaleFactor] of [
       await log.grid.press('Home');
       await expectSelected(1);
 
-      await log.grid.hover();
-      await page.mouse.wheel(0, (count / 2) * 24);
+      // Under an emulated scale, the deltas of `mouse.wheel` arrive divided by it.
+      await log.grid.dispatchEvent('wheel', { deltaY: (count / 2) * 24 });
       await expect(log.rows.first()).toContainText(`event-${count / 2 + 1}-end`);
       await log.rows.first().click();
       await log.grid.press('ArrowUp');
