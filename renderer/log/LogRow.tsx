@@ -75,7 +75,7 @@ export const LogRow = memo(function LogRow(row: LogRowProps) {
       <div role="gridcell" data-column="direction" data-mark={mark} title={label}>
         <Icon />
       </div>
-      <div role="gridcell" data-column="server">
+      <div role="gridcell" data-column="server" title={visibleText(row.server)}>
         {visibleText(row.server)}
       </div>
       <div role="gridcell" data-column="message">
