@@ -1,6 +1,6 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import type { ContentBlock } from '#shared/api/calls';
-import { formatBytes } from '#shared/format';
+import { clip, formatBytes } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
 import { tryParse } from '#shared/json/value';
 import { limits } from '#shared/limits';
@@ -12,7 +12,7 @@ import styles from './result.module.css';
 
 const Markdown = deferred(() => import('./Markdown'));
 
-/** Longer text goes to the editor, which lays out only the lines in view. */
+/** The rest of a longer text is in the editor, which loads only when it is asked for. */
 const INLINE_CHARS = 20_000;
 const MARKDOWN_CHARS = 10_000;
 const MARKDOWN_SIGNS = /^(?:#{1,6} |```|\|[ :-]+\|)|\*\*\S|\]\(\w+:/m;
@@ -45,6 +45,7 @@ function Card({
 function TextBlock({ block }: { block: BlockOf<'text' | 'unknown'> }) {
   const { text, truncated } = block;
   const [asSent, setAsSent] = useState(false);
+  const [inEditor, setInEditor] = useState(false);
   const json = useMemo(
     () => (/^\s*[{[]/.test(text) && tryParse(text) !== undefined ? prettyJson(text, limits.shownChars) : undefined),
     [text],
@@ -54,7 +55,8 @@ function TextBlock({ block }: { block: BlockOf<'text' | 'unknown'> }) {
     text.length <= MARKDOWN_CHARS &&
     (MARKDOWN_SIGNS.test(text) || (block.type === 'text' && block.mimeType === 'text/markdown'));
   const shown = asSent ? text : (json ?? text);
-  const plain = <pre className={styles.text}>{json && !asSent ? <JsonText text={json} /> : text}</pre>;
+  const start = clip(shown, INLINE_CHARS);
+  const plain = <pre className={styles.text}>{json && !asSent ? <JsonText text={start} /> : start}</pre>;
   return (
     <Card
       block={block}
@@ -66,14 +68,19 @@ function TextBlock({ block }: { block: BlockOf<'text' | 'unknown'> }) {
               As sent
             </Button>
           )}
-          <CopyButton text={text} label="Copy the text" />
+          {(inEditor || start !== shown) && (
+            <Button variant="ghost" size="small" aria-pressed={inEditor} onClick={() => setInEditor(!inEditor)}>
+              Show the rest
+            </Button>
+          )}
+          {!truncated && <CopyButton text={text} label="Copy the text" />}
         </>
       }
     >
       {truncated && (
         <p className={styles.cut}>This is the start of a longer text. Its row in the log can save all of it.</p>
       )}
-      {shown.length > INLINE_CHARS ? (
+      {inEditor ? (
         <div className={styles.long}>
           <CodeEditor label="Text" language={json ? 'json' : 'text'} value={shown} />
         </div>

@@ -30,7 +30,7 @@ export function Tree({ nodes }: { nodes: TreeNode[] }) {
     const row = rowPixels();
     view.scrollTo({ top: Math.min(cursor * row, Math.max(view.scrollTop, (cursor + 1) * row - view.clientHeight)) });
   });
-  useEffect(() => revealCursor(), [cursorId]);
+  useEffect(() => revealCursor(), [cursor]);
 
   function moveTo(node: TreeNode | undefined) {
     if (!node) return;

@@ -9,6 +9,7 @@ import { textAt } from '#shared/json/spans';
 import { syntaxProblem } from '#shared/json/syntax';
 import { asString, tryParse } from '#shared/json/value';
 import { entryId, setDraft, useDesk, type EntryRef } from '../desk/store';
+import { useLink } from '../engine';
 import { ValueEditor } from '../forms/ValueEditor';
 import { ConnectionNotice } from '../servers/status';
 import { Badge, Button, CodeEditor, Notice, PaneBody, PaneHeader, Tabs, toastError } from '../ui';
@@ -47,6 +48,7 @@ function Progress({ progress }: Pick<Run, 'progress'>) {
 
 export function ToolPane({ server, at, entry, definition, prettyDefinition, run }: ToolPaneProps) {
   const view = useDesk((desk) => desk.editorView);
+  const lost = useLink((link) => link.lost);
   const tool = useMemo(() => {
     const schema = textAt(definition, 'inputSchema') ?? '{"type":"object"}';
     const description = asString(tryParse(textAt(definition, 'description') ?? ''));
@@ -123,7 +125,7 @@ export function ToolPane({ server, at, entry, definition, prettyDefinition, run 
           variant="primary"
           icon={Play}
           shortcut={callCommand.shortcut}
-          disabled={entry.rejected || server.status.state !== 'connected'}
+          disabled={lost || entry.rejected || server.status.state !== 'connected'}
           aria-disabled={run.running || undefined}
           onClick={call}
         >

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { ActiveCall, CallRequest, CallResult } from '#shared/api/calls';
 import { errorMessage } from '#shared/format';
 import { entryId, type EntryRef } from '../desk/store';
-import { engine, useEngineQuery, useWorkspace } from '../engine';
+import { engine, useEngineQuery, useLink, useWorkspace } from '../engine';
 
 export interface Run {
   running: boolean;
@@ -25,7 +25,9 @@ export async function startRun(at: EntryRef, request: Pick<CallRequest, 'method'
   try {
     setRun(at, { running: false, result: await engine.call({ ...request, callId, serverId: at.serverId }) });
   } catch (error) {
-    refuse(at, errorMessage(error));
+    // With the link lost the call may well have gone out, so the recording must tell how it ended.
+    if (useLink.getState().lost) useRuns.setState({ [callId]: undefined });
+    else refuse(at, errorMessage(error));
   }
 }
 
