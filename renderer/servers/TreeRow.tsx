@@ -28,7 +28,13 @@ export function nodeLabel(node: TreeNode): string {
 }
 
 export function TreeRowContent({ node }: { node: TreeNode }) {
-  const name = <span className={styles.name}>{nodeLabel(node)}</span>;
+  // URIs differ at their ends, so they are cut at the start.
+  const isUri = node.level === 3 && (node.kind === 'resources' || node.kind === 'templates');
+  const name = (
+    <span className={styles.name} dir={isUri ? 'rtl' : undefined}>
+      <bdi dir="ltr">{nodeLabel(node)}</bdi>
+    </span>
+  );
   if (node.level === 3) {
     const Icon = ICONS[node.kind];
     return (
