@@ -1,4 +1,6 @@
 import { useMemo, useState } from 'react';
+import { createStore } from 'zustand';
+import { completionSchema } from '#shared/forms/completion-schema';
 import { readDraft, type Draft } from '#shared/forms/draft';
 import { rootField } from '#shared/forms/fields';
 import { initialValue } from '#shared/forms/initial';
@@ -13,8 +15,11 @@ import styles from './forms.module.css';
 import { Fault, Problems } from './Notes';
 import { useVerdict } from './use-verdict';
 
-/** More than a tall window shows. */
-const FIRST_ROWS = 40;
+/** About as many as a tall window shows. */
+const FIRST_ROWS = 24;
+
+/** Outlives the editor, which its pane may mount afresh for each view. */
+const lastEdit = createStore<{ made?: { text: string; draft: Draft | undefined } }>(() => ({}));
 
 interface ValueEditorProps {
   schema: string;
@@ -31,12 +36,13 @@ interface ValueEditorProps {
 export function ValueEditor({ schema, value, onChange, view, label, complete }: ValueEditorProps) {
   const text = useMemo(() => value ?? initialValue(schema), [value, schema]);
   const field = useMemo(() => rootField(schema), [schema]);
+  const forCompletion = useMemo(() => (view === 'json' ? completionSchema(field) : undefined), [field, view]);
   const fault = useMemo(() => syntaxProblem(text), [text]);
   const { verdict, checking } = useVerdict(schema, fault ? undefined : text);
   const problems = verdict?.state === 'invalid' ? verdict.problems : [];
 
   // The text alone cannot say which field holds half-typed JSON, so the form keeps the draft that it made it from.
-  const [made, setMade] = useState<{ text: string; draft: Draft | undefined }>();
+  const [made, setMade] = useState(() => lastEdit.getState().made);
   const draft = useMemo(() => {
     if (view === 'json') return undefined;
     return made?.text === text ? made.draft : text.trim() ? readDraft(text) : undefined;
@@ -44,7 +50,9 @@ export function ValueEditor({ schema, value, onChange, view, label, complete }: 
   function onEdit(_key: string, edit: RowEdit) {
     if (edit === 'remove' || !('set' in edit)) return;
     const next = edit.set ? printTree(edit.set) : '';
-    setMade({ text: next, draft: edit.set });
+    const edited = { text: next, draft: edit.set };
+    setMade(edited);
+    lastEdit.setState({ made: edited });
     onChange(next);
   }
 
@@ -61,7 +69,7 @@ export function ValueEditor({ schema, value, onChange, view, label, complete }: 
         <CodeEditor
           language="json"
           label={label}
-          schema={schema}
+          schema={forCompletion}
           value={fault || text === typed ? text : prettyJson(text)}
           onChange={onType}
         />

@@ -39,8 +39,8 @@ export function readDraft(text: string): Draft {
 
 /** Equal for two spellings of one string, such as `"é"` and `"\u00e9"`. */
 export function identity(draft: Draft): string {
-  const text = stringOf(draft);
-  return text === undefined ? printTree(draft) : quote(text);
+  const text = printTree(draft);
+  return draft.type === 'string' && text.includes('\\') ? quote(decodeString(text)) : text;
 }
 
 export const isNumberText = (text: string): boolean => typeof tryParse(text) === 'number';

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { compactJson, prettyJson } from '../json/layout';
 import { printTree } from '../json/tree';
 import { checkValue } from '../schema/check';
+import { completionSchema } from './completion-schema';
 import { identity, listDraft, numberDraft, objectDraft, readDraft, stringDraft, stringOf } from './draft';
 import { exampleValue } from './example';
 import { rootField } from './fields';
@@ -208,6 +209,7 @@ describe('fields', () => {
     const schema = json({ $defs, ...object({ top: { $ref: '#/$defs/0' } }) });
     expect(initialValue(schema).length).toBeLessThan(50_000);
     expect(exampleValue(schema).length).toBeLessThan(50_000);
+    expect(json(JSON.parse(completionSchema(rootField(schema))))).not.toContain('$ref');
   });
 });
 
