@@ -22,14 +22,14 @@ async function connect(app: App) {
     checked,
     form: formOn(page),
     view: (name: string) => pane.getByRole('tab', { name }).click(),
-    async open(tool: string) {
+    open: async (tool: string) => {
       await page.getByLabel('Find a tool, resource or prompt').fill(tool);
       await page.getByRole('treeitem', { name: tool, exact: true }).click();
       await expect(pane.getByRole('heading', { name: tool, exact: true })).toBeVisible();
       await expect(pane.locator('[data-arguments]')).toBeVisible();
     },
     /** Calls the tool, and gives the arguments as they stand in the line that the server read. */
-    async send() {
+    send: async () => {
       writeFileSync(received, '');
       await pane.getByRole('button', { name: 'Call', exact: true }).click();
       await expect.poll(() => readFileSync(received, 'utf8'), { intervals: [10] }).toMatch(/\n$/);
