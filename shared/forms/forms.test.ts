@@ -56,12 +56,12 @@ const { text: anyText } = fc.letrec((tie) => ({
       '9007199254740993',
       ...['', 'a', 'b', '1', ' 1', 'a\r\nb', 'a\nb', '\ud800'].map((s) => json(s)),
     ),
-    fc.array(tie('text'), { maxLength: 3 }).map((items) => `[${items}]`),
+    fc.array(tie('text'), { maxLength: 3 }).map((items) => `[${items.join()}]`),
     {
       weight: 3,
       arbitrary: fc
         .array(fc.tuple(name, tie('text')), { maxLength: 5 })
-        .map((members) => `{${members.map(([key, text]) => `${json(key)}:${text}`)}}`),
+        .map((members) => `{${members.map(([key, text]) => `${json(key)}:${String(text)}`).join()}}`),
     },
   ),
 }));
@@ -105,7 +105,7 @@ describe('form to JSON to form', () => {
       }),
       { seed: 3, numRuns: 4000 },
     );
-    expect([...seen].sort()).toEqual(['boolean', 'choice', 'json', 'list', 'number', 'object', 'text', 'union']);
+    expect(seen).toEqual(new Set(['boolean', 'choice', 'json', 'list', 'number', 'object', 'text', 'union']));
   });
 
   test('setting one row changes that row and no other', () => {
