@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { chmod } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
@@ -26,11 +25,7 @@ const nodeSide = (entries: Record<string, string>, format: 'es' | 'cjs'): Enviro
     emptyOutDir: format === 'es',
     copyPublicDir: false,
     rolldownOptions: {
-      input: Object.fromEntries(
-        Object.entries(entries)
-          .map(([name, path]) => [name, fromRoot(path)])
-          .filter(([, path]) => existsSync(path ?? '')),
-      ),
+      input: Object.fromEntries(Object.entries(entries).map(([name, path]) => [name, fromRoot(path)])),
       output: {
         format,
         entryFileNames: format === 'es' ? '[name].js' : '[name].cjs',
@@ -45,7 +40,7 @@ const executableCli: Plugin = {
   applyToEnvironment: ({ name }) => name === 'node',
   renderChunk: (code, { fileName }) =>
     fileName === 'wirelens.js' && !code.startsWith('#!') ? `#!/usr/bin/env node\n${code}` : null,
-  writeBundle: (_, bundle) => ('wirelens.js' in bundle ? chmod(fromRoot('dist/node/wirelens.js'), 0o755) : undefined),
+  writeBundle: () => chmod(fromRoot('dist/node/wirelens.js'), 0o755),
 };
 
 /** `vite build --mode node` and `--mode renderer` build one side. */
@@ -75,8 +70,7 @@ export default defineConfig(({ mode }) => ({
     async buildApp(builder) {
       for (const name of ENVIRONMENTS_BY_MODE[mode] ?? ['node', 'preload', 'client']) {
         const environment = builder.environments[name];
-        if (environment && (name !== 'node' || Object.values(NODE_ENTRIES).some((path) => existsSync(fromRoot(path)))))
-          await builder.build(environment);
+        if (environment) await builder.build(environment);
       }
     },
   },

@@ -10,6 +10,7 @@ import { host } from './host';
 export const useWorkspace = create<WorkspaceState & { ready: boolean }>(() => ({
   servers: [],
   calls: [],
+  questions: [],
   ready: false,
 }));
 

@@ -8,6 +8,7 @@ export const limits = {
   nesting: 512,
   listPages: 10_000,
   inputRounds: 100,
+  openQuestions: 100,
   redirects: 10,
   copiedRows: 1000,
   /** Characters of one payload that the window is given at a time. */

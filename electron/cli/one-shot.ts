@@ -7,6 +7,7 @@ import { Recording } from '../engine/recording/recording';
 import { Tape } from '../engine/recording/tape';
 import { sessionIdHider } from '../engine/secrets/session-ids';
 import { Vault } from '../engine/secrets/vault';
+import { onStopSignal } from '../launch/signals';
 import { EXIT_FAILURE, print, reportProblem } from './output';
 import { serverFrom, type TargetArguments } from './target';
 
@@ -43,9 +44,7 @@ export async function withConnection(
     recording.close();
     if (recording.file?.writeError) reportProblem(recording.file.writeError, EXIT_FAILURE);
   };
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.on(signal, () => void close().finally(() => process.exit(128 + constants.signals[signal])));
-  }
+  onStopSignal((signal) => void close().finally(() => process.exit(128 + constants.signals[signal])));
   try {
     await connection.open();
     await work(connection);

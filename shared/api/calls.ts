@@ -15,7 +15,17 @@ export interface CallRequest {
 export interface ActiveCall {
   callId: string;
   serverId: string;
+  /** The row that began the call, once it is sent. */
+  rowId?: number;
   progress?: { progress: number; total?: number; message?: string };
+  /** Set when the server runs the call as a task. In 2025-11-25 a call asks for that with `"task": {}` in its params. */
+  task?: TaskStatus;
+}
+
+export interface TaskStatus {
+  taskId: string;
+  status: string;
+  message?: string;
 }
 
 export interface SchemaProblem {
@@ -57,6 +67,8 @@ export type Outcome =
   | { type: 'protocol-error'; code?: number; message: string; data?: ShownText }
   /** The transport failed, the time ran out, or the person cancelled. */
   | { type: 'no-answer'; failure: Failure }
+  /** A hand-written message that gets no answer, such as a notification, went through. */
+  | { type: 'sent' }
   | { type: 'pending' };
 
 /** A call as the recording has it. */

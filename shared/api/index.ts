@@ -1,14 +1,16 @@
 // The one contract between the window and the engine. Both hosts relay it as JSON text and never read it.
 import type { ActiveCall, CallsApi } from './calls';
 import type { LogApi, LogState } from './log';
+import type { OpenQuestion, ProtocolApi } from './protocol';
 import type { ServersApi, ServerState } from './servers';
 
 export interface WorkspaceState {
   servers: ServerState[];
   calls: ActiveCall[];
+  questions: OpenQuestion[];
 }
 
-export type EngineApi = ServersApi & LogApi & CallsApi;
+export type EngineApi = ServersApi & LogApi & CallsApi & ProtocolApi;
 
 /** Each is sent when a window attaches, and then on change. */
 export interface EngineEvents {

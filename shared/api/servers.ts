@@ -35,6 +35,8 @@ export interface ServerState {
   stateful: boolean;
   /** Only the lists that were asked for. */
   lists: Partial<Record<ListKind, ListState>>;
+  /** The resources that the person subscribed to, with how often each has been updated since. */
+  subscriptions: { uri: string; updates: number }[];
 }
 
 /** A tool, resource, template or prompt. */

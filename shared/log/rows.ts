@@ -56,7 +56,7 @@ export interface Row {
 /** The status as one short word or number. */
 export function statusLabel({ state, httpStatus, errorCode }: Pick<Row, 'state' | 'httpStatus' | 'errorCode'>): string {
   const labels: Record<RowState, string | number> = {
-    none: httpStatus ?? '',
+    none: errorCode ?? httpStatus ?? '',
     pending: 'pending',
     ok: httpStatus ?? 'ok',
     'input-required': 'input',

@@ -1,7 +1,7 @@
-import type { ActiveCall, CallsApi } from '#shared/api/calls';
+import type { CallsApi } from '#shared/api/calls';
 import { compactJson } from '#shared/json/layout';
 import { syntaxProblem } from '#shared/json/syntax';
-import { asNumber, asString, tryParse, type JsonObject } from '#shared/json/value';
+import { tryParse } from '#shared/json/value';
 import { runCall } from '../protocol/call';
 import { checkInTime } from '../schema-check';
 import { responseOf } from '../views/payloads';
@@ -10,38 +10,13 @@ import type { Workspace } from '../workspace/workspace';
 
 export const callsApi = (workspace: Workspace): CallsApi => ({
   async call({ callId, serverId, method, params }) {
-    const { recording, catalog, vault } = workspace;
     const problem = syntaxProblem(params);
     if (problem) throw new Error(`The arguments are not valid JSON: ${problem}.`);
+    const filled = workspace.vault.fillJson(compactJson(params));
     const { connection } = workspace.server(serverId);
-    const filled = vault.fillJson(compactJson(params));
-    const state: ActiveCall = { callId, serverId };
-    const cancel = new AbortController();
-    const onProgress = ({ progress, total, message }: JsonObject) => {
-      const words = asString(message);
-      state.progress = {
-        progress: asNumber(progress) ?? 0,
-        total: asNumber(total),
-        message: words && vault.mask(words),
-      };
-    };
-    workspace.calls.set(callId, { state, cancel });
-    try {
-      const { row, reply } = await runCall(connection, method, filled, { signal: cancel.signal, onProgress });
-      if (row === 0)
-        throw new Error(
-          reply.type === 'unanswered' ? connection.masked(reply.failure).message : 'The call could not be recorded.',
-        );
-      const result = await resultOfCall(recording, catalog, row);
-      return reply.type === 'unanswered'
-        ? { ...result, outcome: { type: 'no-answer', failure: connection.masked(reply.failure) } }
-        : result;
-    } finally {
-      workspace.calls.delete(callId);
-      workspace.onChange();
-    }
+    return workspace.calls.run(callId, connection, (options) => runCall(connection, method, filled, options));
   },
-  cancel: (callId) => workspace.calls.get(callId)?.cancel.abort(),
+  cancel: (callId) => workspace.calls.cancel(callId),
   result: (rowId) => resultOfCall(workspace.recording, workspace.catalog, rowId),
   runs: (serverId, method, name) => runsOf(workspace.recording, serverId, method, name),
   jsonChildren: (rowId, from, start, count) =>

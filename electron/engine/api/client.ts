@@ -3,7 +3,15 @@ import { rpcOptions, type EngineApi, type EngineEvents } from '#shared/api/index
 import type { Workspace } from '../workspace/workspace';
 import { callsApi } from './calls';
 import { logApi, LogView } from './log';
+import { protocolApi } from './protocol';
 import { serversApi } from './servers';
+
+export const createApi = (workspace: Workspace, view: LogView): EngineApi => ({
+  ...serversApi(workspace),
+  ...logApi(workspace, view),
+  ...callsApi(workspace),
+  ...protocolApi(workspace),
+});
 
 /** The engine's end of one window. */
 export class Client {
@@ -17,8 +25,7 @@ export class Client {
     send: (text: string) => void,
   ) {
     this.#view = new LogView(workspace);
-    const api: EngineApi = { ...serversApi(workspace), ...logApi(workspace, this.#view), ...callsApi(workspace) };
-    this.#window = createBirpc<EngineEvents, EngineApi>(api, {
+    this.#window = createBirpc<EngineEvents, EngineApi>(createApi(workspace, this.#view), {
       ...rpcOptions,
       eventNames: ['onWorkspace', 'onLog'],
       on: (listener) => {

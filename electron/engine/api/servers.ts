@@ -10,7 +10,7 @@ export const serversApi = (workspace: Workspace): ServersApi => ({
     workspace.servers.delete(serverId);
     return slot.disconnect();
   },
-  refresh: (serverId) => workspace.server(serverId).refresh(),
+  refresh: (serverId) => workspace.server(serverId).live.refresh(),
   entries: (serverId, kind) => Array.from(workspace.catalog.of(serverId, kind).values(), ({ entry }) => entry),
   definition(serverId, kind, key) {
     const listed = workspace.catalog.of(serverId, kind).get(key);

@@ -25,9 +25,9 @@ export interface HttpRequest {
   body?: string;
   purpose?: 'auth';
   signal?: AbortSignal;
-  onRow?(row: number): void;
-  onHead?(response: HttpResponse): void;
-  onEvent?(event: TrafficEntry, response: HttpResponse): void;
+  onRow?: (row: number) => void;
+  onHead?: (response: HttpResponse) => void;
+  onEvent?: (event: TrafficEntry, response: HttpResponse) => void;
 }
 
 export interface HttpResponse {

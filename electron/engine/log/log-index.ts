@@ -111,6 +111,13 @@ export class LogIndex {
     }
   }
 
+  /** Refusing the probe is how an older server shows itself, and no error. */
+  #refusalState({ openingRow, server }: Conversation, row: number): RowState {
+    const probing =
+      openingRow === 0 && server.options.protocol === 'auto' && this.rows.methodOf(row) === 'server/discover';
+    return probing ? 'none' : 'error';
+  }
+
   #newRow(record: Traffic, number: number): number {
     const row = this.rows.add(record.time, record.connection, record.direction);
     this.rows.message.set(row, number);
@@ -142,7 +149,7 @@ export class LogIndex {
     // A redirect leads to another row, and 405 is the proper way to decline a stream or the end of a session.
     const declined = status === 405 && rows.kind(row) === 'http';
     if (declined || (status >= 300 && status < 400)) rows.finish(row, 'none', record.time);
-    else if (status >= 400 || status === 0) rows.finish(row, 'error', record.time);
+    else if (status >= 400 || status === 0) rows.finish(row, this.#refusalState(conversation, row), record.time);
     else if (rows.kind(row) === 'request') rows.touch(row);
     else rows.finish(row, 'ok', record.time);
     return row;
@@ -269,7 +276,8 @@ export class LogIndex {
     rows.errorCode.set(row, asNumber(dig(response, 'error', 'code')) ?? 0);
     // An answer that comes after the client gave up is kept, but the row still says what the client saw.
     if (rows.state(row) === 'cancelled' || rows.state(row) === 'timeout') rows.touch(row);
-    else rows.finish(row, stateOfResponse(response), record.time);
+    else
+      rows.finish(row, response.error ? this.#refusalState(conversation, row) : stateOfResponse(response), record.time);
     if (request && record.direction === 'in') {
       links.answered(request, response.result);
       if (conversation.learn(request, response)) this.factsVersion++;

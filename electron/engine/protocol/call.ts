@@ -1,4 +1,6 @@
 // A call from its first request to its final answer, through any input rounds or task.
+import type { TaskStatus } from '#shared/api/calls';
+import type { Answer, Question } from '#shared/api/protocol';
 import type { Failure } from '#shared/api/servers';
 import { objectText, quote, withValue } from '#shared/json/edit';
 import { entriesAt, textAt } from '#shared/json/spans';
@@ -13,16 +15,12 @@ import type { Reply } from './peer';
 const DEFAULT_POLL_MS = 500;
 const MIN_POLL_MS = 50;
 
-export interface TaskStatus {
-  taskId: string;
-  status: string;
-  message?: string;
-}
-
 export interface CallOptions {
   signal?: AbortSignal;
-  onProgress?(params: JsonObject): void;
-  onTask?(task: TaskStatus): void;
+  /** Told the row of the first request. */
+  onRow?: (row: number) => void;
+  onProgress?: (params: JsonObject) => void;
+  onTask?: (task: TaskStatus) => void;
 }
 
 export interface CallEnd {
@@ -44,6 +42,16 @@ class Call {
     this.#signal = options.signal ?? new AbortController().signal;
   }
 
+  /** A question is withdrawn when the call is cancelled, and also when the connection closes. */
+  async #ask(question: Question): Promise<Answer | undefined> {
+    const withdrawn = new AbortController();
+    for (const signal of [this.#signal, this.connection.closing]) {
+      if (signal.aborted) return undefined;
+      signal.addEventListener('abort', () => withdrawn.abort(), { signal: withdrawn.signal });
+    }
+    return this.connection.serverRequests.answer(question, withdrawn.signal).finally(() => withdrawn.abort());
+  }
+
   async #request(method: string, params: string, cancellable = true): Promise<CallEnd> {
     const onProgress = CALL_METHODS.includes(method)
       ? (progress: JsonObject) => this.options.onProgress?.(progress)
@@ -51,6 +59,7 @@ class Call {
     const reply = await this.connection.channel.request(method, params, {
       signal: cancellable ? this.#signal : undefined,
       onProgress,
+      onRow: this.#row ? undefined : this.options.onRow,
       uncancellable: method.startsWith('tasks/'),
     });
     this.#row ||= reply.row;
@@ -79,10 +88,7 @@ class Call {
       const key = String(name);
       if (skip.has(key)) continue;
       const method = asString(dig(tryParse(request), 'method')) ?? 'an unnamed request';
-      const answer = await this.connection.serverRequests.answer(
-        { method, params: textAt(request, 'params') ?? '{}' },
-        this.#signal,
-      );
+      const answer = await this.#ask({ method, params: textAt(request, 'params') ?? '{}' });
       if (!answer) return {};
       if ('error' in answer)
         return { failure: { message: `The server needs an answer to ${method} to go on, and got none.` } };

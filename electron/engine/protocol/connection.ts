@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Failure } from '#shared/api/servers';
 import { objectText, quote } from '#shared/json/edit';
 import { asArray, dig, type JsonObject } from '#shared/json/value';
@@ -35,6 +36,7 @@ export class Connection {
   capabilities: JsonObject = {};
   #state: 'opening' | 'open' | 'closed' = 'opening';
   #closed: Promise<void> | undefined;
+  readonly #closing = new AbortController();
   readonly #owned: Pick<Transport, 'close'>[] = [];
 
   constructor(
@@ -50,10 +52,16 @@ export class Connection {
       },
     });
     this.serverRequests = new ServerRequests(this.channel, handlers.ask);
+    setMaxListeners(0, this.closing);
   }
 
   get isOpen(): boolean {
     return this.#state === 'open';
+  }
+
+  /** Aborted when the connection closes. */
+  get closing(): AbortSignal {
+    return this.#closing.signal;
   }
 
   get transport(): Transport | undefined {
@@ -92,9 +100,20 @@ export class Connection {
       await this.close();
       throw new FailureError(failure);
     }
-    const { logLevel } = config.options;
-    if (logLevel && !channel.modern && this.capabilities.logging)
-      await channel.request('logging/setLevel', objectText({ level: quote(logLevel) }));
+    if (this.capabilities.logging) await this.sendLogLevel();
+  }
+
+  /** In the 2026 era the level goes with each request, and nothing is sent here. */
+  async sendLogLevel(): Promise<Reply | undefined> {
+    const { logLevel } = this.config.options;
+    return logLevel && !this.channel.modern
+      ? this.channel.request('logging/setLevel', objectText({ level: quote(logLevel) }))
+      : undefined;
+  }
+
+  /** Throws, with secrets masked, unless `reply` is absent or holds a result. */
+  expectResult(reply: Reply | undefined, method: string): void {
+    if (reply && resultOf(reply) === undefined) throw new FailureError(this.masked(replyFailure(reply, method)));
   }
 
   masked({ message, hint, output }: Failure): Failure {
@@ -153,6 +172,7 @@ export class Connection {
     this.#state = 'closed';
     this.channel.peer.detach('cancelled', { message: 'The connection was closed before an answer came.' });
     this.serverRequests.withdrawAll();
+    this.#closing.abort();
     if (endSession && transport instanceof StreamableHttp) await transport.endSession();
     await Promise.all(this.#owned.map((resource) => resource.close()));
     this.tape.record({ type: 'event', event: 'closed', message: 'Disconnected' });

@@ -27,7 +27,7 @@ type Ending =
 export type Reply = Ending & { row: number; http?: HttpResponse };
 
 export interface SendOptions extends Pick<Outgoing, 'headers' | 'verbatim' | 'signal' | 'onRow'> {
-  onProgress?(params: JsonObject): void;
+  onProgress?: (params: JsonObject) => void;
   /** For a request that lasts as long as the connection. */
   endless?: boolean;
   /** For a request that the server should not be told to stop. */

@@ -1,18 +1,10 @@
+import type { Answer, Question } from '#shared/api/protocol';
 import { textAt } from '#shared/json/spans';
 import { asString, dig, type JsonObject } from '#shared/json/value';
 import { idKey } from '#shared/wire/message';
 import { ERROR_CODE } from '#shared/wire/revisions';
 import type { Channel } from './channel';
 import type { Message } from './peer';
-
-/** Something that a server wants from the client. `params` is JSON text. */
-export interface Question {
-  method: string;
-  params: string;
-}
-
-/** JSON text for the `result` or the `error` of a response. */
-export type Answer = { result: string } | { error: string };
 
 /** Resolves to `undefined` if `signal` withdraws the question. */
 export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer | undefined>;

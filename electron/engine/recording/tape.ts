@@ -37,6 +37,10 @@ export class Tape {
     return this.#policy.vault;
   }
 
+  isSecretHeader(name: string): boolean {
+    return this.#policy.secretHeaders.has(name.toLowerCase());
+  }
+
   nextExchange(): number {
     return ++this.#exchanges;
   }

@@ -15,7 +15,7 @@ function spellingsOfChar(char: string): string {
     unitsOf(char)
       .map((unit) => `\\\\{1,2}u${eitherCase(hex(unit, 4))}`)
       .join(''),
-    bytes.map((byte) => `%${eitherCase(hex(byte, 2))}`).join(''),
+    bytes.map((byte) => `%(?:25)?${eitherCase(hex(byte, 2))}`).join(''),
   ];
   if (char === '\\') spellings.push('\\\\{4}', '\\\\{2}');
   else if (char === '"' || char === '/') spellings.push(`\\\\{1,3}${literal}`);

@@ -14,10 +14,10 @@ export interface Outgoing extends Content {
   /** Aborted when nobody waits for an answer any longer. */
   signal?: AbortSignal;
   /** Whether the sender still waits, which decides if a broken stream is resumed. */
-  waiting?(): boolean;
-  onRow?(row: number): void;
+  waiting?: () => boolean;
+  onRow?: (row: number) => void;
   /** Takes what comes back on this message's own HTTP exchange, in place of `Receiver.onMessage`. */
-  onMessage?(content: Content, response: HttpResponse): void;
+  onMessage?: (content: Content, response: HttpResponse) => void;
 }
 
 /** How a send ended, as far as the transport can tell. */

@@ -5,8 +5,8 @@ import { childSpans, spanAt, textAt, type JsonPath } from '#shared/json/spans';
 import { typeOfText } from '#shared/json/tree';
 import { asNumber, asString, dig } from '#shared/json/value';
 import { limits } from '#shared/limits';
-import type { Row } from '#shared/log/rows';
-import { answerIn } from '#shared/wire/answer';
+import type { Row, ShownText } from '#shared/log/rows';
+import { answerIn, type AnswerPlace } from '#shared/wire/answer';
 import { kindOf } from '#shared/wire/message';
 import { failureFromText } from '../failure';
 import { indexedWord } from '../log/tables';
@@ -18,7 +18,38 @@ import { responseOf, sentenceAt, shown } from './payloads';
 import { rowAt } from './rows';
 
 const MAX_RUNS = 100;
+const MAX_CALL_LOGS = 50;
 const CHILD_CHARS = 300;
+
+const answerRowOf = ({ index }: Recording, row: number): number => index.rows.answer.get(row) || row;
+
+/** A `tasks/get` that was sent on its own has its own result as its answer. */
+function answerPlace(recording: Recording, row: number, response: unknown): AnswerPlace {
+  const answerRow = answerRowOf(recording, row);
+  return answerIn(answerRow === row ? '' : recording.index.rows.methodOf(answerRow), response);
+}
+
+export function answerText(recording: Recording, row: number): ShownText {
+  const response = responseOf(recording, answerRowOf(recording, row));
+  const place = response?.value === undefined ? undefined : answerPlace(recording, row, response.value);
+  const text = response && place && 'path' in place ? textAt(response.text, ...place.path) : undefined;
+  return shown(text === undefined ? (response?.text ?? '') : prettyJson(text, limits.shownChars + 1));
+}
+
+export function logsOfCall(recording: Recording, row: number): Row[] {
+  const { rows } = recording.index;
+  const answerRow = answerRowOf(recording, row);
+  const duration = rows.state(answerRow) === 'pending' ? Infinity : (rows.durationMs(answerRow) ?? 0);
+  const end = rows.time.lowerBound(rows.time.get(answerRow) + duration + 0.001, row, rows.count + 1);
+  const logs: Row[] = [];
+  for (let id = end - 1; id > row && logs.length < MAX_CALL_LOGS; id--) {
+    const belongs = rows.parent.get(id)
+      ? rows.parent.get(id) === row
+      : rows.connection.get(id) === rows.connection.get(row);
+    if (belongs && rows.methodOf(id) === 'notifications/message') logs.push(rowAt(recording, id));
+  }
+  return logs.reverse();
+}
 
 async function outcomeOf(recording: Recording, catalog: Catalog, call: Row, answer: Row): Promise<Outcome> {
   const { rows } = recording.index;
@@ -27,9 +58,18 @@ async function outcomeOf(recording: Recording, catalog: Catalog, call: Row, answ
   const gaveUp = answer.state === 'cancelled' || answer.state === 'timeout';
   if (gaveUp || !response || kindOf(response.value) !== 'response') {
     if (answer.state === 'pending') return { type: 'pending' };
-    return { type: 'no-answer', failure: failureFromText(failure ?? 'No answer is recorded.') };
+    if (answer.kind !== 'request' && (answer.state === 'none' || answer.state === 'ok')) return { type: 'sent' };
+    return {
+      type: 'no-answer',
+      failure: failureFromText(
+        failure ??
+          (answer.httpStatus
+            ? `The server answered HTTP ${answer.httpStatus}, with no JSON-RPC response.`
+            : 'No answer is recorded.'),
+      ),
+    };
   }
-  const place = answerIn(answer.id === call.id ? 'tools/call' : answer.method, response.value);
+  const place = answerPlace(recording, call.id, response.value);
   if (place.type === 'unfinished')
     return {
       type: 'no-answer',
@@ -74,7 +114,7 @@ async function outcomeOf(recording: Recording, catalog: Catalog, call: Row, answ
 
 export async function resultOfCall(recording: Recording, catalog: Catalog, rowId: number): Promise<CallResult> {
   const call = rowAt(recording, rowId);
-  const answer = rowAt(recording, recording.index.rows.answer.get(rowId) || rowId);
+  const answer = rowAt(recording, answerRowOf(recording, rowId));
   return { rowId, answer, outcome: await outcomeOf(recording, catalog, call, answer) };
 }
 
@@ -87,7 +127,7 @@ export function runsOf(recording: Recording, serverId: string, method: string, n
   for (let row = rows.count; nameWord !== undefined && row > 0 && runs.length < MAX_RUNS; row--) {
     if (rows.name.get(row) !== nameWord || rows.method.get(row) !== methodWord || rows.parent.get(row)) continue;
     if (index.conversation(rows.connection.get(row))?.server.id !== serverId || rows.state(row) === 'none') continue;
-    runs.push({ ...rowAt(recording, row), state: rows.state(rows.answer.get(row) || row) });
+    runs.push({ ...rowAt(recording, row), state: rows.state(answerRowOf(recording, row)) });
   }
   return runs;
 }

@@ -1,13 +1,12 @@
 import type { Failure, ServerStatus } from '#shared/api/servers';
-import { dig } from '#shared/json/value';
-import type { ServerConfig } from '#shared/servers/config';
-import { LIST_KINDS, LISTS, type ListKind } from '#shared/wire/lists';
+import type { ServerConfig, ServerOptions } from '#shared/servers/config';
 import { FailureError, failureOf } from '../failure';
 import { Connection } from '../protocol/connection';
 import { Tape, type Recorder } from '../recording/tape';
 import { joinSecrets, splitSecrets, type Secrets } from '../secrets/config';
-import { StreamableHttp } from '../transports/streamable-http';
 import { pause } from '../waiting';
+import { Mirror } from './mirror';
+import type { Questions } from './questions';
 
 /** A server in the window's list, through all of its connections. */
 export class ServerSlot {
@@ -15,16 +14,15 @@ export class ServerSlot {
   config: ServerConfig;
   secrets: Secrets = {};
   status: ServerStatus = { state: 'disconnected' };
-  /** Why a listing got no answer, which the recording's list does not tell. */
-  listFailures: Partial<Record<ListKind, string>> = {};
-  #connection: Connection | undefined;
+  /** The subscribed URIs, with how often each was updated. */
+  readonly subscriptions = new Map<string, number>();
+  mirror: Mirror | undefined;
   /** Aborted when the current attempt or connection is no longer wanted. */
   #wanted = new AbortController();
 
   constructor(
     config: ServerConfig,
-    private readonly recorder: Recorder,
-    private readonly onChange: () => void,
+    private readonly host: Recorder & { questions: Questions; onChange: () => void },
   ) {
     this.config = config;
     this.configure(config);
@@ -36,13 +34,24 @@ export class ServerSlot {
 
   #setStatus(status: ServerStatus): void {
     this.status = status;
-    this.onChange();
+    this.host.onChange();
   }
 
   /** Throws if the server is not connected. */
-  get connection(): Connection {
-    if (this.#connection?.isOpen) return this.#connection;
+  get live(): Mirror {
+    if (this.mirror?.connection.isOpen) return this.mirror;
     throw new FailureError({ message: `${this.config.name} is not connected. Connect, then try again.` });
+  }
+
+  get connection(): Connection {
+    return this.live.connection;
+  }
+
+  /** Changes options that need no new connection. */
+  setOptions(options: Partial<ServerOptions>): void {
+    this.config = { ...this.config, options: { ...this.config.options, ...options } };
+    if (this.mirror) Object.assign(this.mirror.connection.config.options, options);
+    this.host.onChange();
   }
 
   async connect(): Promise<void> {
@@ -58,16 +67,17 @@ export class ServerSlot {
     if (signal.aborted) return undefined;
     try {
       const config = joinSecrets(this.config, this.secrets);
-      const connection = new Connection(config, new Tape(this.recorder, config), {
+      const connection = new Connection(config, new Tape(this.host, config), {
+        ask: (question, withdrawn) => this.host.questions.ask(config.id, question, withdrawn),
+        onNotification: ({ value }) => mirror.notice(value),
         onLost: (failure) => void this.#recover(failure, connection, signal),
       });
-      this.#connection = connection;
+      const mirror = new Mirror(connection, this.subscriptions, this.host.onChange);
+      this.mirror = mirror;
       await connection.open();
       if (signal.aborted || !connection.isOpen) return undefined;
       this.#setStatus({ state: 'connected' });
-      const { transport, channel } = connection;
-      if (transport instanceof StreamableHttp && !channel.modern) void transport.listen();
-      await this.refresh();
+      await mirror.start();
       return undefined;
     } catch (error) {
       return failureOf(error);
@@ -88,27 +98,9 @@ export class ServerSlot {
     if (failure && !signal.aborted) this.#setStatus({ state: 'failed', failure });
   }
 
-  async refresh(): Promise<void> {
-    const { connection } = this;
-    const declared = LIST_KINDS.filter((kind) => dig(connection.capabilities, LISTS[kind].capability));
-    // Forgetting to declare tools is a common slip, and should not hide them.
-    await Promise.all(
-      (declared.length > 0 ? declared : (['tools'] as const)).map((kind) => this.#list(connection, kind)),
-    );
-  }
-
-  async #list(connection: Connection, kind: ListKind): Promise<void> {
-    const { problem } = await connection.list(kind);
-    this.listFailures[kind] =
-      problem?.reply.type === 'unanswered' && connection.isOpen
-        ? connection.masked(problem.failure).message
-        : undefined;
-    this.onChange();
-  }
-
   async disconnect(): Promise<void> {
     this.#wanted.abort();
     this.#setStatus({ state: 'disconnected' });
-    await this.#connection?.close({ endSession: true });
+    await this.mirror?.connection.close({ endSession: true });
   }
 }

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { WorkspaceState } from '#shared/api/index';
-import type { ActiveCall } from '#shared/api/calls';
+
 import type { ServerState } from '#shared/api/servers';
 import type { ServerConfig } from '#shared/servers/config';
 import { LIST_KINDS } from '#shared/wire/lists';
@@ -9,6 +9,8 @@ import { dataSubfolder } from '../files';
 import { Recording } from '../recording/recording';
 import { Vault } from '../secrets/vault';
 import { Catalog, listerOf } from '../views/catalog';
+import { Questions } from './questions';
+import { RunningCalls } from './running-calls';
 import { ServerSlot } from './server-slot';
 
 /** All that is open in the app: one recording, and the servers that feed it. */
@@ -17,7 +19,8 @@ export class Workspace {
   readonly recording: Recording;
   readonly catalog: Catalog;
   readonly servers = new Map<string, ServerSlot>();
-  readonly calls = new Map<string, { state: ActiveCall; cancel: AbortController }>();
+  readonly calls = new RunningCalls(this);
+  readonly questions = new Questions(this);
 
   constructor(readonly onChange: () => void) {
     const name = `${new Date().toISOString().replace(/\D/g, '').slice(0, 14)}-${crypto.randomUUID().slice(0, 8)}`;
@@ -33,13 +36,13 @@ export class Workspace {
   }
 
   connect(config: ServerConfig): Promise<void> {
-    const slot = this.servers.get(config.id) ?? new ServerSlot(config, this, this.onChange);
+    const slot = this.servers.get(config.id) ?? new ServerSlot(config, this);
     this.servers.set(config.id, slot);
     slot.configure(config);
     return slot.connect();
   }
 
-  #serverState({ config, status, listFailures }: ServerSlot): ServerState {
+  #serverState({ config, status, mirror, subscriptions }: ServerSlot): ServerState {
     const { recording } = this;
     const latest = recording.index.conversations.findLast(
       ({ server, revision }) => server.id === config.id && revision,
@@ -47,7 +50,7 @@ export class Workspace {
     const lists: ServerState['lists'] = {};
     for (const kind of LIST_KINDS) {
       const listing = listerOf(recording, config.id, kind)?.lists[kind];
-      const problem = listFailures[kind] ?? listing?.problem;
+      const problem = mirror?.listFailures[kind] ?? listing?.problem;
       if (listing || problem)
         lists[kind] = { version: listing?.pages.at(-1) ?? 0, count: listing?.count ?? 0, problem };
     }
@@ -58,13 +61,15 @@ export class Workspace {
       revision: latest?.revision,
       stateful: latest?.sessionId !== undefined,
       lists,
+      subscriptions: Array.from(subscriptions, ([uri, updates]) => ({ uri: this.vault.mask(uri), updates })),
     };
   }
 
   state(): WorkspaceState {
     return {
       servers: Array.from(this.servers.values(), (slot) => this.#serverState(slot)),
-      calls: Array.from(this.calls.values(), ({ state }) => state),
+      calls: this.calls.states(),
+      questions: this.questions.states(),
     };
   }
 

@@ -1,0 +1,69 @@
+import { writeFile } from 'node:fs/promises';
+import type { ProtocolApi } from '#shared/api/protocol';
+import { textAt } from '#shared/json/spans';
+import { asStrings, dig, tryParse } from '#shared/json/value';
+import { resultOf } from '../protocol/channel';
+import { bodyOf } from '../views/content';
+import { overviewOf } from '../views/overview';
+import { messageOf, responseOf } from '../views/payloads';
+import { answerText, logsOfCall } from '../views/results';
+import { rowAt } from '../views/rows';
+import { compose, recompose, sendRaw } from '../workspace/composer';
+import type { Workspace } from '../workspace/workspace';
+
+const MAX_COMPLETIONS = 100;
+
+export function protocolApi(workspace: Workspace): ProtocolApi {
+  const openConnection = (serverId: string) => {
+    const connection = workspace.servers.get(serverId)?.mirror?.connection;
+    return connection?.isOpen ? connection : undefined;
+  };
+  return {
+    overview: (serverId) => overviewOf(workspace.recording, serverId),
+    answer: (questionId, answer) => workspace.questions.answer(questionId, answer),
+    async complete(serverId, params) {
+      const connection = openConnection(serverId);
+      // The first revision had completion, but no capability for it.
+      if (!connection || !(connection.capabilities.completions || connection.channel.revision === '2024-11-05'))
+        return [];
+      const result = resultOf(
+        await connection.channel.request('completion/complete', workspace.vault.fillJson(params)),
+      );
+      return asStrings(dig(result, 'completion', 'values'))
+        .slice(0, MAX_COMPLETIONS)
+        .map((value) => workspace.vault.mask(value));
+    },
+    setSubscribed: (serverId, uri, subscribed) =>
+      workspace.server(serverId).live.setSubscribed(workspace.vault.fill(uri), subscribed),
+    async setLogLevel(serverId, logLevel) {
+      workspace.server(serverId).setOptions({ logLevel });
+      const connection = openConnection(serverId);
+      connection?.expectResult(await connection.sendLogLevel(), 'logging/setLevel');
+    },
+    async setRoots(serverId, roots) {
+      workspace.server(serverId).setOptions({ roots });
+      const channel = openConnection(serverId)?.channel;
+      if (channel && !channel.modern && channel.options.capabilities.includes('roots'))
+        await channel.notify('notifications/roots/list_changed');
+    },
+    callLogs: (rowId) => logsOfCall(workspace.recording, rowId),
+    callParams: (rowId) => textAt(messageOf(workspace.recording, rowId)?.text ?? '', 'params'),
+    callAnswer: (rowId) => answerText(workspace.recording, rowId),
+    async saveBlock(rowId, block, path) {
+      const json = textAt(responseOf(workspace.recording, rowId)?.text ?? '', ...block);
+      if (json === undefined) throw new Error(`Row ${rowId} has no such content.`);
+      const { text, base64 } = bodyOf(tryParse(json));
+      await writeFile(path, text ?? (base64 === undefined ? json : Buffer.from(base64, 'base64')));
+    },
+    compose: (serverId, body) => compose(workspace.server(serverId).connection, body),
+    recompose: (rowId) =>
+      recompose(workspace.recording, rowId, openConnection(rowAt(workspace.recording, rowId).serverId)),
+    async sendRaw(callId, serverId, composition) {
+      const { connection } = workspace.server(serverId);
+      return workspace.calls.run(callId, connection, async (options) => {
+        const reply = await sendRaw(connection, composition, options);
+        return { row: reply.row, reply };
+      });
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import type { ActiveCall, CallResult } from '#shared/api/calls';
+import { asNumber, asString } from '#shared/json/value';
+import type { CallEnd, CallOptions } from '../protocol/call';
+import type { Connection } from '../protocol/connection';
+import type { Recording } from '../recording/recording';
+import type { Catalog } from '../views/catalog';
+import { resultOfCall } from '../views/results';
+
+/** The calls in flight, with their progress. */
+export class RunningCalls {
+  readonly #running = new Map<ActiveCall, AbortController>();
+
+  constructor(private readonly host: { recording: Recording; catalog: Catalog; onChange: () => void }) {}
+
+  async run(
+    callId: string,
+    connection: Connection,
+    work: (options: CallOptions) => Promise<Pick<CallEnd, 'row' | 'reply'>>,
+  ): Promise<CallResult> {
+    const state: ActiveCall = { callId, serverId: connection.config.id };
+    const cancel = new AbortController();
+    const masked = (text: unknown) => (typeof text === 'string' ? connection.tape.vault.mask(text) : undefined);
+    this.#running.set(state, cancel);
+    try {
+      const { row, reply } = await work({
+        signal: cancel.signal,
+        onRow: (rowId) => (state.rowId = rowId),
+        onProgress: ({ progress, total, message }) =>
+          (state.progress = {
+            progress: asNumber(progress) ?? 0,
+            total: asNumber(total),
+            message: masked(asString(message)),
+          }),
+        onTask: (task) => (state.task = { ...task, message: masked(task.message) }),
+      });
+      const failure = reply.type === 'unanswered' ? connection.masked(reply.failure) : undefined;
+      if (row === 0) throw new Error(failure?.message ?? 'The call could not be recorded.');
+      const result = await resultOfCall(this.host.recording, this.host.catalog, row);
+      return failure ? { ...result, outcome: { type: 'no-answer', failure } } : result;
+    } finally {
+      this.#running.delete(state);
+      this.host.onChange();
+    }
+  }
+
+  cancel(callId: string): void {
+    for (const [state, cancel] of this.#running) if (state.callId === callId) cancel.abort();
+  }
+
+  states(): ActiveCall[] {
+    return [...this.#running.keys()];
+  }
+}
