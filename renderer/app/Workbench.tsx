@@ -1,14 +1,19 @@
+import { useEffect } from 'react';
 import { FirstScreen } from '../connect/FirstScreen';
 import { entryId, useDesk } from '../desk/store';
+import { useWorkspace } from '../engine';
 import { LogPanel } from '../log/LogPanel';
 import { useSelectedServer } from '../servers/actions';
 import { ServerPane } from '../servers/ServerPane';
 import { Sidebar } from '../servers/Sidebar';
 import { EntryView } from '../tool/EntryView';
 import { Pane, PaneBoundary, Split } from '../ui';
+import { deferred } from '../ui/deferred';
 import styles from './app.module.css';
-import { sidebarSplit } from './commands';
+import { sidebarSplit, stageSplit } from './commands';
 import { StatusBar } from './StatusBar';
+
+const QuestionDock = deferred(() => import('../questions/QuestionDock'));
 
 function Stage() {
   const selection = useDesk((desk) => desk.selection);
@@ -18,6 +23,15 @@ function Stage() {
     return <EntryView key={entryId(selection)} server={server} at={selection} />;
   }
   return <ServerPane server={server} />;
+}
+
+function Questions() {
+  const questions = useWorkspace((workspace) => workspace.questions);
+  const firstId = questions[0]?.id;
+  useEffect(() => {
+    if (firstId) stageSplit.current?.expand();
+  }, [firstId]);
+  return firstId && <QuestionDock questions={questions} />;
 }
 
 export default function Workbench() {
@@ -38,14 +52,18 @@ export default function Workbench() {
           <Split
             id="stage"
             label="Resize the log"
+            ref={stageSplit}
             direction="vertical"
             defaultSize="47%"
             minSize="8rem"
             collapsible="first"
           >
-            <PaneBoundary name="This pane">
-              <Stage />
-            </PaneBoundary>
+            <div className={styles.stage}>
+              <PaneBoundary name="This pane">
+                <Stage />
+              </PaneBoundary>
+              <Questions />
+            </div>
             <PaneBoundary name="The log">
               <LogPanel />
             </PaneBoundary>

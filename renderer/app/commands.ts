@@ -3,6 +3,7 @@ import type { Command } from '../commands/command';
 import type { SplitHandle } from '../ui/Split';
 
 export const sidebarSplit = createRef<SplitHandle>();
+export const stageSplit = createRef<SplitHandle>();
 
 const THEMES = { system: 'System Theme', light: 'Light Theme', dark: 'Dark Theme' };
 

@@ -5,6 +5,7 @@ import styles from './layout.module.css';
 export interface SplitHandle {
   /** Collapses the first side, or brings it back. */
   toggle(): void;
+  expand(): void;
 }
 
 interface SplitProps {
@@ -35,6 +36,7 @@ export function Split({
   const remembered = useDefaultLayout({ id, storage: localStorage });
   const firstPanel = usePanelRef();
   useImperativeHandle(ref, () => ({
+    expand: () => firstPanel.current?.expand(),
     toggle: () => (firstPanel.current?.isCollapsed() ? firstPanel.current.expand() : firstPanel.current?.collapse()),
   }));
   return (

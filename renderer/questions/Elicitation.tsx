@@ -1,0 +1,119 @@
+import { ExternalLink } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { isWebUrl } from '#shared/api/host';
+import { initialValue } from '#shared/forms/initial';
+import { objectText, quote } from '#shared/json/edit';
+import { textAt } from '#shared/json/spans';
+import { ValueEditor } from '../forms/ValueEditor';
+import { host } from '../host';
+import { Button, Notice, PaneBody, Tabs } from '../ui';
+import { shown, stringAt, type QuestionProps } from './params';
+import styles from './questions.module.css';
+
+const VIEWS = [
+  { id: 'form', label: 'Form' },
+  { id: 'json', label: 'JSON' },
+] as const;
+
+const reply = (action: 'accept' | 'decline' | 'cancel', content?: string) => ({
+  result: objectText({ action: quote(action), content }),
+});
+
+function Actions({
+  onAnswer,
+  accept,
+  children,
+}: Pick<QuestionProps, 'onAnswer'> & Record<'accept' | 'children', ReactNode>) {
+  return (
+    <div className={styles.footer}>
+      {accept}
+      <Button title="Tell the server no" onClick={() => onAnswer(reply('decline'))}>
+        Decline
+      </Button>
+      <Button variant="ghost" title="Dismiss it without choosing" onClick={() => onAnswer(reply('cancel'))}>
+        Cancel
+      </Button>
+      {children}
+    </div>
+  );
+}
+
+export function FormQuestion({ question: { params }, onAnswer }: QuestionProps) {
+  const schema = textAt(params, 'requestedSchema') ?? '{"type":"object"}';
+  const [content, setContent] = useState(() => initialValue(schema, { optionalDefaults: true }));
+  const [view, setView] = useState<'form' | 'json'>('form');
+  const editor = <ValueEditor label="Answer" view={view} schema={schema} value={content} onChange={setContent} />;
+  return (
+    <>
+      {view === 'json' ? (
+        editor
+      ) : (
+        <PaneBody>
+          <p className={styles.text}>{shown(stringAt(params, 'message'))}</p>
+          {editor}
+        </PaneBody>
+      )}
+      <Actions
+        onAnswer={onAnswer}
+        accept={
+          <Button variant="primary" onClick={() => onAnswer(reply('accept', content.trim() || undefined))}>
+            Accept
+          </Button>
+        }
+      >
+        <Tabs label="Answer view" tabs={VIEWS} value={view} onChange={setView} />
+      </Actions>
+    </>
+  );
+}
+
+function Destination({ address }: { address: string }) {
+  const { hostname, host: hostAndPort, protocol, username, password } = new URL(address);
+  const doubts = [
+    /(?:^|\.)xn--/.test(hostname) && 'The host has letters outside ASCII, which can imitate another name.',
+    (username || password) && 'What stands before the @ is a user name, not the host.',
+    protocol === 'http:' && 'The page is not encrypted.',
+  ].filter(Boolean);
+  return (
+    <>
+      <p>
+        The page is on <strong className={styles.host}>{hostAndPort}</strong>
+      </p>
+      {doubts.length > 0 && <Notice tone="warning" failure={{ message: doubts.join(' ') }} />}
+    </>
+  );
+}
+
+export function UrlQuestion({ question: { params }, onAnswer }: QuestionProps) {
+  const address = stringAt(params, 'url') ?? '';
+  const opens = isWebUrl(address);
+  function open() {
+    host.openUrl(address);
+    onAnswer(reply('accept'));
+  }
+  return (
+    <>
+      <PaneBody>
+        <p className={styles.text}>{shown(stringAt(params, 'message'))}</p>
+        <code className={styles.url}>{opens ? new URL(address).href : shown(address)}</code>
+        {opens ? (
+          <Destination address={address} />
+        ) : (
+          <Notice failure={{ message: 'This is not an http or https URL, so Wirelens will not open it.' }} />
+        )}
+      </PaneBody>
+      <Actions
+        onAnswer={onAnswer}
+        accept={
+          <Button variant="primary" icon={ExternalLink} disabled={!opens} onClick={open}>
+            Open
+          </Button>
+        }
+      >
+        <Button variant="ghost" onClick={() => onAnswer(reply('accept'))}>
+          Accept only
+        </Button>
+      </Actions>
+    </>
+  );
+}

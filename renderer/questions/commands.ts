@@ -1,0 +1,14 @@
+import type { Command } from '../commands/command';
+import { useWorkspace } from '../engine';
+
+export const QUESTION_DOCK_ID = 'question-dock';
+
+/** A question never takes the focus by itself, or a server could catch keys that were meant for something else. */
+export const goToQuestion: Command = {
+  id: 'question.focus',
+  title: 'Go to the Server’s Question',
+  menu: 'View',
+  shortcut: 'Mod+J',
+  enabled: () => useWorkspace.getState().questions.length > 0,
+  run: () => document.getElementById(QUESTION_DOCK_ID)?.focus(),
+};
