@@ -1,4 +1,5 @@
-import { mkdirSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { errorMessage } from '#shared/format';
@@ -13,6 +14,30 @@ export function dataSubfolder(...names: string[]): string {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return folder;
 }
+
+/** Replaces a small file so that a reader, or a crash, sees either the old text or the new. */
+export function writeAtomically(path: string, text: string): void {
+  const temporary = `${path}.${crypto.randomUUID()}.tmp`;
+  try {
+    writeFileSync(temporary, text, { mode: OWNER_ONLY });
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw new Error(describeFileError(error, path), { cause: error });
+  }
+}
+
+/** The text of a file, or `undefined` if there is no such file. */
+export function readIfPresent(path: string): string | undefined {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
+    throw new Error(describeFileError(error, path), { cause: error });
+  }
+}
+
+export const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 20);
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 

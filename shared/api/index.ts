@@ -1,5 +1,7 @@
 // The one contract between the window and the engine. Both hosts relay it as JSON text and never read it.
 import type { ActiveCall, CallsApi } from './calls';
+import type { SessionsApi, SessionState } from './sessions';
+import type { LibraryApi } from './library';
 import type { LogApi, LogState } from './log';
 import type { OpenQuestion, ProtocolApi } from './protocol';
 import type { ServersApi, ServerState } from './servers';
@@ -8,9 +10,13 @@ export interface WorkspaceState {
   servers: ServerState[];
   calls: ActiveCall[];
   questions: OpenQuestion[];
+  /** Absent until the engine has a session open. */
+  session?: SessionState;
+  /** Changes whenever the saved servers or calls do. */
+  libraryVersion?: number;
 }
 
-export type EngineApi = ServersApi & LogApi & CallsApi & ProtocolApi;
+export type EngineApi = ServersApi & LogApi & CallsApi & ProtocolApi & SessionsApi & LibraryApi;
 
 /** Each is sent when a window attaches, and then on change. */
 export interface EngineEvents {

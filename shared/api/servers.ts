@@ -8,14 +8,35 @@ export interface Failure {
   hint?: string;
   /** Evidence to show verbatim, such as the last lines of stderr. */
   output?: string;
+  /** `session-lost`: the server has forgotten the session. `gone`: it cannot be reached any more. */
+  cause?: 'session-lost' | 'gone';
+}
+
+/** A value that a connection needs from the person. `key` names it in the answers. */
+export interface Need {
+  key: string;
+  label: string;
+  description?: string;
+  secret: boolean;
+}
+
+/** What a server from a file would run or reach, and what it would be given. */
+export interface Review {
+  target: string;
+  /** The working folder, variables and headers that it sets, as lines with secrets masked. */
+  settings: string[];
+  /** The names of the person's own variables, env files and stored secrets. */
+  given: string[];
 }
 
 export type ServerStatus =
+  /** Nothing has started. `proceed` goes on, and `disconnect` gives up. */
+  | { state: 'asking'; review?: Review; needs: Need[] }
   | { state: 'disconnected' }
   | { state: 'connecting' }
   | { state: 'connected' }
   /** Connecting failed, or the connection was lost. */
-  | { state: 'failed'; failure: Failure };
+  | { state: 'failed'; failure: Failure; /** It reconnects by itself when the server is back. */ retrying?: boolean };
 
 export interface ListState {
   /** Changes whenever `entries` would give another answer. */
@@ -33,6 +54,8 @@ export interface ServerState {
   revision?: string;
   /** Whether the server gave an `Mcp-Session-Id`. */
   stateful: boolean;
+  /** Whether `resume` would continue a session that the server may still hold. */
+  resumable: boolean;
   /** Only the lists that were asked for. */
   lists: Partial<Record<ListKind, ListState>>;
   /** The resources that the person subscribed to, with how often each has been updated since. */
@@ -54,10 +77,25 @@ export interface Entry {
   rejected?: boolean;
 }
 
+export interface EntryChange {
+  kind: ListKind;
+  key: string;
+  change: 'added' | 'removed' | 'changed';
+}
+
 export interface ServersApi {
   /** Adds the server, or replaces the one with its id, and connects. A failure shows in its status, and does not throw. */
   connect(config: ServerConfig): Promise<void>;
+  /** Approves the review, and answers the needs, of a server whose status is `asking`. */
+  proceed(serverId: string, answers: Record<string, string>): Promise<void>;
+  /** Continues the server's session if it is `resumable`, and otherwise connects anew. With `sessionId`, joins that one. */
+  resume(serverId: string, sessionId?: string): Promise<void>;
+  /** Leaves the server's session alive. */
   disconnect(serverId: string): Promise<void>;
+  /** Sends DELETE, and disconnects. */
+  endSession(serverId: string): Promise<void>;
+  /** How the lists differ from those of the connection before. */
+  changes(serverId: string): EntryChange[];
   /** Disconnects it and takes it off the list. Its rows stay in the log. */
   removeServer(serverId: string): Promise<void>;
   /** Asks the server for all of its lists again. */

@@ -51,6 +51,8 @@ export interface Row {
   durationMs?: number;
   /** The row of the call or stream that this one belongs to. */
   parent?: number;
+  /** What the person wrote on the row. */
+  note?: string;
 }
 
 /** The status as one short word or number. */

@@ -16,6 +16,7 @@ const target = z.discriminatedUnion('kind', [
     secretArgs: z._default(z.array(z.number()), []),
     cwd: z.optional(z.string()),
     env: settings,
+    envFile: z.optional(z.string()),
     inheritEnv: z._default(z.boolean(), false),
   }),
   z.object({
@@ -45,6 +46,23 @@ const options = z.object({
   capabilities: z._default(z.array(z.enum(CLIENT_CAPABILITIES)), [...CLIENT_CAPABILITIES]),
   roots: z._default(z.array(z.object({ uri: z.string(), name: z.optional(z.string()) })), []),
   logLevel: z.optional(z.enum(LOG_LEVELS)),
+  /** Restarts a command or module when its source files change. */
+  watch: z._default(z.boolean(), false),
+  /** Files and folders to watch, in place of those that the command names. */
+  watchPaths: z._default(z.array(z.string()), []),
+  /** Repeats the last call after a restart by `watch`. */
+  repeatLastCall: z._default(z.boolean(), false),
+});
+
+/** A placeholder in the target, which is filled in at connection time. `token` is the exact text to replace. */
+const variable = z.object({
+  token: z.string(),
+  name: z.string(),
+  kind: z.enum(['env', 'input', 'workspace', 'home']),
+  ask: z.enum(['always', 'ifUnset', 'never']),
+  default: z.optional(z.string()),
+  description: z.optional(z.string()),
+  secret: z.optional(z.boolean()),
 });
 
 export const serverConfigSchema = z.object({
@@ -52,9 +70,15 @@ export const serverConfigSchema = z.object({
   name: z.string(),
   target,
   options: z.prefault(options, {}),
+  /** What a configuration file said of its variables. Those written `${…}` work without being listed. */
+  variables: z._default(z.array(variable), []),
+  workspaceFolder: z.optional(z.string()),
+  /** It came from a file, so the person reviews it before it first connects. */
+  fromFile: z.optional(z.boolean()),
 });
 
 export type Setting = z.output<typeof setting>;
+export type Variable = z.output<typeof variable>;
 export type Target = z.output<typeof target>;
 export type TargetOf<Kind extends Target['kind']> = Extract<Target, { kind: Kind }>;
 export type ServerOptions = z.output<typeof options>;

@@ -1,0 +1,5 @@
+import type { ServerConfig } from '../servers/config';
+
+export interface LibraryApi {
+  savedServers(): ServerConfig[];
+}
