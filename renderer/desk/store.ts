@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Filling } from '#shared/entries/form';
 import type { ListKind } from '#shared/wire/lists';
 import { loadDesk, saveDesk } from './persistence';
 
@@ -10,11 +11,16 @@ export interface EntryRef {
 
 export type Selection = EntryRef | { serverId: string; kind?: undefined };
 
+interface Draft extends Partial<Filling> {
+  /** The URIs that a template was last read as, which is how its runs are found in the log. */
+  uris?: string[];
+}
+
 /** What the person has chosen and typed, as plain JSON. */
 export interface Desk {
   selection?: Selection;
-  /** JSON text by `entryId`. It may be invalid. */
-  drafts: Record<string, string>;
+  /** By `entryId`. */
+  drafts: Record<string, Draft | undefined>;
   /** The ids of the closed branches of the servers tree. */
   collapsed: string[];
   editorView: 'form' | 'json' | 'schema';
@@ -27,8 +33,10 @@ export const entryId = ({ serverId, kind, key }: EntryRef): string => `${serverI
 
 export const select = (selection: Selection | undefined): void => useDesk.setState({ selection });
 
-export const setDraft = (entry: EntryRef, text: string): void =>
-  useDesk.setState(({ drafts }) => ({ drafts: { ...drafts, [entryId(entry)]: text } }));
+export const setDraft = (entry: EntryRef, change: Draft): void =>
+  useDesk.setState(({ drafts }) => ({
+    drafts: { ...drafts, [entryId(entry)]: { ...drafts[entryId(entry)], ...change } },
+  }));
 
 export const setCollapsed = (id: string, closed: boolean): void =>
   useDesk.setState(({ collapsed }) => ({

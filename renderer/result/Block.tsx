@@ -1,14 +1,18 @@
+import { Download } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { ContentBlock } from '#shared/api/calls';
 import { clip, formatBytes } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
 import { tryParse } from '#shared/json/value';
 import { limits } from '#shared/limits';
-import { Button, CodeEditor, CopyButton } from '../ui';
+import type { Row } from '#shared/log/rows';
+import { readResource } from '../tool/open';
+import { Button, CodeEditor, CopyButton, IconButton, toastError } from '../ui';
 import { deferred } from '../ui/deferred';
 import { JsonText } from './JsonText';
 import { Link } from './Link';
 import styles from './result.module.css';
+import { saveBlock } from './save';
 
 const Markdown = deferred(() => import('./Markdown'));
 
@@ -19,13 +23,19 @@ const MARKDOWN_SIGNS = /^(?:#{1,6} |```|\|[ :-]+\|)|\*\*\S|\]\(\w+:/m;
 
 type BlockOf<Type> = Extract<ContentBlock, { type: Type }>;
 
+interface BlockProps<Type = ContentBlock['type']> {
+  block: BlockOf<Type>;
+  /** The row whose response holds the block. */
+  answer: Row;
+}
+
 function Card({
   block,
+  answer,
   kind,
   actions,
   children,
-}: {
-  block: ContentBlock;
+}: BlockProps & {
   kind: string;
   actions?: ReactNode;
   children: ReactNode;
@@ -36,13 +46,20 @@ function Card({
       <div className={styles.caption}>
         <span>{[block.role, kind, ...facts].filter(Boolean).join(' · ')}</span>
         {actions}
+        {block.type !== 'link' && (
+          <IconButton
+            icon={Download}
+            label="Save to a file"
+            onClick={() => void saveBlock(answer.id, block).catch(toastError)}
+          />
+        )}
       </div>
       {children}
     </div>
   );
 }
 
-function TextBlock({ block }: { block: BlockOf<'text' | 'unknown'> }) {
+function TextBlock({ block, answer }: BlockProps<'text' | 'unknown'>) {
   const { text, truncated } = block;
   const [asSent, setAsSent] = useState(false);
   const [inEditor, setInEditor] = useState(false);
@@ -60,6 +77,7 @@ function TextBlock({ block }: { block: BlockOf<'text' | 'unknown'> }) {
   return (
     <Card
       block={block}
+      answer={answer}
       kind={block.type === 'unknown' ? 'Unknown block' : json ? 'JSON in text' : markdown ? 'Markdown' : 'Text'}
       actions={
         <>
@@ -77,9 +95,7 @@ function TextBlock({ block }: { block: BlockOf<'text' | 'unknown'> }) {
         </>
       }
     >
-      {truncated && (
-        <p className={styles.cut}>This is the start of a longer text. Its row in the log can save all of it.</p>
-      )}
+      {truncated && <p className={styles.cut}>This is the start of a longer text. Save it to get all of it.</p>}
       {inEditor ? (
         <div className={styles.long}>
           <CodeEditor label="Text" language={json ? 'json' : 'text'} value={shown} />
@@ -93,14 +109,14 @@ function TextBlock({ block }: { block: BlockOf<'text' | 'unknown'> }) {
   );
 }
 
-function BinaryBlock({ block }: { block: BlockOf<'binary'> }) {
+function BinaryBlock({ block, answer }: BlockProps<'binary'>) {
   const [broken, setBroken] = useState(false);
   const { base64, mimeType = '', bytes } = block;
   const medium = /^(image|audio)\/[\w.+-]+/.exec(mimeType);
   const source = { src: `data:${medium?.[0]};base64,${base64}`, onError: () => setBroken(true) };
   function preview() {
-    if (base64 === undefined) return 'Too large to show. Its row in the log can save the whole response.';
-    if (!medium) return 'Binary data with no preview. Raw shows it as base64.';
+    if (base64 === undefined) return 'Too large to show. Save it to a file.';
+    if (!medium) return 'Binary data with no preview. Save it to a file, or see its base64 in Raw.';
     if (broken) return `The data cannot be read as ${mimeType}.`;
     return medium[1] === 'image' ? (
       <img alt="Image in the result" {...source} />
@@ -109,22 +125,34 @@ function BinaryBlock({ block }: { block: BlockOf<'binary'> }) {
     );
   }
   return (
-    <Card block={block} kind={formatBytes(bytes)}>
+    <Card block={block} answer={answer} kind={formatBytes(bytes)}>
       <div className={styles.media}>{preview()}</div>
     </Card>
   );
 }
 
-export function Block({ block }: { block: ContentBlock }) {
+export function Block({ block, answer }: BlockProps) {
   switch (block.type) {
     case 'text':
     case 'unknown':
-      return <TextBlock block={block} />;
+      return <TextBlock block={block} answer={answer} />;
     case 'binary':
-      return <BinaryBlock block={block} />;
+      return <BinaryBlock block={block} answer={answer} />;
     case 'link':
       return (
-        <Card block={block} kind="Resource link" actions={<CopyButton text={block.uri} label="Copy the URI" />}>
+        <Card
+          block={block}
+          answer={answer}
+          kind="Resource link"
+          actions={
+            <>
+              <Button variant="ghost" size="small" onClick={() => readResource(answer.serverId, block.uri)}>
+                Read the resource
+              </Button>
+              <CopyButton text={block.uri} label="Copy the URI" />
+            </>
+          }
+        >
           <div className={styles.prose}>
             <p>
               <strong>{block.name}</strong> {block.description}

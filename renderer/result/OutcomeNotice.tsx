@@ -1,8 +1,10 @@
 import { CircleCheck, FileWarning, Unplug, Wrench } from 'lucide-react';
 import type { Outcome, Verdict } from '#shared/api/calls';
 import { clip } from '#shared/format';
+import { ERROR_CODE } from '#shared/wire/revisions';
 import { Notice } from '../ui';
 import styles from './result.module.css';
+import { RequiredVisits } from './RequiredVisits';
 
 const SHOWN_PROBLEMS = 20;
 const SHOWN_CHARS = 10_000;
@@ -12,6 +14,7 @@ const REQUEST_FAULTS: Record<number, string> = {
   [-32600]: 'The server blames the request: it is not valid JSON-RPC.',
   [-32601]: 'The server does not have this method.',
   [-32602]: 'The server blames the request. Check the name and the arguments.',
+  [-32002]: 'The server has no resource with this URI.',
   [-32603]: 'The fault is inside the server. Look for its stderr in the log.',
 };
 
@@ -48,9 +51,17 @@ export function OutcomeNotice({ outcome }: { outcome: Outcome }) {
   switch (outcome.type) {
     case 'pending':
       return <Notice tone="neutral" title="Waiting for the server" />;
+    case 'sent':
+      return (
+        <Notice tone="success" title="Sent">
+          This message gets no answer.
+        </Notice>
+      );
     case 'no-answer':
       return <Notice tone="neutral" icon={Unplug} title="No answer" failure={outcome.failure} />;
     case 'protocol-error':
+      if (outcome.code === ERROR_CODE.urlElicitationRequired)
+        return <RequiredVisits message={clip(outcome.message, SHOWN_CHARS)} data={outcome.data?.text ?? ''} />;
       return (
         <Notice
           title={`Protocol error ${outcome.code ?? ''}`}

@@ -10,6 +10,7 @@ import { callCommand } from '../tool/commands';
 import type { Run } from '../tool/runs';
 import { Badge, CodeEditor, EmptyState, IconButton, Notice, PaneBody, PaneHeader, Tabs } from '../ui';
 import { Block } from './Block';
+import { CallLogs } from './CallLogs';
 import { JsonTree } from './JsonTree';
 import { OutcomeNotice } from './OutcomeNotice';
 import styles from './result.module.css';
@@ -51,7 +52,7 @@ function ResultBody({ result: { outcome, answer }, view }: { result: CallResult;
   return (
     <>
       {blocks.slice(0, shown).map((block, index) => (
-        <Block key={index} block={block} />
+        <Block key={index} block={block} answer={answer} />
       ))}
       {blocks.length > shown ? (
         <button type="button" className={styles.more} onClick={() => setShown(shown + BLOCKS_PER_PAGE)}>
@@ -68,7 +69,7 @@ function ResultBody({ result: { outcome, answer }, view }: { result: CallResult;
   );
 }
 
-export function ResultPane({ run: { result, running, refusal } }: { run: Run }) {
+function Answer({ run: { result, running, refusal } }: { run: Run }) {
   const [view, setView] = useState<View>('content');
   if (!result) {
     return (
@@ -82,7 +83,7 @@ export function ResultPane({ run: { result, running, refusal } }: { run: Run }) 
           <EmptyState icon={Hourglass} title="Waiting for the server" />
         ) : (
           <EmptyState icon={CornerDownLeft} title="No result yet">
-            Fill in the arguments and press {shortcutLabel(callCommand.shortcut ?? '')}.
+            Press {shortcutLabel(callCommand.shortcut ?? '')} to send the request.
           </EmptyState>
         )}
       </>
@@ -117,6 +118,16 @@ export function ResultPane({ run: { result, running, refusal } }: { run: Run }) 
           </PaneBody>
         )}
       </div>
+    </>
+  );
+}
+
+export function ResultPane({ run }: { run: Run }) {
+  const rowId = run.running ? run.active?.rowId : run.result?.rowId;
+  return (
+    <>
+      <Answer run={run} />
+      {rowId !== undefined && <CallLogs key={rowId} rowId={rowId} running={run.running} />}
     </>
   );
 }

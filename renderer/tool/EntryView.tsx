@@ -1,69 +1,63 @@
 import { SearchX } from 'lucide-react';
 import { useMemo } from 'react';
 import type { ServerState } from '#shared/api/servers';
-import { limits } from '#shared/limits';
-import { prettyJson } from '#shared/json/layout';
+import { tryParse } from '#shared/json/value';
 import type { EntryRef } from '../desk/store';
 import { engine, useEngineQuery } from '../engine';
 import { ResultPane } from '../result/ResultPane';
 import { listId, useEntries } from '../servers/entries';
 import { ConnectionNotice } from '../servers/status';
-import { CodeEditor, CopyButton, EmptyState, Notice, Pane, PaneBody, PaneHeader, Split } from '../ui';
+import { EmptyState, Notice, Pane, PaneBody, PaneHeader, Split } from '../ui';
+import { EntryPane } from './EntryPane';
+import { KIND_WORDS } from './kinds';
+import { RunBar } from './RunBar';
 import { useRun } from './runs';
-import { ToolPane } from './ToolPane';
 
-/** The selected tool beside its result, or the definition of any other entry. */
+/** The selected tool, resource, template or prompt, beside its result. */
 export function EntryView({ server, at }: { server: ServerState; at: EntryRef }) {
   const entries = useEntries((lists) => lists[listId(at.serverId, at.kind)]);
   const entry = useMemo(() => entries?.find(({ key }) => key === at.key), [entries, at.key]);
-  const {
-    data: definition,
-    error,
-    loading,
-  } = useEngineQuery(() => engine.definition(at.serverId, at.kind, at.key), [at, server.lists[at.kind]?.version]);
-  const run = useRun(at, 'tools/call');
-  const pretty = useMemo(() => prettyJson(definition ?? '', limits.shownChars), [definition]);
+  const { data, error, loading } = useEngineQuery(async () => {
+    const [listed, overview] = await Promise.all([
+      engine.definition(at.serverId, at.kind, at.key),
+      engine.overview(at.serverId),
+    ]);
+    // Any URI can be read, listed or not.
+    const definition = listed ?? (at.kind === 'resources' ? JSON.stringify({ uri: at.key }) : undefined);
+    return { definition, capabilities: tryParse(overview?.capabilities ?? '') };
+  }, [at, server.lists[at.kind]?.version, server.status.state]);
+  const run = useRun(at);
 
-  const missing = (
-    <>
-      <PaneHeader title={at.key} />
-      <PaneBody>
-        <ConnectionNotice server={server} />
-        {error && <Notice failure={{ message: error }} />}
-        {!loading && !error && !definition && server.status.state === 'connected' && (
-          <EmptyState icon={SearchX} title="The server does not list this now">
-            Its draft is kept. Choose another entry on the left.
-          </EmptyState>
-        )}
-      </PaneBody>
-    </>
-  );
-
-  if (at.kind !== 'tools') {
-    return (
-      <Pane label="Definition">
-        {definition ? (
-          <>
-            <PaneHeader title={at.key} actions={<CopyButton text={definition} label="Copy the definition" />} />
-            <CodeEditor language="json" label="Definition" value={pretty} />
-          </>
-        ) : (
-          missing
-        )}
-      </Pane>
-    );
-  }
   return (
     <Split id="call" label="Resize the result" minSize="16rem">
-      <Pane label="Tool">
-        {definition && entry ? (
-          <ToolPane server={server} at={at} entry={entry} definition={definition} prettyDefinition={pretty} run={run} />
+      <Pane label={KIND_WORDS[at.kind].noun}>
+        {data?.definition ? (
+          <EntryPane
+            server={server}
+            at={at}
+            entry={entry}
+            definition={data.definition}
+            capabilities={data.capabilities}
+            run={run}
+          />
         ) : (
-          missing
+          <>
+            <PaneHeader title={at.key} />
+            <PaneBody>
+              <ConnectionNotice server={server} />
+              {error && <Notice failure={{ message: error }} />}
+              {!loading && !error && server.status.state === 'connected' && (
+                <EmptyState icon={SearchX} title="The server does not list this now">
+                  Its draft is kept. Choose another entry on the left.
+                </EmptyState>
+              )}
+            </PaneBody>
+          </>
         )}
       </Pane>
       <Pane label="Result">
         <ResultPane run={run} />
+        <RunBar at={at} run={run} />
       </Pane>
     </Split>
   );

@@ -14,4 +14,6 @@ export const cancelCommand = buttonCommand({
   shortcut: 'Mod+.',
 });
 
-export const toolCommands = [callCommand, cancelCommand];
+export const exampleCommand = buttonCommand({ id: 'call.example', title: 'Fill In an Example', menu: 'Server' });
+
+export const toolCommands = [callCommand, cancelCommand, exampleCommand];

@@ -1,12 +1,16 @@
 import { create } from 'zustand';
-import type { ActiveCall, CallRequest, CallResult } from '#shared/api/calls';
+import type { ActiveCall, CallResult } from '#shared/api/calls';
+import { ENTRY_METHODS } from '#shared/entries/form';
 import { errorMessage } from '#shared/format';
-import { entryId, type EntryRef } from '../desk/store';
+import type { Row } from '#shared/log/rows';
+import { entryId, setDraft, useDesk, type EntryRef } from '../desk/store';
 import { engine, useEngineQuery, useLink, useWorkspace } from '../engine';
+
+const KEPT_URIS = 20;
 
 export interface Run {
   running: boolean;
-  progress?: ActiveCall['progress'];
+  active?: ActiveCall;
   result?: CallResult;
   /** Why nothing was sent. */
   refusal?: string;
@@ -17,30 +21,51 @@ const useRuns = create<Record<string, Run | undefined>>(() => ({}));
 
 const setRun = (at: EntryRef, run: Run) => useRuns.setState({ [entryId(at)]: run });
 
-export const refuse = (at: EntryRef, refusal: string): void => setRun(at, { running: false, refusal });
-
-export async function startRun(at: EntryRef, request: Pick<CallRequest, 'method' | 'params'>): Promise<void> {
+/** What `makeParams` throws is shown as the reason why nothing was sent. */
+export async function startRun(at: EntryRef, makeParams: () => string): Promise<void> {
   const callId = entryId(at);
-  setRun(at, { running: true, result: useRuns.getState()[callId]?.result });
+  const before = useRuns.getState()[callId];
+  if (before?.running) return;
+  setRun(at, { running: true, result: before?.result });
   try {
-    setRun(at, { running: false, result: await engine.call({ ...request, callId, serverId: at.serverId }) });
+    const request = { callId, serverId: at.serverId, method: ENTRY_METHODS[at.kind], params: makeParams() };
+    setRun(at, { running: false, result: await engine.call(request) });
   } catch (error) {
     // With the link lost the call may well have gone out, so the recording must tell how it ended.
     if (useLink.getState().lost) useRuns.setState({ [callId]: undefined });
-    else refuse(at, errorMessage(error));
+    else setRun(at, { running: false, refusal: errorMessage(error) });
   }
 }
 
 export const cancelRun = (at: EntryRef): Promise<void> => engine.cancel(entryId(at));
 
+/** Puts an earlier run in the result pane, unless a call is under way. */
+export async function showRun(at: EntryRef, rowId: number): Promise<void> {
+  const result = await engine.result(rowId);
+  if (!useRuns.getState()[entryId(at)]?.running) setRun(at, { running: false, result });
+}
+
+const urisOf = (at: EntryRef) => useDesk.getState().drafts[entryId(at)]?.uris ?? [];
+
+export function noteExpansion(at: EntryRef, uri: string): void {
+  setDraft(at, { uris: [...new Set([uri, ...urisOf(at)])].slice(0, KEPT_URIS) });
+}
+
+/** Newest first. */
+export async function runsOf(at: EntryRef): Promise<Row[]> {
+  const names = at.kind === 'templates' ? urisOf(at) : [at.key];
+  const runs = await Promise.all(names.map((name) => engine.runs(at.serverId, ENTRY_METHODS[at.kind], name)));
+  return runs.flat().sort((a, b) => b.id - a.id);
+}
+
 /** The entry's latest call: this page's own, or after a reload the one in the recording. */
-export function useRun(at: EntryRef, method: string): Run {
+export function useRun(at: EntryRef): Run {
   const id = entryId(at);
   const own = useRuns((runs) => runs[id]);
   const active = useWorkspace(({ calls }) => calls.find(({ callId }) => callId === id));
   const recorded = useEngineQuery(async () => {
-    const [latest] = own ? [] : await engine.runs(at.serverId, method, at.key);
+    const [latest] = own ? [] : await runsOf(at);
     return latest && engine.result(latest.id);
   }, [id, !own && !active]);
-  return { ...(own ?? { running: active !== undefined, result: recorded.data }), progress: active?.progress };
+  return { ...(own ?? { running: active !== undefined, result: recorded.data }), active };
 }

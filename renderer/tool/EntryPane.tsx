@@ -1,0 +1,218 @@
+import { Play, WandSparkles } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import type { Entry, ServerState } from '#shared/api/servers';
+import { completionParams, entryForm, paramsOf, uriOf, type EntryForm } from '#shared/entries/form';
+import { clip } from '#shared/format';
+import { exampleValue } from '#shared/forms/example';
+import { initialValue } from '#shared/forms/initial';
+import { prettyJson } from '#shared/json/layout';
+import { dig } from '#shared/json/value';
+import { limits } from '#shared/limits';
+import { NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
+import { entryId, setDraft, useDesk, type EntryRef } from '../desk/store';
+import { engine, useLink } from '../engine';
+import { ValueEditor } from '../forms/ValueEditor';
+import { ConnectionNotice } from '../servers/status';
+import { Badge, Button, Checkbox, CodeEditor, IconButton, Notice, PaneBody, PaneHeader, Tabs, TextArea } from '../ui';
+import { callCommand, exampleCommand } from './commands';
+import { KIND_WORDS } from './kinds';
+import { Running, TaskStrip } from './Running';
+import { noteExpansion, startRun, type Run } from './runs';
+import { Subscription } from './Subscription';
+import styles from './tool.module.css';
+
+const VIEWS = [
+  { id: 'form', label: 'Form' },
+  { id: 'json', label: 'JSON' },
+  { id: 'schema', label: 'Schema' },
+] as const;
+
+const RESOURCE_VIEWS = [
+  { id: 'form', label: 'About' },
+  { id: 'schema', label: 'Definition' },
+] as const;
+
+const DESCRIPTION_CHARS = 10_000;
+
+interface EntryPaneProps {
+  server: ServerState;
+  at: EntryRef;
+  entry: Entry | undefined;
+  definition: string;
+  capabilities: unknown;
+  run: Run;
+}
+
+function About({ entry, form }: { entry: Entry | undefined; form: EntryForm }) {
+  return (
+    <div className={styles.about}>
+      <div>
+        {entry?.title && <strong>{entry.title}</strong>}
+        {entry?.hints?.map((hint) => (
+          <Badge key={hint} tone={hint === 'destructive' ? 'warning' : 'neutral'}>
+            {hint}
+          </Badge>
+        ))}
+      </div>
+      {form.description && <p>{clip(form.description, DESCRIPTION_CHARS)}</p>}
+      {!entry && form.kind === 'resources' && <p>The server does not list this URI, but may still serve it.</p>}
+    </div>
+  );
+}
+
+function Definition({ json }: { json: string }) {
+  const pretty = useMemo(() => prettyJson(json, limits.shownChars), [json]);
+  return <CodeEditor language="json" label="Definition" value={pretty} />;
+}
+
+/** There is none while a variable is half typed. Sending then says why. */
+function uriSoFar(form: EntryForm, values: string): string | undefined {
+  try {
+    return uriOf(form, values);
+  } catch {
+    return undefined;
+  }
+}
+
+export function EntryPane({ server, at, entry, definition, capabilities, run }: EntryPaneProps) {
+  const form = useMemo(() => entryForm(at.kind, definition), [at.kind, definition]);
+  const { schema } = form;
+  const untouched = useMemo(() => (schema ? initialValue(schema) : ''), [schema]);
+  const { values = untouched, meta = '', asTask = false } = useDesk(({ drafts }) => drafts[entryId(at)]) ?? {};
+  const view = useDesk(({ editorView }) => (editorView === 'json' && !schema ? 'form' : editorView));
+  const [metaOpen, setMetaOpen] = useState(false);
+  const showsMeta = metaOpen || meta !== '';
+  const online = useLink((link) => !link.lost) && server.status.state === 'connected';
+  const uri = uriSoFar(form, values);
+  // Only in 2025-11-25 does the client ask for a task, and only of a server that declares them.
+  const takesTasks =
+    server.revision === NEWEST_LEGACY_REVISION && dig(capabilities, 'tasks', 'requests', 'tools', 'call');
+  const taskSupport = takesTasks ? form.taskSupport : undefined;
+
+  function send() {
+    if (run.running) return;
+    if (at.kind === 'templates' && uri !== undefined) noteExpansion(at, uri);
+    const task = taskSupport === 'required' || (taskSupport === 'optional' && asTask);
+    void startRun(at, () => paramsOf(form, { values, meta, asTask: task }));
+  }
+
+  const complete = (name: string, value: string) =>
+    engine.complete(at.serverId, completionParams(form, { name, value }, values, server.revision));
+
+  const editor = schema && view !== 'schema' && (
+    <div data-arguments className={view === 'json' ? styles.fill : undefined}>
+      <ValueEditor
+        label={at.kind === 'templates' ? 'Variables' : 'Arguments'}
+        view={view}
+        schema={schema}
+        value={values}
+        onChange={(text) => setDraft(at, { values: text })}
+        complete={at.kind === 'tools' ? undefined : complete}
+      />
+    </div>
+  );
+
+  return (
+    <>
+      <PaneHeader
+        title={<code title={at.key}>{at.key}</code>}
+        actions={
+          <Tabs
+            label={`${KIND_WORDS[at.kind].noun} view`}
+            tabs={schema ? VIEWS : RESOURCE_VIEWS}
+            value={view}
+            onChange={(editorView) => useDesk.setState({ editorView })}
+          />
+        }
+      />
+      <div className={styles.notices}>
+        <ConnectionNotice server={server} />
+        {entry?.problem && (
+          <Notice
+            tone={entry.rejected ? 'danger' : 'warning'}
+            title={entry.rejected ? 'Rejected: a client must not call this tool' : 'The definition is malformed'}
+            failure={{ message: entry.problem }}
+          />
+        )}
+      </div>
+      {view === 'form' && (
+        <PaneBody>
+          <About entry={entry} form={form} />
+          {editor}
+        </PaneBody>
+      )}
+      {view === 'json' && editor}
+      {view === 'schema' && <Definition json={definition} />}
+      {uri !== undefined && (
+        <div className={styles.strip}>
+          <span>URI</span>
+          <output aria-label="URI to read">
+            <code>{uri}</code>
+          </output>
+          {dig(capabilities, 'resources', 'subscribe') === true && (
+            <Subscription server={server} uri={uri} online={online} running={run.running} read={send} />
+          )}
+        </div>
+      )}
+      {showsMeta && (
+        <label className={styles.strip}>
+          <span>_meta</span>
+          <TextArea
+            mono
+            rows={1}
+            aria-label="_meta as JSON"
+            placeholder='{"traceparent": "…"}'
+            value={meta}
+            onFocus={() => setMetaOpen(true)}
+            onChange={({ target }) => setDraft(at, { meta: target.value })}
+          />
+        </label>
+      )}
+      {run.running && run.active?.task && <TaskStrip task={run.active.task} />}
+      <div className={styles.footer}>
+        <Button
+          id={callCommand.id}
+          variant="primary"
+          icon={Play}
+          shortcut={callCommand.shortcut}
+          disabled={!online || entry?.rejected}
+          aria-disabled={run.running || undefined}
+          onClick={send}
+        >
+          {KIND_WORDS[at.kind].verb}
+        </Button>
+        {run.running ? (
+          <Running at={at} progress={run.active?.progress} />
+        ) : (
+          (taskSupport === 'optional' || taskSupport === 'required') && (
+            <Checkbox
+              label="As a task"
+              checked={asTask || taskSupport === 'required'}
+              disabled={taskSupport === 'required'}
+              onChange={({ target }) => setDraft(at, { asTask: target.checked })}
+            />
+          )
+        )}
+        <div className={styles.aids}>
+          {schema && (
+            <IconButton
+              id={exampleCommand.id}
+              icon={WandSparkles}
+              label="Fill in an example"
+              onClick={() => setDraft(at, { values: exampleValue(schema) })}
+            />
+          )}
+          <Button
+            variant="ghost"
+            size="small"
+            title={meta ? 'Erase _meta to hide it' : 'Edit the request’s _meta'}
+            aria-pressed={showsMeta}
+            onClick={() => setMetaOpen(!showsMeta)}
+          >
+            _meta
+          </Button>
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ActiveCall, TaskStatus } from '#shared/api/calls';
+import type { EntryRef } from '../desk/store';
+import { Badge, Button, toastError } from '../ui';
+import { cancelCommand } from './commands';
+import { cancelRun } from './runs';
+import styles from './tool.module.css';
+
+export function Running({ at, progress }: { at: EntryRef; progress: ActiveCall['progress'] }) {
+  const amount = progress && (progress.total ? `${progress.progress} of ${progress.total}` : progress.progress);
+  return (
+    <div className={styles.running}>
+      <Button id={cancelCommand.id} onClick={() => void cancelRun(at).catch(toastError)}>
+        Cancel
+      </Button>
+      <div className={styles.progress}>
+        <progress aria-label="Progress" max={progress?.total} value={progress?.total ? progress.progress : undefined} />
+        <span title={progress?.message}>
+          {[amount, progress?.message].filter((part) => part !== undefined).join(' · ')}
+        </span>
+      </div>
+    </div>
+  );
+}
+
+export function TaskStrip({ task: { taskId, status, message } }: { task: TaskStatus }) {
+  return (
+    <div role="status" aria-label="Task" className={styles.strip}>
+      <span title={taskId}>Task</span>
+      <span>{message}</span>
+      <Badge tone={status === 'input_required' ? 'warning' : 'accent'}>{status}</Badge>
+    </div>
+  );
+}
