@@ -16,7 +16,7 @@ const NODE_ENTRIES = {
 const nodeSide = (entries: Record<string, string>, format: 'es' | 'cjs'): EnvironmentOptions => ({
   consumer: 'server',
   keepProcessEnv: true,
-  resolve: { noExternal: true, external: ['electron'] },
+  resolve: { noExternal: true, external: ['electron', '@napi-rs/keyring'] },
   // `ws` would otherwise look for optional native helpers, which a bundle cannot hold.
   define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
   build: {

@@ -11,6 +11,8 @@ export const limits = {
   openQuestions: 100,
   redirects: 10,
   copiedRows: 1000,
+  /** A host's configuration file, or an env file. */
+  configBytes: 64 * MB,
   /** Characters of one payload that the window is given at a time. */
   shownChars: 2 * MB,
 } as const;

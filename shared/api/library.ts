@@ -1,5 +1,74 @@
+import type { Skipped } from '../import/imported';
 import type { ServerConfig } from '../servers/config';
 
+export interface SavedServer {
+  /** Secrets in it are masks. */
+  config: ServerConfig;
+  /** `false` for an entry that its host's configuration had switched off. */
+  enabled: boolean;
+}
+
+export interface SavedCall {
+  id: string;
+  name: string;
+  serverId: string;
+  method: string;
+  /** JSON text. Secrets in it are masks. */
+  params: string;
+}
+
+export interface Library {
+  /** Each is sorted by name. */
+  servers: SavedServer[];
+  calls: SavedCall[];
+  /** Files that are damaged or from a newer Wirelens. They are left as they are. */
+  problems: string[];
+}
+
+/** `name` is the name of a dropped file, whose folder is not known. */
+export type ImportSource = { path: string } | { text: string; name?: string };
+
+export interface ImportItem {
+  /** As it will be saved, with its secrets masked. */
+  config: ServerConfig;
+  enabled: boolean;
+  /** `update` replaces an earlier import that the person has not edited. `known` is saved already. */
+  action: 'add' | 'update' | 'known';
+}
+
+export interface ImportPlan {
+  items: ImportItem[];
+  skipped: Skipped[];
+}
+
+export interface FoundConfig {
+  host: string;
+  path: string;
+  /** How many servers it holds, or why it cannot be read. */
+  summary: string;
+}
+
 export interface LibraryApi {
-  savedServers(): ServerConfig[];
+  library(): Library;
+  secretStorage(): Promise<'keychain' | 'file'>;
+  /** Adds or replaces it. Secrets may be typed out, or masks whose values the live or the saved server has. */
+  saveServer(config: ServerConfig): Promise<ServerConfig>;
+  duplicateServer(id: string): Promise<ServerConfig>;
+  /** Its stored secrets go too. Its saved calls stay, and can run on another server. */
+  deleteServer(id: string): Promise<void>;
+  /** A configuration for one of `EXPORT_HOSTS`, with each secret turned into a variable. */
+  exportServers(ids: string[], host: string): { text: string; skipped: Skipped[] };
+
+  /** Adds or replaces it. Secrets in `params` go to the secret store. */
+  saveCall(call: SavedCall): Promise<void>;
+  deleteCall(id: string): Promise<void>;
+  /** The call's params with its secrets filled in, to send. */
+  paramsOfCall(id: string): Promise<string>;
+
+  /** The hosts' configuration files in their usual places that name a server. */
+  findConfigs(): FoundConfig[];
+  /** Changes nothing and runs nothing. */
+  planImport(source: ImportSource): Promise<ImportPlan>;
+  /** Saves the plan's items, except those at the positions in `leftOut`, and returns the rest. Runs nothing. */
+  importServers(source: ImportSource, leftOut: number[]): Promise<ImportPlan>;
 }

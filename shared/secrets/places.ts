@@ -2,7 +2,8 @@
 import { quote } from '../json/edit';
 import { skipSpace, stringEnd } from '../json/spans';
 import { asString, tryParse } from '../json/value';
-import type { Setting, Target } from '../servers/config';
+import type { Setting, Target, Variable } from '../servers/config';
+import { mapTexts, replaceTokens } from '../servers/variables';
 import type { MaskEncoding } from './masks';
 import { isSecretMember, isSecretName } from './names';
 
@@ -88,7 +89,7 @@ function hideInArgument(argument: string, previous: string, hide: Hide): string 
   return `${name}=${isSecretName(name) ? hide(name, value) : hideInArgument(value, '', hide)}`;
 }
 
-export function hideInTarget(target: Target, hide: Hide): Target {
+function hideInLiteralTarget(target: Target, hide: Hide): Target {
   if (target.kind === 'demo') return target;
   if (target.kind === 'url') {
     const headers = target.headers.map((header) => ({ ...header, value: hideInHeader(header, hide) }));
@@ -102,6 +103,39 @@ export function hideInTarget(target: Target, hide: Hide): Target {
       : hideInArgument(argument, target.args[index - 1] ?? '', hide),
   );
   return { ...target, args, env };
+}
+
+/** Stands for a variable while the text round it is searched, so that its `:` and `{` cannot mislead the search. */
+const STAND_IN = /\ufdd0(\d+)\ufdd1/g;
+const STAND_IN_OR_LITERAL = /\ufdd0(\d+)\ufdd1|[^\ufdd0]+/g;
+
+/**
+ * A variable is no secret and stays readable, but text beside it and its default may be one.
+ * `onSecretVariable` is told of each variable that stands where a secret belongs.
+ */
+export function hideInTarget(target: Target, hide: Hide, onSecretVariable?: (variable: Variable) => void): Target {
+  const variables: Variable[] = [];
+  const inSecretPlace = new Set<number>();
+  const withStandIns = mapTexts(target, (text) =>
+    replaceTokens(text, (variable) => `\ufdd0${variables.push(variable) - 1}\ufdd1`),
+  );
+  const hidden = hideInLiteralTarget(withStandIns, (name, value, encoding) => {
+    if (value.search(STAND_IN) < 0) return hide(name, value, encoding);
+    return value.replace(STAND_IN_OR_LITERAL, (piece, index?: string) => {
+      if (index === undefined) return encoding || /[^\s:/@-]/.test(piece) ? hide(name, piece, encoding) : piece;
+      inSecretPlace.add(Number(index));
+      return piece;
+    });
+  });
+  const restore = (standIn: string, index: string): string => {
+    const variable = variables[Number(index)];
+    if (!variable) return standIn;
+    const secret = inSecretPlace.has(Number(index));
+    if (secret) onSecretVariable?.(variable);
+    const { token, name, default: value } = variable;
+    return value ? `${token.slice(0, -value.length - 1)}${hideInVariable({ name, value, secret }, hide)}}` : token;
+  };
+  return mapTexts(hidden, (text) => text.replace(STAND_IN, restore));
 }
 
 const MAY_HOLD_SECRET = /token|secret|passw|passphrase|cred|key|authorization|cookie|jwt|bearer|assertion|:\/\//i;

@@ -57,3 +57,9 @@ export function suggestName(target: TargetInput): string {
       return 'demo';
   }
 }
+
+export function freeName(wanted: string, taken: { has(name: string): boolean }): string {
+  let name = wanted;
+  for (let count = 2; taken.has(name); count++) name = `${wanted} ${count}`;
+  return name;
+}

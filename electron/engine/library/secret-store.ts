@@ -1,0 +1,37 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod/mini';
+import type { Secrets } from '../secrets/config';
+import { hasKeychain, seal, sealedSchema, unseal } from './keychain';
+import { Shelf } from './shelf';
+
+const shelf = new Shelf(
+  'secrets',
+  z.union([z.object({ sealed: sealedSchema }), z.object({ secrets: z.record(z.string(), z.string()) })]),
+);
+
+let last: Promise<unknown> = Promise.resolve();
+
+/** The keychain answers late, and a removal must not overtake the write before it. */
+function inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
+  const result = last.then(step);
+  last = result.catch(() => undefined);
+  return result;
+}
+
+async function read(key: string): Promise<Secrets> {
+  const stored = shelf.read(key);
+  if (!stored) return {};
+  return 'secrets' in stored ? stored.secrets : (JSON.parse((await unseal(stored.sealed)) ?? '{}') as Secrets);
+}
+
+export const loadSecrets = (key: string): Promise<Secrets> => inTurn(() => read(key));
+
+/** Replaces what is stored under `key`. No secrets at all remove it. */
+export const storeSecrets = (key: string, secrets: Secrets): Promise<void> =>
+  inTurn(async () => {
+    if (Object.keys(secrets).length === 0) return shelf.write(key, undefined);
+    if (isDeepStrictEqual(await read(key), { ...secrets })) return;
+    shelf.write(key, (await hasKeychain()) ? { sealed: await seal(JSON.stringify(secrets)) } : { secrets });
+  });
+
+export const secretStorage = async (): Promise<'keychain' | 'file'> => ((await hasKeychain()) ? 'keychain' : 'file');
