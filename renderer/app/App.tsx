@@ -3,6 +3,7 @@ import { FirstScreen } from '../connect/FirstScreen';
 import { useLink, useLogState, useWorkspace } from '../engine';
 import { useSettings } from '../settings/store';
 import { Notice, PaneBoundary } from '../ui';
+import { Confirmer } from '../ui/confirm';
 import { deferred } from '../ui/deferred';
 import { Toaster } from '../ui/toast';
 import styles from './app.module.css';
@@ -35,6 +36,7 @@ export function App() {
         {ready && (hasServers || hasRows ? <Workbench /> : <FirstScreen />)}
       </PaneBoundary>
       <PaneBoundary name="The settings">{editing && <SettingsDialog initial={editing} />}</PaneBoundary>
+      <Confirmer />
       <Toaster />
     </div>
   );

@@ -1,4 +1,5 @@
 import { useEffect } from 'react';
+import { isComposer } from '../composer/store';
 import { FirstScreen } from '../connect/FirstScreen';
 import { entryId, useDesk } from '../desk/store';
 import { useWorkspace } from '../engine';
@@ -13,6 +14,7 @@ import styles from './app.module.css';
 import { sidebarSplit, stageSplit } from './commands';
 import { StatusBar } from './StatusBar';
 
+const Composer = deferred(() => import('../composer/Composer'));
 const QuestionDock = deferred(() => import('../questions/QuestionDock'));
 
 function Stage() {
@@ -22,7 +24,9 @@ function Stage() {
   if (selection?.kind && selection.serverId === server.config.id) {
     return <EntryView key={entryId(selection)} server={server} at={selection} />;
   }
-  return <ServerPane server={server} />;
+  if (selection?.serverId === server.config.id && isComposer(selection))
+    return <Composer key={server.config.id} server={server} />;
+  return <ServerPane key={server.config.id} server={server} />;
 }
 
 function Questions() {

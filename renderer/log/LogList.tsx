@@ -77,6 +77,7 @@ export function LogList() {
   const { matched, total, slowestMs } = useLogState();
   const { activeId, selection, following, height } = useLog();
   const activeInView = activeId !== undefined && rows.some(({ id }) => id === activeId);
+  const activeCall = heldRow(activeId)?.parent ?? activeId;
   return (
     <div className={styles.list} style={{ '--digits': Math.max(String(total).length, 2) } as CSSProperties}>
       <ContextMenu
@@ -105,6 +106,7 @@ export function LogList() {
                   position={first + index}
                   slowestMs={slowestMs}
                   active={row.id === activeId}
+                  related={(row.parent ?? row.id) === activeCall}
                   selected={includes(selection, row.id)}
                 />
               ))}

@@ -49,6 +49,8 @@ interface LogRowProps extends Row {
   slowestMs: number;
   active: boolean;
   selected: boolean;
+  /** Part of the same call as the active row. */
+  related: boolean;
 }
 
 /** Takes the row's fields as props, so that a fresh copy of an unchanged row draws nothing. */
@@ -67,6 +69,8 @@ export const LogRow = memo(function LogRow(row: LogRowProps) {
       data-kind={kind}
       data-state={state}
       data-error={isErrorState(state) || undefined}
+      data-level={row.method === 'notifications/message' ? row.name : undefined}
+      data-related={row.related || undefined}
       data-active={row.active || undefined}
     >
       <div role="gridcell" data-column="number">

@@ -1,5 +1,6 @@
 import { filterTerm } from '#shared/log/filter';
 import type { Row } from '#shared/log/rows';
+import { canResend, editAndResend } from '../composer/store';
 import type { MenuItem } from '../ui';
 import { copySelection } from './copy';
 import { setQuery } from './store';
@@ -8,6 +9,7 @@ const filterItem = (label: string, query: string): MenuItem => ({ label, run: ()
 
 /** Each group is given the row under the pointer, which is part of the selection. */
 const GROUPS: ((row: Row) => MenuItem[])[] = [
+  (row) => (canResend(row) ? [{ label: 'Edit and resend', run: () => editAndResend(row) }] : []),
   () => [
     { label: 'Copy message', shortcut: 'Mod+C', run: () => copySelection('message') },
     { label: 'Copy response', run: () => copySelection('response') },

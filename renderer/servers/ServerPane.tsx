@@ -1,14 +1,16 @@
-import { Settings2, Unplug } from 'lucide-react';
+import { Settings2, SquarePen, Unplug } from 'lucide-react';
 import type { ServerState } from '#shared/api/servers';
 import { formatCount } from '#shared/format';
 import { describeTarget } from '#shared/servers/describe';
 import { LIST_KINDS, type ListKind } from '#shared/wire/lists';
+import { openComposer } from '../composer/store';
 import { select } from '../desk/store';
 import { engine } from '../engine';
 import { openSettings } from '../settings/store';
 import { Badge, Button, Notice, Pane, PaneBody, PaneHeader, toastError } from '../ui';
 import { isLive } from './actions';
 import { LIST_TITLES, listId, useEntries } from './entries';
+import { Overview } from './Overview';
 import styles from './servers.module.css';
 import { connectionFacts, ConnectionNotice } from './status';
 
@@ -47,6 +49,9 @@ export function ServerPane({ server }: { server: ServerState }) {
         title={config.name}
         actions={
           <>
+            <Button variant="ghost" size="small" icon={SquarePen} onClick={() => openComposer(config.id)}>
+              Compose
+            </Button>
             {isLive(server) && (
               <Button
                 variant="ghost"
@@ -75,6 +80,7 @@ export function ServerPane({ server }: { server: ServerState }) {
           </Notice>
         )}
         <ConnectionNotice server={server} />
+        <Overview server={server} />
         {offersNothing && (
           <Notice tone="neutral">No tools, resources or prompts so far. The log below has what the server said.</Notice>
         )}

@@ -1,9 +1,10 @@
-import { Plug, RefreshCw, Settings2, Trash2, Unplug, type LucideIcon } from 'lucide-react';
+import { Plug, RefreshCw, Settings2, SquarePen, Trash2, Unplug, type LucideIcon } from 'lucide-react';
 import type { ServerState } from '#shared/api/servers';
 import type { Command } from '../commands/command';
+import { openComposer } from '../composer/store';
 import { engine } from '../engine';
 import { openSettings } from '../settings/store';
-import type { MenuItem } from '../ui';
+import { askToConfirm, type MenuItem } from '../ui';
 import { connect, isLive, selectedServer, useAddServer } from './actions';
 
 export const SEARCH_BOX_ID = 'server-search';
@@ -34,14 +35,24 @@ const ACTIONS: ServerAction[] = [
     enabled: ({ status }) => status.state === 'connected',
     run: ({ config }) => engine.refresh(config.id),
   },
+  {
+    id: 'compose',
+    title: 'Compose a Raw Message',
+    icon: SquarePen,
+    shortcut: 'Mod+E',
+    run: ({ config }) => openComposer(config.id),
+  },
   { id: 'settings', title: 'Settings…', icon: Settings2, shortcut: 'Mod+,', run: ({ config }) => openSettings(config) },
   {
     id: 'remove',
     title: 'Remove…',
     icon: Trash2,
     danger: true,
-    run: ({ config }) =>
-      confirm(`Remove ${config.name} and its settings? Its rows stay in the log.`) && engine.removeServer(config.id),
+    async run({ config }) {
+      const message = 'Its settings go with it. Its rows stay in the log.';
+      if (await askToConfirm({ title: `Remove ${config.name}?`, message, action: 'Remove' }))
+        await engine.removeServer(config.id);
+    },
   },
 ];
 

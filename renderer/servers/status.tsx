@@ -7,6 +7,7 @@ import styles from './servers.module.css';
 
 export const STATUS_WORDS: Record<ServerStatus['state'], string> = {
   disconnected: 'Disconnected',
+  asking: 'Waiting for you',
   connecting: 'Connecting',
   connected: 'Connected',
   failed: 'Failed',

@@ -1,5 +1,5 @@
 import { CLIENT_CAPABILITIES, type ClientCapability, type ServerOptions } from '#shared/servers/config';
-import { LOG_LEVELS, REVISIONS } from '#shared/wire/revisions';
+import { LOG_LEVELS, REVISIONS, type LogLevel } from '#shared/wire/revisions';
 import { Checkbox, Select, TextInput } from '../ui';
 import { Field, FieldGroup, ListField, TextField } from './fields';
 import styles from './settings.module.css';
@@ -9,7 +9,7 @@ interface Props {
   onChange: (change: Partial<ServerOptions>) => void;
 }
 
-const CAPABILITY_LABELS: Record<ClientCapability, string> = {
+export const CAPABILITY_LABELS: Record<ClientCapability, string> = {
   'elicitation-form': 'Elicitation by form',
   'elicitation-url': 'Elicitation by URL',
   sampling: 'Sampling',
@@ -44,6 +44,46 @@ export function TimingFields({ options, onChange }: Props) {
   ));
 }
 
+export function LogLevelField({ level, onChange }: { level?: LogLevel; onChange: (level?: LogLevel) => void }) {
+  return (
+    <Field label="Log level">
+      <Select value={level ?? ''} onChange={({ target }) => onChange(LOG_LEVELS.find((each) => each === target.value))}>
+        <option value="">Not set</option>
+        {LOG_LEVELS.map((each) => (
+          <option key={each}>{each}</option>
+        ))}
+      </Select>
+    </Field>
+  );
+}
+
+type Roots = ServerOptions['roots'];
+
+export function RootsField({ roots, onChange }: { roots: Roots; onChange: (roots: Roots) => void }) {
+  return (
+    <ListField<Roots[number]> label="Roots" noun="root" blank={{ uri: '' }} items={roots} onChange={onChange}>
+      {(root, set, name) => (
+        <>
+          <TextInput
+            mono
+            aria-label={`URI of ${name}`}
+            placeholder="file:///path/to/project"
+            value={root.uri}
+            onChange={({ target }) => set({ ...root, uri: target.value })}
+          />
+          <TextInput
+            className={styles.narrow}
+            aria-label={`Name of ${name}`}
+            placeholder="Name"
+            value={root.name ?? ''}
+            onChange={({ target }) => set({ ...root, name: target.value || undefined })}
+          />
+        </>
+      )}
+    </ListField>
+  );
+}
+
 export function ClientFields({ options, onChange }: Props) {
   const declare = (changed: ClientCapability, on: boolean) =>
     onChange({
@@ -61,17 +101,7 @@ export function ClientFields({ options, onChange }: Props) {
         </Select>
       </Field>
       <TextField label="Client name" value={options.clientName} onChange={(clientName) => onChange({ clientName })} />
-      <Field label="Log level">
-        <Select
-          value={options.logLevel ?? ''}
-          onChange={({ target }) => onChange({ logLevel: LOG_LEVELS.find((level) => level === target.value) })}
-        >
-          <option value="">Not set</option>
-          {LOG_LEVELS.map((level) => (
-            <option key={level}>{level}</option>
-          ))}
-        </Select>
-      </Field>
+      <LogLevelField level={options.logLevel} onChange={(logLevel) => onChange({ logLevel })} />
       <FieldGroup label="Capabilities">
         {CLIENT_CAPABILITIES.map((name) => (
           <Checkbox
@@ -82,32 +112,7 @@ export function ClientFields({ options, onChange }: Props) {
           />
         ))}
       </FieldGroup>
-      <ListField<ServerOptions['roots'][number]>
-        label="Roots"
-        noun="root"
-        blank={{ uri: '' }}
-        items={options.roots}
-        onChange={(roots) => onChange({ roots })}
-      >
-        {(root, set, name) => (
-          <>
-            <TextInput
-              mono
-              aria-label={`URI of ${name}`}
-              placeholder="file:///path/to/project"
-              value={root.uri}
-              onChange={({ target }) => set({ ...root, uri: target.value })}
-            />
-            <TextInput
-              className={styles.narrow}
-              aria-label={`Name of ${name}`}
-              placeholder="Name"
-              value={root.name ?? ''}
-              onChange={({ target }) => set({ ...root, name: target.value || undefined })}
-            />
-          </>
-        )}
-      </ListField>
+      <RootsField roots={options.roots} onChange={(roots) => onChange({ roots })} />
     </>
   );
 }

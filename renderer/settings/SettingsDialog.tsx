@@ -7,7 +7,7 @@ import { completeConfig } from './complete';
 import { Field } from './fields';
 import { ClientFields, TimingFields } from './OptionFields';
 import styles from './settings.module.css';
-import { closeSettings } from './store';
+import { closeSettings, useSettings } from './store';
 import { TargetFields } from './TargetFields';
 
 const SECTIONS = [
@@ -24,7 +24,7 @@ const BLANK_TARGETS: Record<Target['kind'], Target> = {
 };
 
 export default function SettingsDialog({ initial }: { initial: ServerConfig }) {
-  const [section, setSection] = useState<(typeof SECTIONS)[number]['id']>('connection');
+  const [section, setSection] = useState(useSettings.getState().section);
   const [name, setName] = useState(initial.name);
   const [kind, setKind] = useState(initial.target.kind);
   // One target of each kind, so that a look at another kind loses nothing.

@@ -42,14 +42,15 @@ function completeTarget(target: Target): Target {
 }
 
 /** Drops blank lines and names the server. Throws a message for a person where a setting cannot be used. */
-export function completeConfig({ id, name, target, options }: ServerConfig): ServerConfig {
+export function completeConfig(config: ServerConfig): ServerConfig {
+  const { name, target, options } = config;
   for (const { key, label, min } of NUMBER_OPTIONS) {
     if (!(options[key] >= min))
       throw new Error(`${label} must be a number, ${min > 0 ? 'above zero' : 'zero or more'}.`);
   }
   const complete = completeTarget(target);
   return {
-    id,
+    ...config,
     name: name.trim() || suggestName(complete),
     target: complete,
     options: { ...options, roots: options.roots.filter(({ uri }) => uri) },

@@ -1,7 +1,10 @@
 import { create } from 'zustand';
 import type { ServerConfig } from '#shared/servers/config';
 
-export const useSettings = create<{ config?: ServerConfig }>(() => ({}));
+type Section = 'connection' | 'protocol' | 'timing';
 
-export const openSettings = (config: ServerConfig): void => useSettings.setState({ config });
+export const useSettings = create<{ config?: ServerConfig; section: Section }>(() => ({ section: 'connection' }));
+
+export const openSettings = (config: ServerConfig, section: Section = 'connection'): void =>
+  useSettings.setState({ config, section });
 export const closeSettings = (): void => useSettings.setState({ config: undefined });

@@ -1,6 +1,7 @@
 export { Badge } from './Badge';
 export { Button, IconButton } from './Button';
 export { CodeDiff, CodeEditor } from './CodeEditor';
+export { askToConfirm } from './confirm';
 export { CopyButton } from './CopyButton';
 export { Dialog } from './Dialog';
 export { EmptyState } from './EmptyState';

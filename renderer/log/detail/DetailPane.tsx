@@ -1,8 +1,9 @@
-import { MousePointerClick } from 'lucide-react';
+import { MousePointerClick, SquarePen } from 'lucide-react';
 import { useState, type ComponentType } from 'react';
 import { formatTime } from './format-time';
 import type { RowDetail } from '#shared/log/rows';
-import { EmptyState, Notice, PaneBody, PaneHeader, Tabs } from '../../ui';
+import { canResend, editAndResend } from '../../composer/store';
+import { EmptyState, IconButton, Notice, PaneBody, PaneHeader, Tabs, toastError } from '../../ui';
 import { useLog } from '../store';
 import styles from './detail.module.css';
 import { EventsTab } from './EventsTab';
@@ -45,6 +46,13 @@ function RowDetails({ rowId }: { rowId: number }) {
         <span className={styles.when}>
           #{detail.row.id} · {formatTime(detail.row.time)}
         </span>
+        {canResend(detail.row) && (
+          <IconButton
+            icon={SquarePen}
+            label="Edit and resend"
+            onClick={() => void editAndResend(detail.row).catch(toastError)}
+          />
+        )}
       </PaneHeader>
       <div role="tabpanel" aria-label={id} className={styles.column}>
         <View detail={detail} />

@@ -1,7 +1,7 @@
 import { Eye, EyeOff } from 'lucide-react';
 import { useState } from 'react';
 import type { RowDetail, ShownHead } from '#shared/log/rows';
-import { maskNamesIn } from '#shared/secrets/masks';
+import { maskNamesIn, maskOf, replaceMasks } from '#shared/secrets/masks';
 import { decodeHeaderValue } from '#shared/wire/mcp-headers';
 import { engine } from '../../engine';
 import { CopyButton, EmptyState, toast, toastError } from '../../ui';
@@ -29,8 +29,12 @@ function Secret({ mask, name, serverId }: { mask: string; name: string; serverId
   );
 }
 
+/** A line of a head holds no line break, so one can mark the cuts. */
+const splitAtMasks = (line: string) =>
+  replaceMasks(line, (name, encoding) => `\n${maskOf(name, encoding)}\n`).split('\n');
+
 const WireText = ({ text, serverId }: { text: string; serverId: string }) =>
-  text.split(/(\{\{[^{}]+\}\})/).map((part, index) => {
+  splitAtMasks(text).map((part, index) => {
     const [name] = maskNamesIn(part);
     return name ? <Secret key={index} mask={part} name={name} serverId={serverId} /> : visibleText(part);
   });
