@@ -1,11 +1,10 @@
 // Drives the engine and the built command line from Vitest.
-import { execFile, spawn } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { beforeEach, onTestFinished, vi } from 'vitest';
@@ -13,9 +12,11 @@ import { newServer } from '#shared/servers/target';
 import { createApi } from '../../electron/engine/api/client';
 import { LogView } from '../../electron/engine/api/log';
 import { Workspace } from '../../electron/engine/workspace/workspace';
+import { CLI, startListener } from './processes';
+
+export { CLI };
 
 export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-export const CLI = fromRoot('dist/node/wirelens.js');
 export const node = (...args) => ({ kind: 'stdio', command: process.execPath, args });
 export const unruly = (...args) => node(fromRoot('e2e/servers/unruly-server.mjs'), ...args);
 export const asArguments = ({ command, args }) => ['--', command, ...args];
@@ -50,12 +51,11 @@ export async function logOf(file, filter = '') {
     .map((line) => JSON.parse(line));
 }
 
-/** Starts a program that prints its URL first. */
-export async function startListener(...args) {
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
-  onTestFinished(() => void child.kill());
-  const [url] = await once(createInterface(child.stdout), 'line');
-  return url;
+/** The URL of a program that prints it first, and runs until the test ends. */
+export async function serveProgram(...args) {
+  const program = await startListener(args);
+  onTestFinished(() => program.stop());
+  return program.url;
 }
 
 export async function listen(server) {

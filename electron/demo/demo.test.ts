@@ -137,6 +137,19 @@ test('over HTTP it refuses foreign callers, other paths and ended sessions', asy
   expect(await status(session, url, 'DELETE')).toBe(404);
 });
 
+test('the GET stream sends its head before any event', async () => {
+  const url = await serveHttp();
+  const headers = { accept: 'application/json, text/event-stream', 'content-type': 'application/json' };
+  const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'test', version: '1' } };
+  const initialize = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params });
+  const opened = await httpRequest(url, { method: 'POST', headers }, initialize);
+  const session = { ...headers, 'mcp-session-id': opened.headers['mcp-session-id'] };
+  const stream = await fetch(url, { headers: session });
+  await httpRequest(url, { method: 'DELETE', headers: session });
+  // A head that waited would have come with the first keep-alive comment.
+  expect([stream.status, await stream.text()]).toEqual([200, '']);
+});
+
 test('a port in use is named', async () => {
   const { port } = new URL(await serveHttp());
   const second = startNode([CLI, 'demo', '--http', port]);

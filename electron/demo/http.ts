@@ -18,6 +18,12 @@ const MAX_SESSIONS = 1000;
 
 const errorBody = (message: string) => ({ jsonrpc: '2.0', error: { code: -32000, message } });
 
+/** Node holds a response's head back until the first write, so a quiet stream begins with an empty one. */
+function withHeadAtOnce(response: Response): Response {
+  const emptyFirst = new TransformStream({ start: (stream) => stream.enqueue(new Uint8Array()) });
+  return new Response(response.body?.pipeThrough(emptyFirst), response);
+}
+
 /** The 2025 revisions need a session for elicitation, subscriptions and cancelling. */
 function sessionHandler(store: TaskStore): (request: Request) => Promise<Response> {
   const sessions = new Map<string, WebStandardStreamableHTTPServerTransport>();
@@ -25,7 +31,9 @@ function sessionHandler(store: TaskStore): (request: Request) => Promise<Respons
     const sessionId = request.headers.get('mcp-session-id');
     if (sessionId !== null) {
       const session = sessions.get(sessionId);
-      return session?.handleRequest(request) ?? Response.json(errorBody('Session not found.'), { status: 404 });
+      if (!session) return Response.json(errorBody('Session not found.'), { status: 404 });
+      const response = await session.handleRequest(request);
+      return request.method === 'GET' ? withHeadAtOnce(response) : response;
     }
     if (request.method !== 'POST') {
       return Response.json(errorBody('Only POST works without a session.'), {

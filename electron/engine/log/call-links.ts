@@ -1,5 +1,6 @@
 import { asString, dig, isObject, type JsonObject } from '#shared/json/value';
 import type { Direction } from '#shared/log/rows';
+import { answerIn } from '#shared/wire/answer';
 import { CALL_METHODS, createdTaskId, idKey } from '#shared/wire/message';
 import { META } from '#shared/wire/revisions';
 import type { Conversation, OpenRequest } from './conversation';
@@ -11,6 +12,8 @@ export class CallLinks {
   readonly #byTask = new Map<string, number>();
   /** Calls that were asked for input, by what their next round will repeat. */
   readonly #byRound = new Map<string, number>();
+  /** Tasks that have their answer, which asking about them again must not replace. */
+  readonly #settled = new Set<number>();
 
   constructor(
     private readonly rows: RowTable,
@@ -58,7 +61,8 @@ export class CallLinks {
   opened({ row, method, token }: OpenRequest): void {
     if (token !== undefined) this.#byProgressToken.set(token, row);
     const root = this.rows.parent.get(row);
-    if (root && (CALL_METHODS.includes(method) || method === 'tasks/result')) this.rows.answer.set(root, row);
+    if (root && !this.#settled.has(root) && (CALL_METHODS.includes(method) || method === 'tasks/result'))
+      this.rows.answer.set(root, row);
   }
 
   answered({ row, method, token }: OpenRequest, result: unknown): void {
@@ -69,8 +73,13 @@ export class CallLinks {
     else if (token !== undefined && this.#byProgressToken.get(token) === row) this.#byProgressToken.delete(token);
     if (dig(result, 'resultType') === 'input_required')
       this.#byRound.set(this.#roundKey(row, dig(result, 'requestState')), root);
-    const answeredByResult = rows.methodOf(rows.answer.get(root)) === 'tasks/result';
-    if (root !== row && (method === 'tasks/cancel' || (method === 'tasks/get' && !answeredByResult)))
-      rows.answer.set(root, row);
+    if (root === row || !method.startsWith('tasks/') || this.#settled.has(root)) return;
+    const ends =
+      result === undefined || (method !== 'tasks/update' && answerIn(method, { result }).type !== 'unfinished');
+    const awaitsResult = rows.methodOf(rows.answer.get(root)) === 'tasks/result';
+    // In 2025-11-25 a failed task still has a result to fetch.
+    const failedBare = dig(result, 'status') === 'failed' && dig(result, 'error') === undefined;
+    if (ends && !failedBare) this.#settled.add(root);
+    if (this.#settled.has(root) || (method === 'tasks/get' && !awaitsResult)) rows.answer.set(root, row);
   }
 }

@@ -1,19 +1,19 @@
 // A call from its first request to its final answer, through any input rounds or task.
 import type { TaskStatus } from '#shared/api/calls';
-import type { Answer, Question } from '#shared/api/protocol';
 import type { Failure } from '#shared/api/servers';
-import { objectText, quote, withValue } from '#shared/json/edit';
+import { objectText, quote, withoutValue, withValue } from '#shared/json/edit';
 import { entriesAt, textAt } from '#shared/json/spans';
 import { asNumber, asString, dig, tryParse, type JsonObject } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import { CALL_METHODS, createdTaskId } from '#shared/wire/message';
-import { pause } from '../waiting';
+import { pause, settlesWithin } from '../waiting';
 import { resultOf } from './channel';
 import type { Connection } from './connection';
-import type { Reply } from './peer';
+import type { Reply, SendOptions } from './peer';
 
 const DEFAULT_POLL_MS = 500;
 const MIN_POLL_MS = 50;
+const MAX_ROUND_PAUSE_MS = 250;
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -31,8 +31,18 @@ export interface CallEnd {
   reply: Reply;
 }
 
+/** Passes a task's status on, and returns it. */
+type Report = (task: unknown) => string;
+
+const isRunning = (status: string): boolean => status === 'working' || status === 'input_required';
+
+const withMember = (params: string, name: string, value: string | undefined): string =>
+  value === undefined ? withoutValue(params, [name]) : withValue(params, [name], value);
+
 class Call {
   readonly #signal: AbortSignal;
+  /** Aborted when the call is cancelled, its connection closes, or it has ended. */
+  readonly #over = new AbortController();
   #row = 0;
 
   constructor(
@@ -40,27 +50,19 @@ class Call {
     private readonly options: CallOptions,
   ) {
     this.#signal = options.signal ?? new AbortController().signal;
+    for (const signal of [this.#signal, connection.closing])
+      signal.addEventListener('abort', () => this.#over.abort(), { signal: this.#over.signal });
   }
 
-  /** A question is withdrawn when the call is cancelled, and also when the connection closes. */
-  async #ask(question: Question): Promise<Answer | undefined> {
-    const withdrawn = new AbortController();
-    for (const signal of [this.#signal, this.connection.closing]) {
-      if (signal.aborted) return undefined;
-      signal.addEventListener('abort', () => withdrawn.abort(), { signal: withdrawn.signal });
-    }
-    return this.connection.serverRequests.answer(question, withdrawn.signal).finally(() => withdrawn.abort());
-  }
-
-  async #request(method: string, params: string, cancellable = true): Promise<CallEnd> {
-    const onProgress = CALL_METHODS.includes(method)
-      ? (progress: JsonObject) => this.options.onProgress?.(progress)
-      : undefined;
+  async #request(method: string, params: string, options?: SendOptions): Promise<CallEnd> {
+    if (this.#row && !this.connection.isOpen) return this.#stop(method);
     const reply = await this.connection.channel.request(method, params, {
-      signal: cancellable ? this.#signal : undefined,
-      onProgress,
+      signal: this.#over.signal,
+      onProgress: CALL_METHODS.includes(method) ? (progress) => this.options.onProgress?.(progress) : undefined,
+      progressUntil: this.#over.signal,
       onRow: this.#row ? undefined : this.options.onRow,
       uncancellable: method.startsWith('tasks/'),
+      ...options,
     });
     this.#row ||= reply.row;
     return { row: this.#row, method, reply };
@@ -88,7 +90,10 @@ class Call {
       const key = String(name);
       if (skip.has(key)) continue;
       const method = asString(dig(tryParse(request), 'method')) ?? 'an unnamed request';
-      const answer = await this.#ask({ method, params: textAt(request, 'params') ?? '{}' });
+      const answer = await this.connection.serverRequests.answer(
+        { method, params: textAt(request, 'params') ?? '{}' },
+        this.#over.signal,
+      );
       if (!answer) return {};
       if ('error' in answer)
         return { failure: { message: `The server needs an answer to ${method} to go on, and got none.` } };
@@ -98,7 +103,11 @@ class Call {
     return { responses };
   }
 
-  async run(method: string, params: string): Promise<CallEnd> {
+  run(method: string, params: string): Promise<CallEnd> {
+    return this.#runRounds(method, params).finally(() => this.#over.abort());
+  }
+
+  async #runRounds(method: string, params: string): Promise<CallEnd> {
     let end = await this.#request(method, params);
     for (
       let round = 1;
@@ -111,11 +120,13 @@ class Call {
         });
       const gathered = await this.#gather(end.reply.text);
       if (!('responses' in gathered)) return this.#stop(method, gathered.failure);
-      if (this.#signal.aborted || !this.connection.isOpen) return this.#stop(method);
-      const state = textAt(end.reply.text, 'result', 'requestState');
-      let next =
-        gathered.responses.length > 0 ? withValue(params, ['inputResponses'], objectText(gathered.responses)) : params;
-      if (state !== undefined) next = withValue(next, ['requestState'], state);
+      const { responses } = gathered;
+      // A server that asks nothing is buying time, and quick retries would use up its rounds.
+      if (responses.length === 0)
+        await pause(Math.min((round - 1) * MIN_POLL_MS, MAX_ROUND_PAUSE_MS), this.#over.signal);
+      if (this.#over.signal.aborted) return this.#stop(method);
+      const answers = withMember(params, 'inputResponses', responses.length > 0 ? objectText(responses) : undefined);
+      const next = withMember(answers, 'requestState', textAt(end.reply.text, 'result', 'requestState'));
       end = await this.#request(method, next);
     }
     const result = resultOf(end.reply);
@@ -124,43 +135,62 @@ class Call {
   }
 
   async #follow(taskId: string, created: unknown): Promise<CallEnd> {
-    const { modern } = this.connection.channel;
     const params = objectText({ taskId: quote(taskId) });
-    const answered = new Set<string>();
-    // In 2025-11-25 the server's questions and the result both come through one long `tasks/result`.
-    let awaited: Promise<CallEnd> | undefined;
-    for (let task = created; ;) {
+    const report = (task: unknown) => {
       const status = asString(dig(task, 'status')) ?? 'working';
       this.options.onTask?.({ taskId, status, message: asString(dig(task, 'statusMessage')) });
-      if (!modern && status !== 'working') awaited ??= this.#request('tasks/result', params);
-      if (awaited && status !== 'working' && status !== 'input_required') return awaited;
-      const interval = asNumber(dig(task, 'pollIntervalMs') ?? dig(task, 'pollInterval')) ?? DEFAULT_POLL_MS;
-      const settled = task === created && status !== 'working';
-      const early = await Promise.race([
-        pause(settled ? 0 : Math.max(interval, MIN_POLL_MS), this.#signal),
-        ...(awaited ? [awaited] : []),
-      ]);
-      if (!this.connection.isOpen) return this.#stop('tasks/get');
-      if (this.#signal.aborted) return this.#request('tasks/cancel', params, false);
-      if (early) return early;
+      return status;
+    };
+    const end = await (this.connection.channel.modern
+      ? this.#pollExtensionTask(params, created, report)
+      : this.#pollCoreTask(params, created, report));
+    return !end || (this.#signal.aborted && end.reply.type === 'unanswered')
+      ? this.#request('tasks/cancel', params, { signal: undefined })
+      : end;
+  }
 
-      const end = await this.#request('tasks/get', params, false);
-      task = resultOf(end.reply);
-      const now = dig(task, 'status');
-      if (end.reply.type !== 'response' || task === undefined || now === 'cancelled') return end;
-      if (!modern || now === 'working') continue;
-      if (now !== 'input_required') return end;
+  #untilNextPoll(task: unknown): Promise<void> {
+    const interval = asNumber(dig(task, 'pollIntervalMs') ?? dig(task, 'pollInterval')) ?? DEFAULT_POLL_MS;
+    return pause(Math.max(interval, MIN_POLL_MS), this.#over.signal);
+  }
+
+  /** The 2026 extension, where `tasks/get` carries the questions and the result. `undefined` gives the task up. */
+  async #pollExtensionTask(params: string, created: unknown, report: Report): Promise<CallEnd | undefined> {
+    const answered = new Set<string>();
+    if (report(created) === 'working') await this.#untilNextPoll(created);
+    while (!this.#over.signal.aborted) {
+      const end = await this.#request('tasks/get', params);
+      const task = resultOf(end.reply);
+      if (end.reply.type !== 'response' || task === undefined || !isRunning(report(task))) return end;
       const gathered = await this.#gather(end.reply.text, answered);
-      if (!this.connection.isOpen) return this.#stop('tasks/get');
-      if (!('responses' in gathered)) return this.#request('tasks/cancel', params, false);
-      if (gathered.responses.length === 0) continue;
-      const update = await this.#request(
-        'tasks/update',
-        withValue(params, ['inputResponses'], objectText(gathered.responses)),
-        false,
-      );
-      if (resultOf(update.reply) === undefined) return update;
+      if (!('responses' in gathered)) return undefined;
+      if (gathered.responses.length > 0) {
+        const answers = withValue(params, ['inputResponses'], objectText(gathered.responses));
+        const update = await this.#request('tasks/update', answers);
+        if (resultOf(update.reply) === undefined) return update;
+      }
+      await this.#untilNextPoll(task);
     }
+    return undefined;
+  }
+
+  /** The 2025-11-25 form, where the questions and the result come through one long `tasks/result`. */
+  async #pollCoreTask(params: string, created: unknown, report: Report): Promise<CallEnd | undefined> {
+    let awaited: Promise<CallEnd> | undefined;
+    let task = created;
+    for (let status = report(task); isRunning(status); status = report(task)) {
+      // It lasts as long as the task does. The polls show that the server is alive.
+      if (status === 'input_required') awaited ??= this.#request('tasks/result', params, { endless: true });
+      const early = await Promise.race([this.#untilNextPoll(task), ...(awaited ? [awaited] : [])]);
+      if (this.#over.signal.aborted) return undefined;
+      if (early?.reply.type === 'response') return early;
+      if (early) awaited = undefined;
+      const end = await this.#request('tasks/get', params);
+      task = resultOf(end.reply);
+      if (task === undefined || dig(task, 'status') === 'cancelled') return end;
+    }
+    if (awaited && (await settlesWithin(awaited, this.connection.config.options.timeoutMs))) return awaited;
+    return this.#request('tasks/result', params);
   }
 }
 

@@ -3,7 +3,7 @@ import { itemsAt } from '#shared/json/spans';
 import { dig, isObject, type JsonObject } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import type { ServerOptions } from '#shared/servers/config';
-import { idKey, kindOf, messagesIn } from '#shared/wire/message';
+import { createdTaskId, idKey, kindOf, messagesIn } from '#shared/wire/message';
 import { FailureError, failureOf, failureText } from '../failure';
 import type { HttpResponse } from '../http/client';
 import { responseFailure } from '../http/failures';
@@ -17,6 +17,11 @@ export interface Message {
   value: JsonObject;
 }
 
+export interface ServerRequest extends Message {
+  /** Aborted if the client gives up on the request whose HTTP stream brought this one. */
+  orphaned?: AbortSignal;
+}
+
 type Ending =
   | ({ type: 'response' } & Message)
   /** It was sent, and is not the kind of message that gets an answer. */
@@ -28,6 +33,8 @@ export type Reply = Ending & { row: number; http?: HttpResponse };
 
 export interface SendOptions extends Pick<Outgoing, 'headers' | 'verbatim' | 'signal' | 'onRow'> {
   onProgress?: (params: JsonObject) => void;
+  /** Progress is passed on until then, even after the answer. A task reports it under its call's token. */
+  progressUntil?: AbortSignal;
   /** For a request that lasts as long as the connection. */
   endless?: boolean;
   /** For a request that the server should not be told to stop. */
@@ -37,16 +44,25 @@ export interface SendOptions extends Pick<Outgoing, 'headers' | 'verbatim' | 'si
 }
 
 export interface PeerHandlers {
-  onRequest(request: Message): void;
+  onRequest(request: ServerRequest): void;
   onNotification(notification: Message): void;
   /** The client gave up on the request with this id, and the server may be told. */
   onAbandoned(id: string, reason: string): void;
 }
 
 interface Waiter {
+  /** The keys of the requests that have no answer yet. A batch has several. */
+  ids: Set<string>;
   deadline?: Deadline;
   onProgress?: SendOptions['onProgress'];
   end(ending: Ending): void;
+}
+
+/** The one message of a payload, or those of a batch, each with its own text. */
+function messagesOf({ text, value }: Content): Message[] {
+  const messages = messagesIn(value);
+  const texts = Array.isArray(value) && messages.length > 0 ? itemsAt(text) : [text];
+  return messages.map((message, index) => ({ text: texts[index] ?? '', value: message }));
 }
 
 /** The JSON-RPC layer. It works on text, and pairs answers with requests for every caller. */
@@ -71,10 +87,14 @@ export class Peer {
       throw new FailureError({ message: 'The server is not connected.', hint: 'Connect, then try again.' });
     if (Buffer.byteLength(text) > limits.messageBytes)
       throw new FailureError({ message: tooLarge('The message').message });
-    const request = messagesIn(value).find((message) => kindOf(message) === 'request');
-    const id = request ? idKey(request.id, text) : options.expectsAnswer ? 'null' : undefined;
+    const requests = messagesOf(content).filter((message) => kindOf(message.value) === 'request');
+    const request = requests[0]?.value;
+    const ids = new Set(requests.map((message) => idKey(message.value.id, message.text)));
+    // A server that takes no batches refuses the whole of one with an error that has no id.
+    const keys = options.expectsAnswer || (request && Array.isArray(value)) ? [...ids, 'null'] : [...ids];
     const token = dig(request, 'params', '_meta', 'progressToken');
     const exchange = new AbortController();
+    const abandoned = new AbortController();
 
     return new Promise((resolve) => {
       let row = 0;
@@ -83,25 +103,35 @@ export class Peer {
         waiter.end({ type: 'unanswered', reason, failure });
       const cancel = () => giveUp('cancelled', { message: 'The request was cancelled.' });
       const waiter: Waiter = {
+        ids,
         onProgress: options.onProgress,
         end: (ending) => {
           if (!this.#waiters.delete(waiter)) return;
           waiter.deadline?.clear();
+          waiter.deadline = undefined;
           options.signal?.removeEventListener('abort', cancel);
-          if (id !== undefined && this.#byId.get(id) === waiter) this.#byId.delete(id);
-          this.#byProgressToken.delete(idKey(token));
+          for (const key of keys) if (this.#byId.get(key) === waiter) this.#byId.delete(key);
+          const forgetProgress = () => this.#byProgressToken.delete(idKey(token));
+          if (
+            token !== undefined &&
+            options.progressUntil?.aborted === false &&
+            createdTaskId(dig(ending, 'value', 'result'))
+          )
+            options.progressUntil.addEventListener('abort', forgetProgress);
+          else forgetProgress();
           if (ending.type === 'unanswered') {
-            if (request && id)
+            for (const id of ids)
               this.tape.record({ type: 'unanswered', id, reason: ending.reason, message: failureText(ending.failure) });
             exchange.abort();
-            if (request && id && ending.reason !== 'failed' && !options.uncancellable)
-              this.handlers.onAbandoned(id, ending.failure.message);
+            if (ending.reason !== 'failed') abandoned.abort();
+            if (ending.reason !== 'failed' && !options.uncancellable)
+              for (const id of ids) this.handlers.onAbandoned(id, ending.failure.message);
           }
           resolve({ ...ending, row, http });
         },
       };
       this.#waiters.add(waiter);
-      if (id !== undefined) this.#byId.set(id, waiter);
+      for (const key of keys) this.#byId.set(key, waiter);
       if (token !== undefined) this.#byProgressToken.set(idKey(token), waiter);
       if (!options.endless) {
         const hint = 'Look in the log for what the server did meanwhile, or raise the timeout.';
@@ -123,7 +153,7 @@ export class Peer {
         },
         onMessage: (incoming, response) => {
           http = response;
-          this.receive(incoming);
+          this.receive(incoming, abandoned.signal);
           // A server that could not read a request cannot name it, but the exchange does.
           if (
             incoming === response.body &&
@@ -138,7 +168,7 @@ export class Peer {
       transport.send(outgoing).then(
         ({ open, response }) => {
           http = response;
-          if (open && id !== undefined) return;
+          if (open && keys.length > 0) return;
           if (response && (request || response.status >= 300)) giveUp('failed', responseFailure(response));
           else waiter.end({ type: 'sent' });
         },
@@ -147,21 +177,23 @@ export class Peer {
     });
   }
 
-  receive({ text, value }: Content): void {
-    if (Array.isArray(value)) {
-      if (messagesIn(value).length > 0)
-        itemsAt(text).forEach((item, index) => this.receive({ text: item, value: value[index] }));
-      return;
-    }
-    if (!isObject(value)) return;
+  receive(content: Content, orphaned?: AbortSignal): void {
+    for (const message of messagesOf(content)) this.#dispatch(message, orphaned);
+  }
+
+  #dispatch({ text, value }: Message, orphaned?: AbortSignal): void {
     const kind = kindOf(value);
-    if (kind === 'response') this.#byId.get(idKey(value.id, text))?.end({ type: 'response', text, value });
-    else if (kind === 'request') this.handlers.onRequest({ text, value });
+    if (kind === 'response') {
+      const key = idKey(value.id, text);
+      const waiter = this.#byId.get(key);
+      waiter?.ids.delete(key);
+      if (key === 'null' || waiter?.ids.size === 0) waiter?.end({ type: 'response', text, value });
+    } else if (kind === 'request') this.handlers.onRequest({ text, value, orphaned });
     else if (value.method === 'notifications/progress' && isObject(value.params)) {
       const waiter = this.#byProgressToken.get(idKey(value.params.progressToken));
       waiter?.deadline?.progressed();
       waiter?.onProgress?.(value.params);
-    } else if (kind === 'notification') this.handlers.onNotification({ text, value });
+    } else this.handlers.onNotification({ text, value });
   }
 
   /** Stops the clocks while `question` waits for a person. */

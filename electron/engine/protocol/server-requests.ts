@@ -1,15 +1,26 @@
 import type { Answer, Question } from '#shared/api/protocol';
+import { withDefault } from '#shared/json/edit';
 import { textAt } from '#shared/json/spans';
-import { asString, dig, type JsonObject } from '#shared/json/value';
+import { asString, dig, tryParse, type JsonObject } from '#shared/json/value';
+import type { ClientCapability } from '#shared/servers/config';
 import { idKey } from '#shared/wire/message';
-import { ERROR_CODE } from '#shared/wire/revisions';
+import { ERROR_CODE, META } from '#shared/wire/revisions';
 import type { Channel } from './channel';
-import type { Message } from './peer';
+import type { ServerRequest } from './peer';
 
 /** Resolves to `undefined` if `signal` withdraws the question. */
 export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer | undefined>;
 
-const FOR_A_PERSON = ['elicitation/create', 'sampling/createMessage'];
+const INVALID_PARAMS = -32602;
+
+function capabilityFor({ method, params }: Question): ClientCapability | undefined {
+  if (method === 'roots/list') return 'roots';
+  if (method === 'sampling/createMessage') return 'sampling';
+  if (method !== 'elicitation/create') return undefined;
+  return dig(tryParse(params), 'mode') === 'url' ? 'elicitation-url' : 'elicitation-form';
+}
+
+const refusal = (code: number, message: string): Answer => ({ error: JSON.stringify({ code, message }) });
 
 /** Answers what a server asks, whether as its own request or inside an `input_required` result. */
 export class ServerRequests {
@@ -20,28 +31,37 @@ export class ServerRequests {
     private readonly ask: Ask | undefined,
   ) {}
 
-  answer(question: Question, signal: AbortSignal): Promise<Answer | undefined> {
+  async answer(question: Question, signal: AbortSignal): Promise<Answer | undefined> {
     const { options, peer } = this.channel;
     const { method } = question;
-    if (method === 'ping') return Promise.resolve({ result: '{}' });
-    if (method === 'roots/list' && options.capabilities.includes('roots'))
-      return Promise.resolve({ result: JSON.stringify({ roots: options.roots }) });
-    if (this.ask && FOR_A_PERSON.includes(method)) return peer.holding(this.ask(question, signal));
-    return Promise.resolve({
-      error: JSON.stringify({ code: ERROR_CODE.methodNotFound, message: `This client does not answer ${method}.` }),
-    });
+    if (method === 'ping') return { result: '{}' };
+    const needed = capabilityFor(question);
+    if (needed && options.capabilities.includes(needed)) {
+      if (needed === 'roots') return { result: JSON.stringify({ roots: options.roots }) };
+      if (this.ask) return peer.holding(this.ask(question, signal));
+    }
+    return method === 'elicitation/create' && options.capabilities.some((name) => name.startsWith('elicitation'))
+      ? refusal(INVALID_PARAMS, 'This client did not declare that mode of elicitation.')
+      : refusal(ERROR_CODE.methodNotFound, `This client does not answer ${method}.`);
   }
 
-  async handle({ text, value }: Message): Promise<void> {
+  async handle({ text, value, orphaned }: ServerRequest): Promise<void> {
     const id = idKey(value.id, text);
     const withdrawn = new AbortController();
     this.#open.set(id, withdrawn);
     const answer = await this.answer(
       { method: asString(value.method) ?? '', params: textAt(text, 'params') ?? '{}' },
-      withdrawn.signal,
+      // The server would withdraw the question on its stream, which is closed by then.
+      orphaned ? AbortSignal.any([withdrawn.signal, orphaned]) : withdrawn.signal,
     );
     this.#open.delete(id);
-    if (answer && this.channel.peer.transport) await this.channel.respond(text, answer);
+    if (!answer || !this.channel.peer.transport) return;
+    // In 2025-11-25, the answer to a task's question must name the task too.
+    const task = textAt(text, 'params', '_meta', META.relatedTask);
+    await this.channel.respond(
+      text,
+      task && 'result' in answer ? { result: withDefault(answer.result, ['_meta', META.relatedTask], task) } : answer,
+    );
   }
 
   notice(notification: JsonObject): void {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { connect as dial, createServer } from 'node:net';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { CLI, listen, openEngine, serveHttp, startListener, until } from '../../../e2e/support/engine';
+import { CLI, listen, openEngine, serveHttp, serveProgram, until } from '../../../e2e/support/engine';
 
 const at = (url, more) => ({ kind: 'url', url, ...more });
 const json = (response, value, headers) =>
@@ -56,7 +56,7 @@ const modernServer = (tools, onCall) =>
 
 describe('the log against a TCP relay', () => {
   it.each(['2026-07-28', '2025-11-25'])('has the same heads and bodies in %s', async (protocol) => {
-    const relay = await relayTo(await startListener(CLI, 'demo', '--http', '0'));
+    const relay = await relayTo(await serveProgram(CLI, 'demo', '--http', '0'));
     const { connect, rows, api } = openEngine();
     const headers = [
       ['X-Trace', 'one'],

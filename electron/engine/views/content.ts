@@ -1,6 +1,6 @@
 import type { ContentBlock } from '#shared/api/calls';
 import { prettyJson } from '#shared/json/layout';
-import { textAt, type JsonPath } from '#shared/json/spans';
+import { itemsAt, textAt, type JsonPath } from '#shared/json/spans';
 import { asArray, asString, dig } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import { shown } from './payloads';
@@ -38,6 +38,16 @@ export function bodyOf(block: unknown): { text?: string; base64?: string; uri?: 
     uri: member('uri'),
     mimeType: member('mimeType'),
   };
+}
+
+/** The responses to a batch, one a block. */
+export function batchBlocks(response: string): { blocks: ContentBlock[]; moreBlocks: number } {
+  const items = itemsAt(response);
+  const share = Math.floor(limits.shownChars / Math.min(items.length, MAX_BLOCKS));
+  const blocks = items
+    .slice(0, MAX_BLOCKS)
+    .map((item, index): ContentBlock => ({ type: 'text', path: [index], ...shown(item, share) }));
+  return { blocks, moreBlocks: items.length - blocks.length };
 }
 
 const KNOWN_TYPES: unknown[] = [undefined, 'text', 'image', 'audio', 'resource'];

@@ -7,14 +7,14 @@ import { asNumber, asString, dig } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import type { Row, ShownText } from '#shared/log/rows';
 import { answerIn, type AnswerPlace } from '#shared/wire/answer';
-import { kindOf } from '#shared/wire/message';
+import { kindOf, messagesIn } from '#shared/wire/message';
 import { failureFromText } from '../failure';
 import { indexedWord } from '../log/tables';
 import type { Recording } from '../recording/recording';
 import { checkOutput } from '../schema-check';
-import type { Catalog } from './catalog';
-import { contentBlocks } from './content';
-import { responseOf, sentenceAt, shown } from './payloads';
+import type { Catalog, Listed } from './catalog';
+import { batchBlocks, contentBlocks } from './content';
+import { messageOf, responseOf, sentenceAt, shown } from './payloads';
 import { rowAt } from './rows';
 
 const MAX_RUNS = 100;
@@ -51,11 +51,19 @@ export function logsOfCall(recording: Recording, row: number): Row[] {
   return logs.reverse();
 }
 
+function toolOf(recording: Recording, catalog: Catalog, call: Row): Listed | undefined {
+  const tools = catalog.of(call.serverId, 'tools', recording.index.rows.connection.get(call.id));
+  // The index keeps only the start of a long name.
+  return tools.get(call.name) ?? tools.get(asString(dig(messageOf(recording, call.id)?.value, 'params', 'name')) ?? '');
+}
+
 async function outcomeOf(recording: Recording, catalog: Catalog, call: Row, answer: Row): Promise<Outcome> {
   const { rows } = recording.index;
   const response = responseOf(recording, answer.id);
   const failure = sentenceAt(recording, rows.failure.get(answer.id));
   const gaveUp = answer.state === 'cancelled' || answer.state === 'timeout';
+  if (!gaveUp && Array.isArray(response?.value) && messagesIn(response.value).length > 0)
+    return { type: 'result', isError: false, ...batchBlocks(response.text) };
   if (gaveUp || !response || kindOf(response.value) !== 'response') {
     if (answer.state === 'pending') return { type: 'pending' };
     if (answer.kind !== 'request' && (answer.state === 'none' || answer.state === 'ok')) return { type: 'sent' };
@@ -95,10 +103,7 @@ async function outcomeOf(recording: Recording, catalog: Catalog, call: Row, answ
   }
   const isError = dig(value, 'isError') === true;
   const structured = dig(value, 'structuredContent');
-  const tool =
-    call.method === 'tools/call' && !isError
-      ? catalog.of(call.serverId, 'tools', rows.connection.get(call.id)).get(call.name)
-      : undefined;
+  const tool = call.method === 'tools/call' && !isError ? toolOf(recording, catalog, call) : undefined;
   const outputSchema = dig(tool?.value, 'outputSchema');
   return {
     type: 'result',
