@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { expect, EVERYTHING, nodeCommand, test } from './support';
-import { connect, inspectResult, logRows, pane } from './support/actions';
+import { connect, inspectResult, logRows, pane, statusBar } from './support/actions';
 
 function composerOn(page: Page) {
   const composer = pane(page, 'Composer');
@@ -10,11 +10,11 @@ function composerOn(page: Page) {
     headers,
     result: pane(page, 'Result'),
     send: () => composer.getByRole('button', { name: 'Send' }).click(),
-    async setHeader(name: string, value: string) {
+    setHeader: async (name: string, value: string) => {
       await expect(headers).toHaveValue(new RegExp(`^${name}:`, 'im'));
       await headers.fill((await headers.inputValue()).replace(new RegExp(`^${name}:.*`, 'im'), `${name}: ${value}`));
     },
-    async setBody(text: string) {
+    setBody: async (text: string) => {
       await composer.locator('.monaco-editor').click();
       await page.keyboard.press('ControlOrMeta+A');
       await page.evaluate((pasted) => {
@@ -83,6 +83,23 @@ test('a logged row is edited and sent again, and a wait can be cancelled', async
   await expect(logRows(page, 'trigger-long-running-operation')).toContainText('pending');
   await composer.getByRole('button', { name: 'Cancel' }).click();
   await expect(result).toContainText('cancelled');
+});
+
+test('a notification goes through, and a body that is not JSON-RPC is shown', async ({ app, servers }) => {
+  const page = await app.open({ args: [await servers.everything('streamableHttp')] });
+  const { composer, result, send } = composerOn(page);
+  await expect(statusBar(page)).toContainText('Connected');
+  await page.keyboard.press('ControlOrMeta+E');
+  await expect(composer).toContainText('tools/list');
+  await composer.getByLabel('Start from a template').selectOption('notifications/cancelled');
+  await expect(composer).toContainText('requestId');
+  await send();
+  await expect(result).toContainText('HTTP/1.1 202');
+
+  await composer.getByLabel('HTTP method').fill('PUT');
+  await send();
+  await expect(result).toContainText('HTTP/1.1 404');
+  await expect(result).toContainText('<pre>Cannot PUT /mcp</pre>');
 });
 
 test('removing a server asks first', async ({ app }) => {

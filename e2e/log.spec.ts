@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import type { Page } from '@playwright/test';
-import { expect, test } from './support';
+import { EVERYTHING, expect, test } from './support';
 
 const serverFile = (name: string) => fileURLToPath(new URL(`servers/${name}-server.mjs`, import.meta.url));
 const overStdio = (name: string) => ({ args: ['--', process.execPath, serverFile(name)] });
@@ -232,3 +232,18 @@ for (const [count, deviceScaleFactor] of [
     });
   });
 }
+
+test('a row that is half scrolled out stays under the headings', async ({ app }) => {
+  const page = await app.open({ args: ['--', process.execPath, EVERYTHING, 'stdio'] });
+  await page.setViewportSize({ width: 1024, height: 660 });
+  const { grid, row } = logOn(page);
+  await expect(row('roots/list')).toBeVisible();
+  const heading = grid.getByRole('columnheader', { name: 'Message' });
+  const stack = await heading.evaluate((cell) => {
+    const { x } = cell.getBoundingClientRect();
+    const { bottom } = cell.parentElement.getBoundingClientRect();
+    return document.elementsFromPoint(x + 1, bottom - 1).flatMap((each) => each.getAttribute('aria-rowindex') ?? []);
+  });
+  expect(stack).toHaveLength(2);
+  expect(stack[0]).toBe('1');
+});

@@ -17,7 +17,7 @@ interface Page {
 }
 
 /** The only rows that the window holds. */
-export const usePage = create<Page>(() => ({ start: 0, rows: [] }));
+const usePage = create<Page>(() => ({ start: 0, rows: [] }));
 
 function rowsAroundView(margin: number) {
   const view = useLog.getState();
