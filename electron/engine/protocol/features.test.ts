@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CLI, node, scratch, until } from '../../../e2e/support/engine';
+import { CLI, node, scratch, until, wirelens } from '../../../e2e/support/engine';
 import { EVERYTHING } from '../../../e2e/support/processes';
 import { ASKING, connectTo, EVERY_WAY, LEGACY, MODERN, scripted, targetOver } from '../../../e2e/support/protocol';
 
@@ -86,6 +86,17 @@ describe('batches in 2025-03-26', () => {
       '{"jsonrpc":"2.0","id":"a","result":{"n":1.10}}',
       '{"jsonrpc":"2.0","id":"b","result":{}}',
     ]);
+  });
+
+  test('responses that come one by one are all shown, and all printed', async () => {
+    const target = await targetOver('http', [CLI, 'demo'], ['--http', '0']);
+    const { server, api } = await connectTo(target, { protocol: '2025-03-26' });
+    const body = JSON.stringify([{ ...ping('a'), method: 'unknown' }, ping('b')]);
+    const { rowId, outcome } = await api.sendRaw('call', server.id, api.compose(server.id, body));
+    const sent = await wirelens(['send', body, target.url, '--protocol', '2025-03-26']);
+    expect([outcome.blocks.length, sent.code]).toEqual([2, 1]);
+    for (const text of [api.detail(rowId).response.text, sent.stdout])
+      expect(new Set(JSON.parse(text).map(({ id }) => id))).toEqual(new Set(['a', 'b']));
   });
 
   test('a batch that is answered in part times out', async () => {

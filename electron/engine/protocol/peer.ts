@@ -1,4 +1,5 @@
 import type { Failure } from '#shared/api/servers';
+import { arrayText } from '#shared/json/edit';
 import { itemsAt } from '#shared/json/spans';
 import { dig, isObject, type JsonObject } from '#shared/json/value';
 import { limits } from '#shared/limits';
@@ -23,6 +24,7 @@ export interface ServerRequest extends Message {
 }
 
 type Ending =
+  /** For a batch, `text` is an array of all the responses, and `value` is the first error or else the last response. */
   | ({ type: 'response' } & Message)
   /** It was sent, and is not the kind of message that gets an answer. */
   | { type: 'sent' }
@@ -53,6 +55,8 @@ export interface PeerHandlers {
 interface Waiter {
   /** The keys of the requests that have no answer yet. A batch has several. */
   ids: Set<string>;
+  /** The responses so far, if it sent a batch. */
+  batch?: Message[];
   deadline?: Deadline;
   onProgress?: SendOptions['onProgress'];
   end(ending: Ending): void;
@@ -104,6 +108,7 @@ export class Peer {
       const cancel = () => giveUp('cancelled', { message: 'The request was cancelled.' });
       const waiter: Waiter = {
         ids,
+        batch: Array.isArray(value) ? [] : undefined,
         onProgress: options.onProgress,
         end: (ending) => {
           if (!this.#waiters.delete(waiter)) return;
@@ -181,13 +186,21 @@ export class Peer {
     for (const message of messagesOf(content)) this.#dispatch(message, orphaned);
   }
 
+  #settle(response: Message): void {
+    const key = idKey(response.value.id, response.text);
+    const waiter = this.#byId.get(key);
+    if (!waiter?.batch || key === 'null') return waiter?.end({ type: 'response', ...response });
+    const { ids, batch } = waiter;
+    if (ids.delete(key)) batch.push(response);
+    if (ids.size > 0) return undefined;
+    const { value } = batch.find((message) => message.value.error !== undefined) ?? response;
+    return waiter.end({ type: 'response', text: arrayText(batch.map(({ text }) => text)), value });
+  }
+
   #dispatch({ text, value }: Message, orphaned?: AbortSignal): void {
     const kind = kindOf(value);
     if (kind === 'response') {
-      const key = idKey(value.id, text);
-      const waiter = this.#byId.get(key);
-      waiter?.ids.delete(key);
-      if (key === 'null' || waiter?.ids.size === 0) waiter?.end({ type: 'response', text, value });
+      this.#settle({ text, value });
     } else if (kind === 'request') this.handlers.onRequest({ text, value, orphaned });
     else if (value.method === 'notifications/progress' && isObject(value.params)) {
       const waiter = this.#byProgressToken.get(idKey(value.params.progressToken));

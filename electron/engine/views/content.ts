@@ -17,7 +17,7 @@ export interface RawBlock {
 }
 
 /** The items of a tool's `content`, a resource's `contents` or a prompt's `messages`. */
-export function rawBlocks(result: unknown, path: JsonPath): RawBlock[] {
+function rawBlocks(result: unknown, path: JsonPath): RawBlock[] {
   const items = (member: string) =>
     asArray(dig(result, member)).map((value, index) => ({ value, path: [...path, member, index] }));
   const spoken = items('messages').map(({ value, path: at }) => ({

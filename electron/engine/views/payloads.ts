@@ -1,9 +1,11 @@
 // Reads the parts of a row back from the recording.
+import { arrayText } from '#shared/json/edit';
 import { prettyJson } from '#shared/json/layout';
 import { itemsAt, textAt } from '#shared/json/spans';
 import { limits } from '#shared/limits';
 import type { ShownPayload, ShownText } from '#shared/log/rows';
 import { parseHead, type HttpHead } from '#shared/wire/http-head';
+import { kindOf } from '#shared/wire/message';
 import type { Recording } from '../recording/recording';
 import {
   contentOf,
@@ -30,10 +32,24 @@ export function messageOf(recording: Recording, row: number): Content | undefine
   return record && contentOf(record);
 }
 
+/** The responses to a batch as one array, if the server sent them one by one. */
+export function gatheredResponses(recording: Recording, row: number): Content | undefined {
+  const { rows, records } = recording.index;
+  if (rows.methodOf(row) !== 'batch') return undefined;
+  const responses: Content[] = [];
+  for (let number = rows.message.get(row) + 1; number <= rows.response.get(row); number++) {
+    const record = records.row.get(number) === row ? trafficAt(recording, number) : undefined;
+    const content = record && record.type !== 'head' ? contentOf(record) : undefined;
+    if (content && kindOf(content.value) === 'response') responses.push(content);
+  }
+  if (responses.length < 2) return undefined;
+  return { text: arrayText(responses.map(({ text }) => text)), value: responses.map(({ value }) => value) };
+}
+
 /** Of a batch that answers several rows, each gets its own item. */
 export function responseOf(recording: Recording, row: number): Content | undefined {
   const record = trafficAt(recording, recording.index.rows.response.get(row));
-  const content = record && contentOf(record);
+  const content = gatheredResponses(recording, row) ?? (record && contentOf(record));
   if (!content || !Array.isArray(content.value)) return content;
   const id = textAt(messageOf(recording, row)?.text ?? '', 'id');
   const items = itemsAt(content.text);
@@ -64,10 +80,16 @@ export function readableText({ form, text }: Payload): string {
   });
 }
 
+export const shownJson = (text: string, bytes = Buffer.byteLength(text)): ShownPayload => ({
+  format: 'json',
+  bytes,
+  ...shown(prettyJson(text, limits.shownChars + 1)),
+});
+
 export function shownPayload(record: Traffic): ShownPayload {
   const bytes = sizeOf(record);
   if (record.form === 'bytes') return { format: 'binary', bytes, ...shown(readableText(record)) };
   const content = record.form === 'json' ? undefined : contentOf(record);
   if (content && content.value === undefined) return { format: 'text', bytes, ...shown(content.text) };
-  return { format: 'json', bytes, ...shown(prettyJson(content?.text ?? record.text, limits.shownChars + 1)) };
+  return shownJson(content?.text ?? record.text, bytes);
 }

@@ -5,7 +5,16 @@ import { limits } from '#shared/limits';
 import type { Row, RowDetail, RowRaw, ShownText, StreamEvent } from '#shared/log/rows';
 import type { Recording } from '../recording/recording';
 import { wireText, type Traffic } from '../recording/records';
-import { headAt, readableText, sentenceAt, shown, shownPayload, trafficAt } from './payloads';
+import {
+  gatheredResponses,
+  headAt,
+  readableText,
+  sentenceAt,
+  shown,
+  shownJson,
+  shownPayload,
+  trafficAt,
+} from './payloads';
 
 const PREVIEW_CHARS = 200;
 /** A longer record is previewed from its first bytes alone. */
@@ -76,12 +85,13 @@ export function detailOf(recording: Recording, id: number): RowDetail {
     return record && shownPayload(record);
   };
   const sentence = row.kind === 'event' ? sentenceAt(recording, rows.message.get(id)) : undefined;
+  const gathered = gatheredResponses(recording, id);
   const lost = row.state === 'failed' ? 'The recording ends before any answer.' : undefined;
   return {
     row,
     message:
       sentence === undefined ? payloadAt(rows.message.get(id)) : { format: 'text', bytes: 0, ...shown(sentence) },
-    response: payloadAt(rows.response.get(id)),
+    response: gathered ? shownJson(gathered.text) : payloadAt(rows.response.get(id)),
     requestHead: headAt(recording, rows.requestHead.get(id)),
     responseHead: headAt(recording, rows.responseHead.get(id)),
     failure: sentenceAt(recording, rows.failure.get(id)) ?? lost,
@@ -90,7 +100,7 @@ export function detailOf(recording: Recording, id: number): RowDetail {
 }
 
 /** The numbers of the records that the row's HTTP response streamed. */
-export function* streamRecords({ index: { rows, records } }: Recording, row: number): Generator<number> {
+function* streamRecords({ index: { rows, records } }: Recording, row: number): Generator<number> {
   let left = rows.eventCount.get(row);
   for (let number = rows.responseHead.get(row); left > 0 && number <= records.count; number++) {
     if (records.streamRow.get(number) !== row) continue;
@@ -99,7 +109,7 @@ export function* streamRecords({ index: { rows, records } }: Recording, row: num
   }
 }
 
-export const readableWire = (record: Traffic): string => wireText({ ...record, text: readableText(record) });
+const readableWire = (record: Traffic): string => wireText({ ...record, text: readableText(record) });
 
 export function rawOf(recording: Recording, row: number): RowRaw {
   const { rows, records } = recording.index;
