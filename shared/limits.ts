@@ -13,6 +13,7 @@ export const limits = {
   copiedRows: 1000,
   /** A host's configuration file, or an env file. */
   configBytes: 64 * MB,
+  configServers: 1000,
   /** Characters of one payload that the window is given at a time. */
   shownChars: 2 * MB,
 } as const;

@@ -15,11 +15,14 @@ export interface SavedCall {
   method: string;
   /** JSON text. Secrets in it are masks. */
   params: string;
+  /** Milliseconds since 1970. */
+  created: number;
 }
 
 export interface Library {
-  /** Each is sorted by name. */
+  /** By name. */
   servers: SavedServer[];
+  /** Oldest first, so that a new call does not take another's shortcut. */
   calls: SavedCall[];
   /** Files that are damaged or from a newer Wirelens. They are left as they are. */
   problems: string[];
@@ -53,14 +56,17 @@ export interface LibraryApi {
   secretStorage(): Promise<'keychain' | 'file'>;
   /** Adds or replaces it. Secrets may be typed out, or masks whose values the live or the saved server has. */
   saveServer(config: ServerConfig): Promise<ServerConfig>;
+  /** The stored value behind a mask in a saved server's settings. */
+  revealSaved(name: string, serverId: string): Promise<string | undefined>;
   duplicateServer(id: string): Promise<ServerConfig>;
   /** Its stored secrets go too. Its saved calls stay, and can run on another server. */
   deleteServer(id: string): Promise<void>;
   /** A configuration for one of `EXPORT_HOSTS`, with each secret turned into a variable. */
   exportServers(ids: string[], host: string): { text: string; skipped: Skipped[] };
+  saveExport(ids: string[], host: string, path: string): Promise<void>;
 
-  /** Adds or replaces it. Secrets in `params` go to the secret store. */
-  saveCall(call: SavedCall): Promise<void>;
+  /** Adds or replaces it. Secrets in `params` go to the secret store. `revealed` has values for masks that are there already. */
+  saveCall(call: SavedCall, revealed?: Record<string, string>): Promise<void>;
   deleteCall(id: string): Promise<void>;
   /** The call's params with its secrets filled in, to send. */
   paramsOfCall(id: string): Promise<string>;

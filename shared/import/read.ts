@@ -1,4 +1,4 @@
-import { errorMessage, formatBytes } from '../format';
+import { errorMessage, formatBytes, plural } from '../format';
 import { asString } from '../json/value';
 import { limits } from '../limits';
 import type { Variable } from '../servers/config';
@@ -65,7 +65,11 @@ export function readConfig(text: string, path = ''): Imported {
   if (!(root instanceof Map)) throw new NoServersError();
   const unbraced = HOSTS.some((host) => host.fillsUnbraced?.(root, path));
   const imported: Imported = { servers: [], skipped: [] };
-  for (const group of groupsIn(root)) {
+  const groups = groupsIn(root);
+  if (groups.reduce((count, { entries }) => count + entries.size, 0) > limits.configServers) {
+    throw new Error(`That names more than ${plural(limits.configServers, 'server')}, the limit for one import.`);
+  }
+  for (const group of groups) {
     for (const [name, entry] of group.entries) {
       try {
         imported.servers.push(serverOf(name, entry, group, unbraced));

@@ -1,13 +1,16 @@
 import { splitCommandLine } from './command-line';
 import { serverConfigSchema, type OptionsInput, type ServerConfig, type Setting, type TargetInput } from './config';
 import { suggestName } from './describe';
+import { variablesIn } from './variables';
 
-const LOCAL_HOST = /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])(?::\d+)?(?:[/?]\S*)?$/i;
+const LOCAL_HOST = /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])(?::(?:\d+|\$\{[^{}]+\}))?(?:[/?]\S*)?$/i;
 const HOST_WITH_PORT = /^[a-z\d][a-z\d.-]+:\d+(?:[/?]\S*)?$/i;
 const DOMAIN_WITH_PATH = /^(?:[a-z\d-]+\.)+[a-z]{2,}\/(?:\S*\/)?(?:mcp|sse)\/?(?:\?\S*)?$/i;
 
 /** The URL that `text` stands for, with a scheme added where people leave it out. */
 export function urlIn(text: string): string | undefined {
+  // Until its variables are filled in, there is no telling whether it is valid.
+  if (/^https?:\/\//i.test(text) && variablesIn(text).length > 0) return text;
   const scheme = /^([a-z][a-z\d+.-]+):\/\//i.exec(text)?.[1];
   if (scheme) {
     if (!/^https?$/i.test(scheme)) throw new Error(`MCP servers are reached over http or https, not ${scheme}.`);
@@ -24,6 +27,10 @@ export function parseAssignment(word: string): Setting | undefined {
   const [, name, value] = /^([A-Za-z_]\w*)=(.*)$/s.exec(word) ?? [];
   return name === undefined || value === undefined ? undefined : { name, value };
 }
+
+/** Whether the first screen's text is a host's configuration, or a fragment of one, rather than a command or URL. */
+export const looksLikeConfig = (text: string): boolean =>
+  /^\s*(?:[{#]|```|\/\/\s|\/\*|,?\s?"[^"\n]*"\s*:)/.test(text) || /^[ \t]*\[mcp_servers\b/m.test(text);
 
 /** Reads a URL, `demo`, `--module FILE`, or a command with leading `NAME=value` words. Throws a message for a person. */
 export function parseTarget(text: string): TargetInput {

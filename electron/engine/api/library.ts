@@ -1,12 +1,17 @@
 import type { LibraryApi } from '#shared/api/library';
 import { writeConfig } from '#shared/import/write';
+import { writeAtomically } from '../files';
 import { findConfigs, importServers } from '../library/importing';
 import { callShelf, deleteCall, paramsOfCall, saveCall } from '../library/saved-calls';
 import { deleteServer, duplicateServer, savedServer, saveServer, serverShelf } from '../library/saved-servers';
-import { secretStorage } from '../library/secret-store';
+import { loadSecrets, secretStorage } from '../library/secret-store';
 import type { Secrets } from '../secrets/config';
 
-const byName = (a: { name: string }, b: { name: string }) => a.name.localeCompare(b.name, 'en', { numeric: true });
+const exportServers = (ids: string[], hostName: string) =>
+  writeConfig(
+    ids.map((id) => savedServer(id).config),
+    hostName,
+  );
 
 export function libraryApi(host: {
   onLibraryChange(): void;
@@ -20,21 +25,19 @@ export function libraryApi(host: {
       return {
         servers: servers.items
           .map(({ config, enabled }) => ({ config, enabled }))
-          .sort((a, b) => byName(a.config, b.config)),
-        calls: calls.items.sort(byName),
+          .sort((a, b) => a.config.name.localeCompare(b.config.name, 'en', { numeric: true })),
+        calls: calls.items.sort((a, b) => a.created - b.created),
         problems: [...servers.problems, ...calls.problems],
       };
     },
     secretStorage,
     saveServer: (config) => changing(saveServer(config, host.secretsOf(config.id))),
+    revealSaved: async (name, serverId) => new Map(Object.entries(await loadSecrets(serverId))).get(name),
     duplicateServer: (id) => changing(duplicateServer(id)),
     deleteServer: (id) => changing(deleteServer(id)),
-    exportServers: (ids, hostName) =>
-      writeConfig(
-        ids.map((id) => savedServer(id).config),
-        hostName,
-      ),
-    saveCall: (call) => changing(saveCall(call, host.secretsOf(call.serverId) ?? {})),
+    exportServers,
+    saveExport: async (ids, hostName, path) => writeAtomically(path, exportServers(ids, hostName).text),
+    saveCall: (call, revealed) => changing(saveCall(call, host.secretsOf(call.serverId) ?? {}, revealed)),
     deleteCall: (id) => changing(deleteCall(id)),
     paramsOfCall,
     findConfigs,

@@ -1,23 +1,14 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import type { ServerConfig, TargetInput } from '#shared/servers/config';
 import { newServer, parseTarget } from '#shared/servers/target';
 import { withTypedVariables } from '#shared/servers/variables';
+import { scratch } from '../../../e2e/support/engine';
 import { splitSecrets } from '../secrets/config';
 import { approve, prepare, reviewOf } from './prepare';
-
-let folder: string;
-beforeEach(() => {
-  folder = mkdtempSync(join(tmpdir(), 'wirelens-prepare-'));
-  vi.stubEnv('WIRELENS_HOME', folder);
-});
-afterEach(() => {
-  vi.unstubAllEnvs();
-  rmSync(folder, { recursive: true });
-});
 
 const header = (value: string, name = 'Authorization') =>
   newServer({ kind: 'url', url: 'http://localhost/mcp', headers: [{ name, value }] });
@@ -116,6 +107,7 @@ describe('filling in', () => {
   });
 
   test('an env file gives variables, yields to settings, and its secrets are reported', () => {
+    const folder = scratch();
     writeFileSync(join(folder, '.env'), '\ufeffAPI_KEY="abc 123"\r\n# note\r\nexport MODE=file\r\nPORT=81\r\n');
     const server = command({ envFile: '.env', args: ['${env:PORT}'], env: [{ name: 'MODE', value: 'own' }] });
     const { config, hidden } = ready({ ...server, workspaceFolder: folder });

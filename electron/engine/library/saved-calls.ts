@@ -11,13 +11,13 @@ import { Shelf } from './shelf';
 const text = z.string();
 export const callShelf = new Shelf(
   'calls',
-  z.object({ id: text, name: text, serverId: text, method: text, params: text }),
+  z.object({ id: text, name: text, serverId: text, method: text, params: text, created: z.number() }),
 );
 
 const secretsKey = (id: string): string => `call:${id}`;
 
-/** `serverSecrets` are masked wherever they turn up in the params, and give values to masks that are there already. */
-export async function saveCall(call: SavedCall, serverSecrets: Secrets): Promise<void> {
+/** `serverSecrets` are masked wherever they turn up in the params. */
+export async function saveCall(call: SavedCall, serverSecrets: Secrets, revealed: Secrets = {}): Promise<void> {
   const problem = syntaxProblem(call.params);
   if (problem) throw new Error(`The arguments are not valid JSON: ${problem}.`);
   callShelf.read(call.id);
@@ -25,7 +25,7 @@ export async function saveCall(call: SavedCall, serverSecrets: Secrets): Promise
   for (const name of maskNamesIn(call.params)) vault.reserve(name);
   for (const [name, value] of Object.entries(serverSecrets)) vault.keep(name, value);
   const params = vault.maskJson(hideInJson(call.params, vault.keep));
-  const known = new Map(Object.entries({ ...serverSecrets, ...(await loadSecrets(secretsKey(call.id))) }));
+  const known = new Map(Object.entries({ ...(await loadSecrets(secretsKey(call.id))), ...revealed }));
   const secrets = maskNamesIn(params).flatMap((name) => {
     const value = vault.reveal(name) ?? known.get(name);
     return value === undefined ? [] : [[name, value] as const];

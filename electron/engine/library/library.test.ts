@@ -1,0 +1,186 @@
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { newServer } from '#shared/servers/target';
+import { fromRoot, scratch } from '../../../e2e/support/engine';
+import { libraryApi } from '../api/library';
+import { dataFolder } from '../files';
+import { prepare } from './prepare';
+import { findSavedServer } from './saved-servers';
+import { loadSecrets, secretStorage, storeSecrets } from './secret-store';
+
+// A stand-in, so that the tests never write to a real keychain.
+const keychain = vi.hoisted(() => ({ present: false, uses: 0, entries: new Map<string, string>() }));
+vi.mock('@napi-rs/keyring', () => ({
+  AsyncEntry: class {
+    constructor(
+      _service: string,
+      readonly account: string,
+    ) {
+      keychain.uses++;
+      if (!keychain.present) throw new Error('no Secret Service');
+    }
+    getPassword = async () => keychain.entries.get(this.account) ?? null;
+    setPassword = async (password: string) => void keychain.entries.set(this.account, password);
+  },
+}));
+beforeEach(() => void Object.assign(keychain, { present: false, uses: 0 }));
+
+const TOKEN = 'made-up-4f9a8b7c';
+const api = libraryApi({ onLibraryChange() {}, secretsOf: (id) => (id === 'live' ? { KEY: TOKEN } : undefined) });
+const filesIn = (name: string) => readdirSync(join(dataFolder(), name)).map((file) => join(dataFolder(), name, file));
+const textIn = (name: string) =>
+  filesIn(name)
+    .map((path) => readFileSync(path, 'utf8'))
+    .join();
+const names = () => api.library().servers.map(({ config }) => config.name);
+const withToken = (name = 'a') => newServer({ kind: 'stdio', command: 'node', args: ['--token', TOKEN] }, {}, name);
+
+function fileWith(text: string, path = join(scratch(), 'mcp.json')) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+  return { path };
+}
+
+describe('the secret store', () => {
+  test('leaves the keychain alone while there is nothing to keep', async () => {
+    await storeSecrets('a', {});
+    expect(await loadSecrets('a')).toEqual({});
+    expect(keychain.uses).toBe(0);
+  });
+
+  test('with no keychain, uses a file for its owner only', async () => {
+    await storeSecrets('../a', { TOKEN });
+    expect(await secretStorage()).toBe('file');
+    expect(await loadSecrets('../a')).toEqual({ TOKEN });
+    if (process.platform !== 'win32') expect(statSync(filesIn('secrets')[0] ?? '').mode & 0o777).toBe(0o600);
+  });
+
+  test('with a keychain, encrypts, skips what is unchanged, and keeps writes in order', async () => {
+    keychain.present = true;
+    await storeSecrets('a', { TOKEN });
+    const sealed = textIn('secrets');
+    await storeSecrets('a', { TOKEN });
+    expect(textIn('secrets')).toBe(sealed);
+    expect(sealed).not.toContain(TOKEN);
+    expect([await secretStorage(), await loadSecrets('a')]).toEqual(['keychain', { TOKEN }]);
+    await Promise.all([storeSecrets('a', { TOKEN: 'other' }), storeSecrets('a', {})]);
+    expect(filesIn('secrets')).toEqual([]);
+  });
+
+  test('a locked keychain is an error that loses nothing, and a lost key means asking again', async () => {
+    keychain.present = true;
+    await storeSecrets('a', { TOKEN });
+    vi.resetModules();
+    const restarted = await import('./secret-store');
+    keychain.present = false;
+    await expect(restarted.storeSecrets('a', { TOKEN: 'other' })).rejects.toThrow(/keychain could not be used/);
+    keychain.present = true;
+    expect(await loadSecrets('a')).toEqual({ TOKEN });
+    keychain.entries.clear();
+    expect(await restarted.loadSecrets('a')).toEqual({});
+  });
+});
+
+describe('saved servers', () => {
+  test('keep their secrets apart through an edit, a copy and a deletion', async () => {
+    const saved = await api.saveServer(withToken());
+    await api.saveServer({ ...saved, name: 'b' });
+    const copy = await api.duplicateServer(saved.id);
+    expect(names()).toEqual(['b', 'b copy']);
+    expect(textIn('servers') + api.exportServers([saved.id], 'Cursor').text).not.toContain(TOKEN);
+    await api.deleteServer(saved.id);
+    expect([await loadSecrets(saved.id), await loadSecrets(copy.id)]).toEqual([{}, { token: TOKEN }]);
+    expect([findSavedServer('b'), findSavedServer('b copy')]).toEqual([undefined, copy]);
+  });
+
+  test('a name that two have is refused, with their ids', async () => {
+    const [first] = await Promise.all([api.saveServer(withToken()), api.saveServer(withToken())]);
+    expect(() => findSavedServer('a')).toThrow(first.id);
+    expect(findSavedServer(first.id)).toEqual(first);
+  });
+
+  test.each([
+    ['{"version": 1, "conf', /is damaged/],
+    ['{"version": 2}', /newer Wirelens/],
+  ])('%s is reported and never overwritten', async (text, message) => {
+    const saved = await api.saveServer(withToken());
+    const [path = ''] = filesIn('servers');
+    writeFileSync(path, text);
+    await api.saveServer(withToken('other'));
+    expect(api.library()).toMatchObject({ servers: [{}], problems: [expect.stringMatching(message)] });
+    await expect(api.saveServer(saved)).rejects.toThrow(message);
+    await expect(api.deleteServer(saved.id)).rejects.toThrow(message);
+    expect(readFileSync(path, 'utf8')).toBe(text);
+  });
+});
+
+test('a saved call keeps every digit, and its secrets only in the store, also when it is renamed', async () => {
+  const params = `{"name":"t","arguments":{"n":9007199254740993,"password":"a\\"b","note":"is ${TOKEN}","old":"{{secret:old}}"}}`;
+  await api.saveCall(
+    { id: 'c', name: 'one', serverId: 'live', method: 'tools/call', params, created: 1 },
+    { old: 'x-1' },
+  );
+  for (const call of api.library().calls) await api.saveCall({ ...call, name: 'two', serverId: 'gone' });
+  expect(textIn('calls')).not.toMatch(/made-up|x-1|"b/);
+  expect(await api.paramsOfCall('c')).toBe(params.replace('{{secret:old}}', 'x-1'));
+  await api.deleteCall('c');
+  expect([filesIn('calls'), filesIn('secrets')]).toEqual([[], []]);
+});
+
+describe('importing', () => {
+  const actions = async (source: { path: string }) =>
+    (await api.importServers(source, [])).items.map(({ action }) => action);
+
+  test('every sample twice adds each server once, and no secret is among the servers', async () => {
+    const folder = fromRoot('e2e/cases/configs');
+    const samples = readdirSync(folder).filter((name) => !/^(?:\.|expected)/.test(name));
+    for (const name of samples) expect(new Set(await actions({ path: join(folder, name) }))).toEqual(new Set(['add']));
+    for (const name of samples)
+      expect(new Set(await actions({ path: join(folder, name) }))).toEqual(new Set(['known']));
+    expect(new Set(names()).size).toBe(34);
+    expect(names()).toContain('search (shop)');
+    expect(textIn('servers')).not.toMatch(/fake-token|fake\$word/);
+  });
+
+  test('a changed entry updates its server, unless the person has edited that', async () => {
+    const entry = (key: string, file = 'a.js') =>
+      `"a": {"command": "node", "args": ["${file}"], "env": {"KEY": "${key}"}}`;
+    const source = fileWith(entry('k-1'));
+    await actions(source);
+    expect(await actions(fileWith(entry('k-2'), source.path))).toEqual(['update']);
+    const saved = findSavedServer('a') ?? expect.fail();
+    expect(await loadSecrets(saved.id)).toEqual({ KEY: 'k-2' });
+    await api.saveServer({ ...saved, name: 'mine', target: withToken().target });
+    expect(await actions(source)).toEqual(['known']);
+    expect(await actions(fileWith(entry('k-2', 'b.js'), source.path))).toEqual(['add']);
+    expect(names()).toEqual(['a', 'mine']);
+  });
+
+  test('a plan saves nothing, and what is left out stays out', async () => {
+    const source = { text: '"a": {"command": "x"}, "b": {"command": "y"}' };
+    await api.planImport(source);
+    expect(names()).toEqual([]);
+    await api.importServers(source, [0]);
+    expect(names()).toEqual(['b']);
+  });
+
+  test("a project's server gets its folder and its host's variables", async () => {
+    const project = scratch();
+    const entry = { command: 'x', args: ['${workspaceFolder}', '${WL_A}'], cwd: 'sub', env: { KEY: '$WL_A' } };
+    await actions(fileWith(JSON.stringify({ mcpServers: { a: entry } }), join(project, '.gemini/settings.json')));
+    vi.stubEnv('WL_A', 'set');
+    expect(prepare(findSavedServer('a') ?? expect.fail(), {}, {})).toMatchObject({
+      config: {
+        fromFile: true,
+        target: { args: [project, 'set'], cwd: join(project, 'sub'), env: [{ value: 'set' }] },
+      },
+    });
+  });
+
+  test('a file that is not UTF-8 is refused by name', async () => {
+    const { path } = fileWith('');
+    writeFileSync(path, '"a": {"command": "Café"}', 'latin1');
+    await expect(api.planImport({ path })).rejects.toThrow(`${path} is not UTF-8`);
+  });
+});
