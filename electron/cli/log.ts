@@ -5,6 +5,7 @@ import { statusLabel } from '#shared/log/rows';
 import { FilteredLog } from '../engine/log/filtered-log';
 import { Recording } from '../engine/recording/recording';
 import { contentOf } from '../engine/recording/records';
+import { isLocked } from '../engine/sessions/lock';
 import { headAt, readableText, sentenceAt, trafficAt } from '../engine/views/payloads';
 import { rowAt } from '../engine/views/rows';
 import { oneLine, printAll, warn } from './output';
@@ -58,9 +59,10 @@ function jsonFor(recording: Recording, id: number): string {
 
 /** Opens a recording for reading, with the rows that pass `query`. */
 export async function openFiltered(file: string, query = ''): Promise<{ recording: Recording; filtered: FilteredLog }> {
-  const recording = Recording.open(file, 'read');
+  const recording = Recording.open(file);
   const filtered = new FilteredLog(recording, query);
   await recording.load();
+  if (!isLocked(file)) recording.index.closeAll();
   filtered.update();
   const damaged = recording.damagedLines + Number(recording.torn);
   if (damaged > 0) warn(`${file} has ${plural(damaged, 'damaged or unfinished line')}. All the others were read.`);

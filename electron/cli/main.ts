@@ -5,7 +5,7 @@ import { failureOf, failureText } from '../engine/failure';
 import { errorCode } from '../engine/files';
 import { VERSION } from '../engine/version';
 import { EXIT_FAILURE, reportProblem } from './output';
-import { namesTarget, port, serverFrom, splitArgv, withTargetOptions, type TargetOptions } from './target';
+import { namesTarget, port, splitArgv, withTargetOptions, type TargetOptions } from './target';
 
 const { own, command } = splitArgv(process.argv.slice(2));
 const target = (word: string | undefined, options: TargetOptions) => ({ word, command, options });
@@ -54,22 +54,29 @@ program
   );
 
 program
+  .command('import')
+  .description("Add the servers in a host's configuration file")
+  .argument('<file>')
+  .option('--dry-run', 'show what would be added, and add nothing')
+  .option('--json', 'print the servers and the skipped entries as JSON')
+  .action(async (file: string, options: { dryRun?: boolean; json?: boolean }) => (await import('./import')).run(file, options));
+
+program
   .command('demo')
   .description('Serve the built-in task tracker on stdio')
   .option('--http <port>', 'serve it over HTTP instead; 0 picks a free port', port)
-  .action(async (options: { http?: number }) => (await import('./demo')).run(options));
+  .option('--stateful', 'with --http, keep separate tasks for each session, in the 2025 revisions only')
+  .action(async (options: { http?: number; stateful?: boolean }) => (await import('./demo')).run(options));
 
 withTargetOptions(program)
-  .argument('[target]')
+  .argument('[target]', 'a server to connect to, or a .wirelens file to open')
   .option('--browser', 'serve the app to a browser, and print its URL')
   .option('--port <port>', 'the port for --browser', port)
   .option('--no-open', 'do not open the browser')
   .helpCommand(true)
   .action(
     async (word: string | undefined, options: TargetOptions & { browser?: boolean; port?: number; open: boolean }) => {
-      const server =
-        word !== undefined || namesTarget({ command, options }) ? serverFrom(target(word, options)) : undefined;
-      await (await import('./open')).run({ server }, options);
+      await (await import('./open')).run(target(word, options), options);
     },
   );
 

@@ -3,13 +3,19 @@ import { prettyJson } from '#shared/json/layout';
 import { syntaxProblem } from '#shared/json/syntax';
 import { failureText } from '../engine/failure';
 import { Connection } from '../engine/protocol/connection';
-import { Recording } from '../engine/recording/recording';
+import { freshStartNote, isResumable, lastOpened, recordedSession } from '../engine/protocol/resume';
 import { Tape } from '../engine/recording/tape';
 import { sessionIdHider } from '../engine/secrets/session-ids';
 import { Vault } from '../engine/secrets/vault';
+import { settlesWithin } from '../engine/waiting';
 import { onStopSignal } from '../launch/signals';
-import { EXIT_FAILURE, print, reportProblem } from './output';
-import { serverFrom, type TargetArguments } from './target';
+import { EXIT_FAILURE, print, reportProblem, warn } from './output';
+import { readyServer } from './ready-server';
+import { openRecording } from './record-file';
+import type { TargetArguments } from './target';
+
+/** Some servers hold back the head of the GET stream until its first event. */
+const STREAM_WAIT_MS = 100;
 
 /** A JSON argument, or standard input for `-`. */
 export async function readJsonArgument(argument: string): Promise<string> {
@@ -26,27 +32,35 @@ export async function withConnection(
   args: TargetArguments,
   work: (connection: Connection) => Promise<void>,
 ): Promise<void> {
-  const config = serverFrom(args);
+  const vault = new Vault();
+  const { config, shown } = await readyServer(args, vault);
   // Nobody is there to answer a question.
   config.options.capabilities = config.options.capabilities.filter(
     (name) => name === 'tasks' || (name === 'roots' && config.options.roots.length > 0),
   );
-  const { record } = args.options;
-  const recording = record === undefined ? new Recording() : Recording.create(record);
-  const vault = new Vault();
-  const tape = new Tape(
-    { recording, vault, hideSessionId: record === undefined ? undefined : sessionIdHider(vault) },
-    config,
-  );
+  const recording = await openRecording(args.options);
+  const earlier = lastOpened(recording, config.id) ?? lastOpened(recording);
+  const resumed = config.target.kind === 'url' && isResumable(earlier) ? earlier : undefined;
+  const session = resumed && recordedSession(recording, resumed);
+  const recorder = { recording, vault, hideSessionId: recording.file && sessionIdHider(vault) };
+  // Under the same id, the file shows one server and not one for each command.
+  const tape = new Tape(recorder, config, { shown: { ...shown, id: earlier?.server.id ?? shown.id }, resumes: resumed?.number });
+  const fresh = earlier && freshStartNote(earlier, config);
+  if (fresh) {
+    tape.note(fresh);
+    warn(fresh);
+  }
   const connection = new Connection(config, tape);
+  connection.channel.lastId = earlier?.lastId ?? 0;
   const close = async () => {
-    await connection.close({ endSession: record === undefined });
+    await connection.close({ endSession: !recording.file });
     recording.close();
     if (recording.file?.writeError) reportProblem(recording.file.writeError, EXIT_FAILURE);
   };
   onStopSignal((signal) => void close().finally(() => process.exit(128 + constants.signals[signal])));
   try {
-    await connection.open();
+    await connection.open(session);
+    if (recording.file) await settlesWithin(connection.openStreams(), STREAM_WAIT_MS);
     await work(connection);
   } finally {
     await close();

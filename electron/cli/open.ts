@@ -1,12 +1,29 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { EngineStart } from '../engine/worker-protocol';
 import { EngineThread } from '../launch/engine-thread';
 import { onStopSignal } from '../launch/signals';
 import { hasDisplay, runWindow } from '../launch/window';
 
+import { namesTarget, serverFrom, type TargetArguments } from './target';
+
 interface OpenOptions {
   browser?: boolean;
   port?: number;
   open: boolean;
+}
+
+async function startFrom(target: TargetArguments): Promise<EngineStart> {
+  const { word, options } = target;
+  if (options.record !== undefined || options.resume !== undefined) {
+    throw new Error('The app records by itself, and resumes a file that it opens: "wirelens FILE". --record and --resume are for commands.');
+  }
+  if (word !== undefined && (word.endsWith('.wirelens') || statSync(word, { throwIfNoEntry: false })?.isFile())) {
+    // Refused here, a bad file gives its reason in the terminal.
+    (await import('../engine/recording/recording')).Recording.open(word).close();
+    return { file: resolve(word) };
+  }
+  return word !== undefined || namesTarget(target) ? { server: serverFrom(target) } : {};
 }
 
 async function showInBrowser(url: string) {
@@ -29,7 +46,8 @@ async function serveBrowser(start: EngineStart, options: OpenOptions) {
 }
 
 /** Resolves when the desktop window has closed, or once the browser host is listening. */
-export async function run(start: EngineStart, options: OpenOptions): Promise<void> {
+export async function run(target: TargetArguments, options: OpenOptions): Promise<void> {
+  const start = await startFrom(target);
   const wantsBrowser = options.browser || options.port !== undefined || !options.open;
   if (!wantsBrowser) {
     try {

@@ -3,8 +3,9 @@ import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { ServerConfig, TargetInput } from '#shared/servers/config';
 import { newServer, parseAssignment, urlIn } from '#shared/servers/target';
-import { parseHeaderLine } from '#shared/wire/http-head';
+import { headerValue, parseHeaderLine } from '#shared/wire/http-head';
 import { REVISIONS } from '#shared/wire/revisions';
+import { findSavedServer } from '../engine/library/saved-servers';
 
 export interface TargetOptions {
   server?: string;
@@ -17,6 +18,7 @@ export interface TargetOptions {
   transport?: 'auto' | 'http' | 'sse';
   protocol?: string;
   record?: string;
+  resume?: string;
 }
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -45,6 +47,7 @@ export const withTargetOptions = (command: Command): Command =>
     .addOption(new Option('--transport <kind>', 'the HTTP transport').choices(['auto', 'http', 'sse']))
     .addOption(new Option('--protocol <revision>', 'the revision to speak').choices(['auto', ...REVISIONS]))
     .option('--record <file>', 'write the traffic to a new .wirelens file')
+    .addOption(new Option('--resume <file>', 'continue the session in a file from --record, and append to it').conflicts('record'))
     .optionsGroup('Options:');
 
 /** What stands after `--`. Commander would mix it with the other arguments, so it is taken off first. */
@@ -64,21 +67,28 @@ export interface TargetArguments {
 export const namesTarget = ({ command, options }: Omit<TargetArguments, 'word'>): boolean =>
   command !== undefined || options.server !== undefined || options.module !== undefined;
 
-function baseTarget({ word, command, options }: TargetArguments): TargetInput {
+function baseServer(args: TargetArguments): ServerConfig {
+  const { word, command, options } = args;
   const given = [word, command, options.server, options.module].filter((part) => part !== undefined);
   if (given.length !== 1) {
     throw new Error(
       `${given.length ? 'Name one server, not several' : 'Name a server'}: a URL, demo, --server NAME, --module FILE or -- COMMAND ARGS…`,
     );
   }
+  if (options.server === undefined) return newServer(typedTarget(args));
+  const saved = findSavedServer(options.server) ?? (options.server === 'demo' ? newServer({ kind: 'demo' }) : undefined);
+  if (!saved) throw new Error(`There is no saved server called "${options.server}". Save one in the app, or use "wirelens import".`);
+  return saved;
+}
+
+function typedTarget({ word, command, options }: TargetArguments): TargetInput {
   if (command) {
     const [program, ...args] = command;
     if (!program) throw new Error('Put the command that starts the server after "--".');
     return { kind: 'stdio', command: program, args };
   }
   if (options.module !== undefined) return { kind: 'module', file: resolve(options.module) };
-  if ((word ?? options.server) === 'demo') return { kind: 'demo' };
-  if (options.server !== undefined) throw new Error(`There is no saved server called "${options.server}".`);
+  if (word === 'demo') return { kind: 'demo' };
   const url = urlIn(word ?? '');
   if (!url) throw new Error(`"${word}" is not a URL. To start a command, put it after "--": -- node server.js`);
   return { kind: 'url', url };
@@ -94,13 +104,15 @@ function variable(assignment: string): { name: string; value: string } {
 
 export function serverFrom(args: TargetArguments): ServerConfig {
   const { header = [], env = [], inheritEnv, cwd, timeout, transport, protocol } = args.options;
-  const server = newServer(baseTarget(args));
+  const server = baseServer(args);
   const { target, options } = server;
   const misfit = (option: string, given: unknown, needs: string) => {
     if (given) throw new Error(`${option} applies only to ${needs}.`);
   };
   if (target.kind === 'url') {
-    target.headers.push(...header.map(parseHeaderLine).map(([name, value]) => ({ name, value })));
+    const given = header.map(parseHeaderLine);
+    const kept = target.headers.filter(({ name }) => headerValue(given, name) === undefined);
+    target.headers = [...kept, ...given.map(([name, value]) => ({ name, value }))];
     target.transport = transport ?? target.transport;
   } else misfit('--header or --transport', header.length || (transport && transport !== 'auto'), 'a URL');
   if ('env' in target) target.env.push(...env.map(variable));

@@ -5,6 +5,8 @@ import type { ServerConfig } from '#shared/servers/config';
 export interface EngineStart {
   /** A server to connect to at once. */
   server?: ServerConfig;
+  /** A recording to open. With neither, the last session reopens. */
+  file?: string;
 }
 
 export type ToEngine =

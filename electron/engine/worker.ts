@@ -1,17 +1,21 @@
 // The engine's thread. Both hosts start it, and only relay its messages.
 import { parentPort, workerData } from 'node:worker_threads';
+import { errorMessage } from '#shared/format';
 import { Client } from './api/client';
 import { oncePerFrame } from './frame-throttle';
 import type { EngineStart, FromEngine, ToEngine } from './worker-protocol';
-import { Workspace } from './workspace/workspace';
+import { App } from './workspace/app';
 
 const clients = new Map<number, Client>();
 const publish = oncePerFrame(() => {
   for (const client of clients.values()) client.publish();
 });
-const workspace = new Workspace(publish);
-const { server } = workerData as EngineStart;
-if (server) void workspace.connect(server);
+const app = new App(workerData as EngineStart, publish);
+
+function showProblem(error: unknown): void {
+  app.workspace.session.problem = errorMessage(error);
+  publish();
+}
 
 parentPort?.on('message', (message: ToEngine) => {
   switch (message.type) {
@@ -19,7 +23,7 @@ parentPort?.on('message', (message: ToEngine) => {
       const { client } = message;
       clients.set(
         client,
-        new Client(workspace, (text) => parentPort?.postMessage({ client, text } satisfies FromEngine)),
+        new Client(app, (text) => parentPort?.postMessage({ client, text } satisfies FromEngine)),
       );
       return clients.get(client)?.publish();
     }
@@ -28,8 +32,8 @@ parentPort?.on('message', (message: ToEngine) => {
     case 'message':
       return clients.get(message.client)?.receive(message.text);
     case 'open':
-      return;
+      return void app.openFile(message.path).catch(showProblem);
     case 'quit':
-      void workspace.close().finally(() => process.exit(0));
+      void app.close().finally(() => process.exit(0));
   }
 });

@@ -2,7 +2,7 @@ import type { CallsApi } from '#shared/api/calls';
 import { compactJson } from '#shared/json/layout';
 import { syntaxProblem } from '#shared/json/syntax';
 import { tryParse } from '#shared/json/value';
-import { runCall } from '../protocol/call';
+
 import { checkInTime } from '../schema-check';
 import { responseOf } from '../views/payloads';
 import { childrenIn, resultOfCall, runsOf } from '../views/results';
@@ -12,9 +12,7 @@ export const callsApi = (workspace: Workspace): CallsApi => ({
   async call({ callId, serverId, method, params }) {
     const problem = syntaxProblem(params);
     if (problem) throw new Error(`The arguments are not valid JSON: ${problem}.`);
-    const filled = workspace.vault.fillJson(compactJson(params));
-    const { connection } = workspace.server(serverId);
-    return workspace.calls.run(callId, connection, (options) => runCall(connection, method, filled, options));
+    return workspace.call({ callId, serverId, method, params: compactJson(params) });
   },
   cancel: (callId) => workspace.calls.cancel(callId),
   result: (rowId) => resultOfCall(workspace.recording, workspace.catalog, rowId),

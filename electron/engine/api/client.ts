@@ -1,39 +1,56 @@
 import { createBirpc } from 'birpc';
 import { rpcOptions, type EngineApi, type EngineEvents } from '#shared/api/index';
-import type { Workspace } from '../workspace/workspace';
+import type { App } from '../workspace/app';
 import { callsApi } from './calls';
+import { libraryApi } from './library';
 import { logApi, LogView } from './log';
 import { protocolApi } from './protocol';
 import { serversApi } from './servers';
+import { sessionsApi } from './sessions';
 
-export const createApi = (workspace: Workspace, view: LogView): EngineApi => ({
-  ...serversApi(workspace),
-  ...logApi(workspace, view),
-  ...callsApi(workspace),
-  ...protocolApi(workspace),
-});
+/** The API for the session that `view` shows. */
+export function createApi(app: App, view: LogView): EngineApi {
+  const { workspace } = view;
+  const onLibraryChange = () => {
+    app.libraryVersion++;
+    app.onChange();
+  };
+  return {
+    ...serversApi(workspace),
+    ...logApi(workspace, view),
+    ...callsApi(workspace),
+    ...protocolApi(workspace),
+    ...sessionsApi(app),
+    ...libraryApi({ onLibraryChange, secretsOf: (serverId) => workspace.servers.get(serverId)?.secrets }),
+  };
+}
 
 /** The engine's end of one window. */
 export class Client {
   receive: (text: string) => void = () => {};
-  readonly #view: LogView;
+  #view: LogView;
+  readonly #api: EngineApi;
   readonly #window;
   readonly #told = { workspace: '', log: '' };
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly app: App,
     send: (text: string) => void,
   ) {
-    this.#view = new LogView(workspace);
-    this.#window = createBirpc<EngineEvents, EngineApi>(createApi(workspace, this.#view), {
+    this.#view = new LogView(app.workspace);
+    this.#api = createApi(app, this.#view);
+    this.#window = createBirpc<EngineEvents, EngineApi>(this.#api, {
       ...rpcOptions,
       eventNames: ['onWorkspace', 'onLog'],
       on: (listener) => {
-        this.receive = listener;
+        this.receive = (text) => {
+          if (this.#view.workspace !== app.workspace) this.publish();
+          listener(text);
+        };
       },
       post: (text: string) => {
         // A record is written before it is shown.
-        workspace.recording.file?.flush();
+        app.workspace.recording.file?.flush();
         send(text);
       },
     });
@@ -46,7 +63,12 @@ export class Client {
 
   /** Tells the window whatever has changed. */
   publish(): void {
-    const workspace = this.workspace.state();
+    const { app } = this;
+    if (this.#view.workspace !== app.workspace) {
+      this.#view = new LogView(app.workspace);
+      Object.assign(this.#api, createApi(app, this.#view));
+    }
+    const workspace = { ...app.workspace.state(), libraryVersion: app.libraryVersion };
     if (this.#changed('workspace', workspace)) void this.#window.onWorkspace(workspace);
     const log = this.#view.state();
     if (this.#changed('log', log)) void this.#window.onLog(log);

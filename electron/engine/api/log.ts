@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import type { LogApi, LogState } from '#shared/api/log';
+import type { Row } from '#shared/log/rows';
 import { FilteredLog } from '../log/filtered-log';
 import type { Recording } from '../recording/recording';
 import { contentOf } from '../recording/records';
@@ -16,7 +17,7 @@ export class LogView {
   filtered: FilteredLog;
   #filters = 0;
 
-  constructor(private readonly workspace: Workspace) {
+  constructor(readonly workspace: Workspace) {
     this.filtered = new FilteredLog(workspace.recording, '');
   }
 
@@ -38,7 +39,7 @@ export class LogView {
     const { count, query, progress } = this.current();
     if (progress !== undefined) onChange();
     return {
-      version: records.count + rows.changeCount + this.#filters,
+      version: records.count + rows.changeCount + this.#filters + this.workspace.session.noteEdits,
       total: rows.count,
       matched: count,
       query,
@@ -66,17 +67,22 @@ function vocabularyOf({ index }: Recording): Record<'method' | 'name' | 'server'
   };
 }
 
+const noted = ({ session }: Workspace, row: Row): Row => ({ ...row, note: session.edits.notes?.[row.id] });
+
 export const logApi = (workspace: Workspace, view: LogView): LogApi => ({
   setFilter: (query) => view.setFilter(query),
   rows(start, count) {
     const log = view.current();
     const first = Math.max(0, start);
     const length = Math.max(0, Math.min(count, log.count - first));
-    return Array.from({ length }, (_, offset) => rowAt(workspace.recording, log.rowAt(first + offset)));
+    return Array.from({ length }, (_, offset) => noted(workspace, rowAt(workspace.recording, log.rowAt(first + offset))));
   },
   positionOf: (rowId) => view.current().positionOf(rowId),
   vocabulary: () => vocabularyOf(workspace.recording),
-  detail: (rowId) => detailOf(workspace.recording, rowId),
+  detail(rowId) {
+    const detail = detailOf(workspace.recording, rowId);
+    return { ...detail, row: noted(workspace, detail.row) };
+  },
   raw: (rowId) => rawOf(workspace.recording, rowId),
   streamEvents: (rowId, start, count) => streamEventsOf(workspace.recording, rowId, start, count),
   async savePayload(rowId, part, path) {

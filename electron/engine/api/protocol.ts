@@ -27,14 +27,14 @@ export function protocolApi(workspace: Workspace): ProtocolApi {
       if (!connection || !(connection.capabilities.completions || connection.channel.revision === '2024-11-05'))
         return [];
       const result = resultOf(
-        await connection.channel.request('completion/complete', workspace.vault.fillJson(params)),
+        await connection.channel.request('completion/complete', connection.tape.vault.fillJson(params)),
       );
       return asStrings(dig(result, 'completion', 'values'))
         .slice(0, MAX_COMPLETIONS)
         .map((value) => workspace.vault.mask(value));
     },
     setSubscribed: (serverId, uri, subscribed) =>
-      workspace.server(serverId).live.setSubscribed(workspace.vault.fill(uri), subscribed),
+      workspace.server(serverId).live.setSubscribed(workspace.vault.forServer(serverId).fill(uri), subscribed),
     async setLogLevel(serverId, logLevel) {
       workspace.server(serverId).setOptions({ logLevel });
       const connection = openConnection(serverId);

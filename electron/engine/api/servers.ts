@@ -1,15 +1,16 @@
 import type { ServersApi } from '#shared/api/servers';
 import { definitionText } from '../views/catalog';
+import { changesOf } from '../views/changes';
 import type { Workspace } from '../workspace/workspace';
 
 export const serversApi = (workspace: Workspace): ServersApi => ({
   connect: (config) => workspace.connect(config),
+  proceed: (serverId, answers) => workspace.server(serverId).proceed(answers),
+  resume: (serverId, sessionId) => workspace.server(serverId).connect({ resume: true, sessionId }),
   disconnect: (serverId) => workspace.server(serverId).disconnect(),
-  removeServer(serverId) {
-    const slot = workspace.server(serverId);
-    workspace.servers.delete(serverId);
-    return slot.disconnect();
-  },
+  endSession: (serverId) => workspace.server(serverId).endSession(),
+  removeServer: (serverId) => workspace.remove(serverId),
+  changes: (serverId) => changesOf(workspace.recording, serverId),
   refresh: (serverId) => workspace.server(serverId).live.refresh(),
   entries: (serverId, kind) => Array.from(workspace.catalog.of(serverId, kind).values(), ({ entry }) => entry),
   definition(serverId, kind, key) {

@@ -11,7 +11,7 @@ export function networkFailure(error: unknown, url: URL): Failure {
   if (code === 'ECONNREFUSED') {
     return {
       message: `${url.host} refused the connection.`,
-      hint: 'Check that the server is running, and on this port.',
+      hint: 'Check that the server is running, and on this port.', cause: 'gone',
     };
   }
   if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') {

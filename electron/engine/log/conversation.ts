@@ -13,12 +13,20 @@ export interface OpenRequest {
   /** The key of its progress token. */
   token?: string;
   cursor?: unknown;
+  /** The HTTP stream on which its answer is due. */
+  stream?: Stream;
+}
+
+/** An event stream, through all the exchanges that carry it. */
+export interface Stream {
+  lastEventId?: string;
 }
 
 export interface OpenExchange {
   row: number;
   /** Whether it is a GET that carries on a broken stream. */
   resumes: boolean;
+  stream: Stream;
   purpose?: 'auth';
 }
 
@@ -37,6 +45,15 @@ export class Conversation {
   /** The row whose result holds the server's identity and capabilities. */
   openingRow = 0;
   closed = false;
+  /** Where the first HTTP request went. */
+  origin: string | undefined;
+  /** The highest numeric request id that the client has used in the session. */
+  lastId = 0;
+  sessionEnded = false;
+  /** The stream for what the server sends unasked. */
+  getStream: Stream = {};
+  /** Requests whose stream broke off, and could still bring their answer. */
+  readonly interrupted = new Map<string, OpenRequest>();
   readonly lists: Partial<Record<ListKind, Listing>> = {};
   /** Requests that wait for a response, by the direction they went and their id. */
   readonly open: Record<Direction, Map<string, OpenRequest>> = { out: new Map(), in: new Map() };
@@ -50,40 +67,51 @@ export class Conversation {
     readonly server: ServerConfig,
   ) {}
 
-  /** Takes in a response to one of the client's requests. Returns whether the server's description changed. */
-  learn(request: OpenRequest, response: JsonObject): boolean {
-    const { result } = response;
-    if (request.method === 'initialize' && result !== undefined) {
-      this.revision = asString(dig(result, 'protocolVersion'));
-    } else if (request.method !== 'server/discover' || result === undefined) {
-      const kind = listKindOf(request.method);
-      return kind !== undefined && this.#learnPage(kind, request, response);
-    }
-    this.openingRow = request.row;
-    return true;
+  /** Takes over the session of an earlier connection. */
+  inherit(earlier: Conversation): void {
+    const { transport, revision, sessionId, openingRow, origin, lastId, getStream } = earlier;
+    Object.assign(this, { transport, revision, sessionId, openingRow, origin, lastId, getStream });
+    for (const [id, request] of earlier.interrupted) this.open.out.set(id, request);
+  }
+
+  /** The stream that a request opens or carries on. */
+  streamFor(method: string, lastEventId: string | undefined): Stream {
+    if (method !== 'GET') return {};
+    const streams = lastEventId === undefined ? [] : Array.from(this.open.out.values(), ({ stream }) => stream);
+    return streams.find((stream) => stream?.lastEventId === lastEventId) ?? this.getStream;
+  }
+
+  /** Takes in a response to one of the client's requests. */
+  learn(request: OpenRequest, response: JsonObject): void {
+    const { method, row } = request;
+    const kind = listKindOf(method);
+    if (kind) this.#learnPage(kind, request, response);
+    if (response.result === undefined || (method !== 'initialize' && method !== 'server/discover')) return;
+    if (method === 'initialize') this.revision = asString(dig(response.result, 'protocolVersion'));
+    this.openingRow = row;
   }
 
   /** A tapped client names its revision in each request, and has no `ready` event. */
   noteRequest(message: JsonObject): void {
+    if (typeof message.id === 'number' && message.id < 2 ** 52) this.lastId = Math.max(this.lastId, Math.ceil(message.id));
     if (this.transport === undefined)
       this.revision = asString(dig(message, 'params', '_meta', META.protocolVersion)) ?? this.revision;
   }
 
-  #learnPage(kind: ListKind, { row, cursor }: OpenRequest, { result, error }: JsonObject): boolean {
+  #learnPage(kind: ListKind, { row, cursor }: OpenRequest, { result, error }: JsonObject): void {
     const shown = this.lists[kind];
     if (cursor === undefined) this.#reading[kind] = { pager: new Pager(kind), pages: [] };
     const reading = this.#reading[kind];
-    if (!reading || reading.pager.cursor !== cursor) return false;
+    if (!reading || reading.pager.cursor !== cursor) return;
     const { pager, pages } = reading;
     // A listing that is refused outright, as a hand-made one may be, does not wipe a good one.
-    if (result === undefined && pages.length === 0 && shown?.pages.length) return false;
+    if (result === undefined && pages.length === 0 && shown?.pages.length) return;
     if (result !== undefined) pages.push(row);
     const more = result !== undefined && pager.advance(result);
     if (!more) delete this.#reading[kind];
     // The first listing shows as it grows. A later one replaces it only when whole.
-    if (more && shown && shown.pages !== pages) return false;
+    if (more && shown && shown.pages !== pages) return;
     const problem = result === undefined ? `The server refused the listing: ${describeRpcError(error)}` : pager.problem;
     this.lists[kind] = { pages, count: pager.count, problem };
-    return true;
   }
 }

@@ -3,7 +3,7 @@ import type { Direction, RowState } from '#shared/log/rows';
 import { headerValue, parseHead, statusOf } from '#shared/wire/http-head';
 import { idKey, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
 import { carriesMessage } from '#shared/wire/sse';
-import { contentOf, sizeOf, sseFieldsOf, type Traffic, type WireRecord } from '../recording/records';
+import { contentOf, sizeOf, sseFieldsOf, type SessionEdits, type Traffic, type WireRecord } from '../recording/records';
 import { CallLinks } from './call-links';
 import { Conversation, type OpenExchange, type OpenRequest } from './conversation';
 import { RecordTable, RowTable } from './tables';
@@ -26,8 +26,8 @@ export class LogIndex {
   readonly records = new RecordTable();
   readonly rows = new RowTable();
   readonly conversations: Conversation[] = [];
-  /** Changes whenever a conversation's description does. */
-  factsVersion = 0;
+  /** What the person had added when the file was saved. */
+  savedEdits: SessionEdits | undefined;
   readonly #threads = new Map<number, Thread>();
 
   conversation(connection: number): Conversation | undefined {
@@ -38,9 +38,17 @@ export class LogIndex {
   add(record: WireRecord, number: number): number {
     if (record.type === 'connection') {
       const conversation = new Conversation(record.connection, record.server);
+      const earlier = this.conversation(record.resumes ?? 0);
+      if (earlier) {
+        this.close(earlier);
+        conversation.inherit(earlier);
+      }
       this.conversations.push(conversation);
       this.#threads.set(record.connection, { conversation, links: new CallLinks(this.rows, conversation) });
-      this.factsVersion++;
+      return 0;
+    }
+    if (record.type === 'state') {
+      this.savedEdits = record.state;
       return 0;
     }
     const thread = this.#threads.get(record.connection);
@@ -52,6 +60,10 @@ export class LogIndex {
   /** Marks as failed whatever still waits on a connection that is gone. */
   close(conversation: Conversation, failureRecord = 0): void {
     const { open, exchanges } = conversation;
+    for (const [id, request] of open.out) {
+      const state = this.rows.state(request.row);
+      if (request.stream?.lastEventId && (state === 'pending' || state === 'failed')) conversation.interrupted.set(id, request);
+    }
     for (const waiting of [open.out, open.in, exchanges]) {
       for (const { row } of waiting.values()) {
         if (this.rows.state(row) !== 'pending') continue;
@@ -61,10 +73,14 @@ export class LogIndex {
       waiting.clear();
     }
     conversation.closed = true;
-    this.factsVersion++;
   }
 
-  #place(thread: Thread, record: Exclude<WireRecord, { type: 'connection' }>, number: number): number {
+  /** For a file that nobody is writing: whatever had not ended never will. */
+  closeAll(): void {
+    for (const conversation of this.conversations) if (!conversation.closed) this.close(conversation);
+  }
+
+  #place(thread: Thread, record: Exclude<WireRecord, { type: 'connection' | 'state' }>, number: number): number {
     const { rows } = this;
     const { conversation } = thread;
     switch (record.type) {
@@ -92,7 +108,9 @@ export class LogIndex {
         const row = conversation.open.out.get(record.id)?.row ?? 0;
         if (row) {
           rows.failure.set(row, number);
-          rows.finish(row, record.reason, record.time);
+          // A subscription that ends with its connection has not failed.
+          const ended = rows.methodOf(row) === 'subscriptions/listen' && rows.httpStatus.get(row) < 300;
+          rows.finish(row, ended ? 'cancelled' : record.reason, record.time);
         }
         return row;
       }
@@ -103,8 +121,8 @@ export class LogIndex {
         if (record.event === 'ready') {
           conversation.transport = record.transport;
           conversation.revision = record.revision;
-          this.factsVersion++;
         } else if (record.event === 'closed') this.close(conversation, number);
+        else if (record.event === 'session-ended') conversation.sessionEnded = true;
         else if (record.event === 'error' || (record.event === 'exit' && record.code)) rows.setState(row, 'error');
         return row;
       }
@@ -135,8 +153,10 @@ export class LogIndex {
       rows.label(row, 'http', method, path);
       rows.requestHead.set(row, number);
       rows.setState(row, 'pending');
-      const resumes = headerValue(head.headers, 'last-event-id') !== undefined;
-      conversation.exchanges.set(record.exchange ?? 0, { row, resumes, purpose: record.purpose });
+      const lastEventId = headerValue(head.headers, 'last-event-id');
+      const stream = conversation.streamFor(method, lastEventId);
+      conversation.exchanges.set(record.exchange ?? 0, { row, resumes: lastEventId !== undefined, stream, purpose: record.purpose });
+      conversation.origin ??= /^https?:\/\/[^/]+/.exec(record.url ?? '')?.[0];
       conversation.sessionId ??= sessionId;
       return row;
     }
@@ -162,6 +182,7 @@ export class LogIndex {
     const readable = record.purpose !== 'auth' && (record.type !== 'sse' || carriesMessage(sseFieldsOf(record)));
     const messages = readable ? messagesIn(value) : [];
     if (exchange && record.type === 'sse') {
+      exchange.stream.lastEventId = sseFieldsOf(record).id ?? exchange.stream.lastEventId;
       this.records.streamRow.set(number, exchange.row);
       rows.eventCount.set(exchange.row, rows.eventCount.get(exchange.row) + 1);
     }
@@ -176,6 +197,8 @@ export class LogIndex {
       rows.addSize(exchange.row, sizeOf(record));
       if (answered) rows.parent.set(exchange.row, rows.root(answered));
       if (starts.length > 0) this.#begin(thread, exchange.row, 'out', starts, text, Array.isArray(value));
+      const request = starts[0] && thread.conversation.open.out.get(idKey(starts[0].id, text));
+      if (request?.row === exchange.row) request.stream = exchange.stream;
       return exchange.row;
     }
     if (answered && starts.length === 0) return answered;
@@ -271,6 +294,7 @@ export class LogIndex {
     if (!row) return 0;
     open.delete(key);
     conversation.unreadableRow = 0;
+    if (rows.state(row) === 'failed') rows.failure.set(row, 0);
     rows.response.set(row, number);
     rows.addSize(row, sizeOf(record));
     rows.errorCode.set(row, asNumber(dig(response, 'error', 'code')) ?? 0);
@@ -280,7 +304,7 @@ export class LogIndex {
       rows.finish(row, response.error ? this.#refusalState(conversation, row) : stateOfResponse(response), record.time);
     if (request && record.direction === 'in') {
       links.answered(request, response.result);
-      if (conversation.learn(request, response)) this.factsVersion++;
+      conversation.learn(request, response);
     }
     return row;
   }

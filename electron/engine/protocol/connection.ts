@@ -13,6 +13,7 @@ import type { Receiver, Transport } from '../transports/transport';
 import { Channel, replyFailure, resultOf } from './channel';
 import { open } from './open';
 import type { Message, Reply } from './peer';
+import type { ServerSession } from './resume';
 import { ServerRequests, type Ask } from './server-requests';
 
 export interface ConnectionHandlers {
@@ -36,6 +37,7 @@ export class Connection {
   capabilities: JsonObject = {};
   #state: 'opening' | 'open' | 'closed' = 'opening';
   #closed: Promise<void> | undefined;
+  #session: ServerSession | undefined;
   readonly #closing = new AbortController();
   readonly #owned: Pick<Transport, 'close'>[] = [];
 
@@ -69,8 +71,9 @@ export class Connection {
   }
 
   /** Throws a `FailureError` whose text is masked, once everything that was started has ended. */
-  async open(): Promise<void> {
+  async open(session?: ServerSession): Promise<void> {
     const { channel, config, tape } = this;
+    this.#session = session;
     const receiver: Receiver = {
       onMessage: (content) => channel.peer.receive(content),
       onLoss: (failure) => channel.peer.failTimed(failure),
@@ -80,8 +83,7 @@ export class Connection {
       const { revision, capabilities } = await open({
         config,
         channel,
-        receiver,
-        own: (resource) => this.#own(resource),
+        receiver, session, own: (resource) => this.#own(resource),
       });
       const transport = this.transport?.kind;
       if (!transport) throw new FailureError({ message: 'The server went away right after it had answered.' });
@@ -92,7 +94,7 @@ export class Connection {
         event: 'ready',
         transport,
         revision,
-        message: `Connected over ${TRANSPORT_NAMES[transport]}, revision ${revision}`,
+        message: `${session ? 'Resumed the session' : 'Connected'} over ${TRANSPORT_NAMES[transport]}, revision ${revision}`,
       });
     } catch (error) {
       const failure = this.masked(failureOf(error));
@@ -100,7 +102,7 @@ export class Connection {
       await this.close();
       throw new FailureError(failure);
     }
-    if (this.capabilities.logging) await this.sendLogLevel();
+    if (this.capabilities.logging && !session) await this.sendLogLevel();
   }
 
   /** In the 2026 era the level goes with each request, and nothing is sent here. */
@@ -116,9 +118,17 @@ export class Connection {
     if (reply && resultOf(reply) === undefined) throw new FailureError(this.masked(replyFailure(reply, method)));
   }
 
-  masked({ message, hint, output }: Failure): Failure {
+  /** In the 2025 era over HTTP, opens the GET stream and fetches what was missed. Resolves once the server has answered. */
+  async openStreams(): Promise<void> {
+    const { transport } = this;
+    if (!(transport instanceof StreamableHttp) || this.channel.modern) return;
+    for (const lastEventId of this.#session?.interrupted ?? []) void transport.recover(lastEventId);
+    await transport.listen(this.#session?.lastEventId);
+  }
+
+  masked({ message, hint, output, cause }: Failure): Failure {
     const { vault } = this.tape;
-    return { message: vault.mask(message), hint: hint && vault.mask(hint), output: output && vault.mask(output) };
+    return { cause, message: vault.mask(message), hint: hint && vault.mask(hint), output: output && vault.mask(output) };
   }
 
   async #own<T extends Pick<Transport, 'close'>>(resource: T): Promise<T> {
@@ -132,6 +142,7 @@ export class Connection {
 
   lose(failure: Failure): void {
     this.channel.peer.detach('failed', failure);
+    if (failure.cause === 'session-lost') this.tape.record({ type: 'event', event: 'session-ended', message: failure.message });
     if (!this.isOpen) return;
     void this.close();
     this.handlers.onLost?.(this.masked(failure));
@@ -170,7 +181,7 @@ export class Connection {
   async #close(endSession: boolean): Promise<void> {
     const { transport } = this;
     this.#state = 'closed';
-    this.channel.peer.detach('cancelled', { message: 'The connection was closed before an answer came.' });
+    this.channel.peer.detach('failed', { message: 'The connection was closed before an answer came.' });
     this.serverRequests.withdrawAll();
     this.#closing.abort();
     if (endSession && transport instanceof StreamableHttp) await transport.endSession();

@@ -12,10 +12,14 @@ import type { Receiver, Transport } from '../transports/transport';
 import { errorOf, type Channel } from './channel';
 import { initialize, negotiate, RefusedError, type Opening } from './negotiate';
 
+import { rejoin, type ServerSession } from './resume';
+
 export interface Opener {
   config: ServerConfig;
   channel: Channel;
   receiver: Receiver;
+  /** A session to continue, in place of a handshake. */
+  session?: ServerSession;
   /** Takes charge of something that must be closed with the connection. Throws if that has closed meanwhile. */
   own<T extends Pick<Transport, 'close'>>(resource: T): Promise<T>;
 }
@@ -53,6 +57,7 @@ async function openUrl(opener: Opener, target: TargetOf<'url'>): Promise<Opening
   const { channel, receiver, config } = opener;
   const headers = target.headers.filter(({ name }) => name).map(({ name, value }): [string, string] => [name, value]);
   const client = await opener.own(new HttpClient(channel.tape, target.url, headers));
+  if (opener.session) return rejoin(channel, new StreamableHttp(client, config.options, receiver), opener.session);
   const openSse = async () => {
     channel.peer.transport = await LegacySse.open(client, config.options, receiver);
   };

@@ -1,7 +1,7 @@
 import { quote } from '#shared/json/edit';
-import { asString, dig, isObject, tryParse } from '#shared/json/value';
+import { asNumber, asString, dig, isObject, tryParse } from '#shared/json/value';
 import { serverConfigSchema } from '#shared/servers/config';
-import { isTraffic, textPayload, type Traffic, type WireRecord } from './records';
+import { isTraffic, sessionEditsSchema, textPayload, type Traffic, type WireRecord } from './records';
 
 export const FORMAT_VERSION = 1;
 
@@ -9,6 +9,8 @@ export const encodeFileHeader = (created: Date): string =>
   JSON.stringify({ wirelens: FORMAT_VERSION, format: 'recording', created: created.toISOString() });
 
 export function checkFileHeader(line: string, fileName: string): void {
+  // A file that was cut inside its first line is a recording of nothing.
+  if (encodeFileHeader(new Date(0)).replace(/\d/g, '0').startsWith(line.replace(/\d/g, '0')) && !line.endsWith('}')) return;
   const header = tryParse(line.replace(/^\uFEFF/, ''));
   const version = dig(header, 'wirelens');
   if (typeof version === 'number' && version > FORMAT_VERSION) {
@@ -94,7 +96,11 @@ export function decodeRecord(line: string): WireRecord | undefined {
   const { time, connection } = stored;
   if (stored.type === 'connection') {
     const server = serverConfigSchema.safeParse(stored.server).data;
-    return server && { type: 'connection', time, connection, server };
+    return server && { type: 'connection', time, connection, server, resumes: asNumber(stored.resumes) };
+  }
+  if (stored.type === 'state') {
+    const state = sessionEditsSchema.safeParse(stored.state).data;
+    return state && { type: 'state', time, connection, state };
   }
   const complete =
     !('form' in stored) &&

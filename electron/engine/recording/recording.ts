@@ -28,7 +28,7 @@ export class Recording {
   #closed = false;
 
   /** With no file, traffic is paired and then forgotten. */
-  constructor(readonly file?: LineFile) {}
+  constructor(public file?: LineFile) {}
 
   static create(path: string): Recording {
     const file = new LineFile(path, 'create');
@@ -39,8 +39,8 @@ export class Recording {
   }
 
   /** Checks the first line only. `load` reads the rest. */
-  static open(path: string, mode: 'read' | 'append'): Recording {
-    const file = new LineFile(path, mode);
+  static open(path: string): Recording {
+    const file = new LineFile(path, 'read');
     const recording = new Recording(file);
     const start = file.read(0, HEADER_BYTES);
     recording.#indexed = start.indexOf(NEWLINE) + 1 || start.length;
@@ -50,8 +50,18 @@ export class Recording {
       file.close();
       throw error;
     }
-    if (mode === 'append') file.closeTornLine();
     return recording;
+  }
+
+  /** Goes on in `path`, which is this file or a copy of it. The caller must hold its lock. */
+  async continueIn(path: string): Promise<void> {
+    const file = new LineFile(path, 'append');
+    this.file?.close();
+    this.file = file;
+    file.closeTornLine();
+    await this.#loading;
+    await this.load();
+    this.index.closeAll();
   }
 
   /** From 0 to 1 while there is more to load. */
@@ -70,9 +80,8 @@ export class Recording {
   }
 
   async #loadSlices(): Promise<void> {
-    const { file } = this;
-    for (let length = READ_BYTES; file && !this.#closed && this.#indexed < file.size; await yieldToEvents()) {
-      const bytes = file.read(this.#indexed, length);
+    for (let length = READ_BYTES; this.file && !this.#closed && this.#indexed < this.file.size; await yieldToEvents()) {
+      const bytes = this.file.read(this.#indexed, length);
       const whole = bytes.lastIndexOf(NEWLINE) + 1;
       if (whole === 0 && bytes.length < length) {
         // The file ends without a newline. The line is whole if it parses; otherwise its writer may yet finish it.

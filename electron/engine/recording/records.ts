@@ -1,10 +1,23 @@
 // The records of a `.wirelens` file, as docs/recording-format.md describes them.
 import { isUtf8 } from 'node:buffer';
+import * as z from 'zod/mini';
 import { tryParse } from '#shared/json/value';
 import type { Direction } from '#shared/log/rows';
-import type { ServerConfig } from '#shared/servers/config';
+import { serverConfigSchema, type ServerConfig } from '#shared/servers/config';
 import type { TransportKind } from '#shared/servers/describe';
 import { carriesMessage, parseSse, type SseFields } from '#shared/wire/sse';
+
+/** What a person adds to a recording. */
+export const sessionEditsSchema = z.object({
+  name: z.optional(z.string()),
+  servers: z.optional(z.array(serverConfigSchema)),
+  /** By row. */
+  notes: z.optional(z.record(z.string(), z.string())),
+  /** The window's selection and drafts, as JSON text. */
+  desk: z.optional(z.string()),
+});
+
+export type SessionEdits = z.output<typeof sessionEditsSchema>;
 
 export interface Stamp {
   /** Milliseconds since 1970. */
@@ -39,14 +52,16 @@ export type UnansweredReason = 'failed' | 'timeout' | 'cancelled';
 
 export type Entry =
   | TrafficEntry
-  | { type: 'connection'; server: ServerConfig }
+  | { type: 'connection'; server: ServerConfig; /** The connection whose session it continues. */ resumes?: number }
+  /** The last record of a saved file. */
+  | { type: 'state'; state: SessionEdits }
   /** An HTTP exchange is over. `message` says why, if it broke. */
   | { type: 'end'; exchange: number; message?: string }
   /** The client stopped waiting for the request whose id, as JSON text, is `id`. */
   | { type: 'unanswered'; id: string; reason: UnansweredReason; message: string }
   | {
       type: 'event';
-      event: 'start' | 'exit' | 'note' | 'error' | 'closed';
+      event: 'start' | 'exit' | 'note' | 'error' | 'session-ended' | 'closed';
       message: string;
       pid?: number;
       code?: number;
@@ -94,7 +109,8 @@ export const wireText = (payload: Payload): string => (payload.before ?? '') + p
 export const sizeOf = ({ form, text }: Payload): number => (form === 'bytes' ? text.length : Buffer.byteLength(text));
 
 export const sseFieldsOf = (payload: Payload): SseFields =>
-  (payload.sse ??= parseSse(payload.form === 'json' ? wireText(payload) : decodedText(payload)));
+  (payload.sse ??=
+    payload.form === 'json' ? { ...parseSse(wireText({ ...payload, text: '' })), data: payload.text } : parseSse(decodedText(payload)));
 
 export interface Content {
   text: string;

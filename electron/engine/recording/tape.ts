@@ -12,6 +12,13 @@ export interface Recorder {
   hideSessionId?: MaskPolicy['hideSessionId'];
 }
 
+interface TapeOptions {
+  /** The server as the file describes it, with its variables unfilled. */
+  shown?: ServerConfig;
+  /** The connection whose session this one continues. */
+  resumes?: number;
+}
+
 const now = (): number => Math.round((performance.timeOrigin + performance.now()) * 1000) / 1000;
 
 /** One connection's way into the recording. It takes true bytes, and stores them masked. */
@@ -21,8 +28,9 @@ export class Tape {
   readonly #recording: Recording;
   #exchanges = 0;
 
-  /** `shown` is the server as the file describes it, which may differ in having its variables unfilled. */
-  constructor({ recording, vault, hideSessionId }: Recorder, server: ServerConfig, shown = server) {
+  
+  constructor({ recording, vault: all, hideSessionId }: Recorder, server: ServerConfig, { shown = server, resumes }: TapeOptions = {}) {
+    const vault = all.forServer(server.id);
     const { target } = server;
     const marked = target.kind === 'url' ? target.headers.filter(({ secret }) => secret) : [];
     this.#recording = recording;
@@ -30,7 +38,7 @@ export class Tape {
     this.connection = (recording.index.conversations.at(-1)?.number ?? 0) + 1;
     hideInTarget(target, vault.keep);
     const masked = vault.maskJson(JSON.stringify({ ...shown, target: hideInTarget(shown.target, vault.keep) }));
-    this.record({ type: 'connection', server: JSON.parse(masked) as ServerConfig });
+    this.record({ type: 'connection', resumes, server: JSON.parse(masked) as ServerConfig });
   }
 
   get vault(): Vault {

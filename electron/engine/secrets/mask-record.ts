@@ -62,6 +62,6 @@ function maskTraffic(record: Traffic, policy: MaskPolicy): Traffic {
 /** The record as it may be stored: the same object when it holds no secret. A `connection` record comes masked. */
 export function maskRecord(record: WireRecord, policy: MaskPolicy): WireRecord {
   if (isTraffic(record)) return maskTraffic(record, policy);
-  if (record.type === 'connection' || record.message === undefined) return record;
+  if (record.type === 'connection' || record.type === 'state' || record.message === undefined) return record;
   return { ...record, message: policy.vault.mask(record.message) };
 }

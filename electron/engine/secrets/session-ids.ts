@@ -1,21 +1,29 @@
 // A server's session id lets whoever holds it act in that session, so a file that may be shared holds only a mask.
 // The data folder remembers the id, and the file can be resumed on the machine that made it.
-import { createHash } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasMask } from '#shared/secrets/masks';
-import { dataSubfolder, OWNER_ONLY } from '../files';
+import { hasMask, replaceMasks } from '#shared/secrets/masks';
+import { FailureError } from '../failure';
+import { dataSubfolder, digest, readIfPresent, writeAtomically } from '../files';
 import type { Vault } from './vault';
 
 const pathOf = (name: string): string => join(dataSubfolder('server-sessions'), name);
+
+/** Puts the ids back into `text`. */
+export const recallSessionIds = (text: string): string =>
+  replaceMasks(text, (name) => {
+    const id = /^session-[\da-f]+$/.test(name) ? readIfPresent(pathOf(name)) : undefined;
+    if (id !== undefined) return id;
+    const message = 'The session id is masked in this file, and only the machine that recorded it knows it.';
+    throw new FailureError({ message, hint: 'Start a new session.', cause: 'session-lost' });
+  });
 
 export function sessionIdHider(vault: Vault): (id: string) => string {
   const masks = new Map<string, string>();
   return (id) => {
     let mask = hasMask(id) ? id : masks.get(id);
     if (mask === undefined) {
-      const name = `session-${createHash('sha256').update(id).digest('hex').slice(0, 12)}`;
-      writeFileSync(pathOf(name), id, { mode: OWNER_ONLY });
+      const name = `session-${digest(id)}`;
+      writeAtomically(pathOf(name), id);
       masks.set(id, (mask = vault.keep(name, id)));
     }
     return mask;

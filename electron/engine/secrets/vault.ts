@@ -40,24 +40,41 @@ export function fillMasks(
   });
 }
 
+class Store {
+  readonly values = new Map<string, { value: string; owners: Set<string | undefined> }>();
+  readonly names = new Map<string, string>();
+  readonly nameUses = new Map<string, number>();
+  readonly lasting: Sought[] = [];
+  readonly passing: Sought[] = [];
+  search: { pattern: RegExp; sought: Sought[] } | undefined;
+}
+
 /** The secrets of one session, by the names that their masks carry. It lives in memory only. */
 export class Vault {
-  readonly #values = new Map<string, string>();
-  readonly #names = new Map<string, string>();
-  readonly #nameUses = new Map<string, number>();
-  readonly #lasting: Sought[] = [];
-  readonly #passing: Sought[] = [];
-  #search: { pattern: RegExp; sought: Sought[] } | undefined;
+  constructor(
+    private readonly store = new Store(),
+    private readonly owner?: string,
+  ) {}
+
+  /**
+   * The same secrets, but filling in only those that this server has had. A server could otherwise put a mask into a
+   * default value, and be sent another server's secret.
+   */
+  forServer(serverId: string | undefined): Vault {
+    return new Vault(this.store, serverId);
+  }
 
   /** For a secret that the person configured. */
-  readonly keep: Hide = (name, value, encoding) => this.#hide(this.#lasting, name, value, encoding);
+  readonly keep: Hide = (name, value, encoding) => this.#hide(this.store.lasting, name, value, encoding);
   /** For a secret seen in traffic. */
-  readonly notice: Hide = (name, value, encoding) => this.#hide(this.#passing, name, value, encoding);
-  readonly reveal = (name: string): string | undefined => this.#values.get(name);
+  readonly notice: Hide = (name, value, encoding) => this.#hide(this.store.passing, name, value, encoding);
+  readonly reveal = (name: string): string | undefined => this.store.values.get(name)?.value;
+  readonly #owned = (name: string): string | undefined =>
+    this.store.values.get(name)?.owners.has(this.owner) ? this.reveal(name) : undefined;
 
-  /** Keeps a name from being given to a new value, because an earlier run of this session used it. */
+  /** Keeps a name from being given to a new secret. */
   reserve(name: string): void {
-    if (!this.#nameUses.has(name)) this.#nameUses.set(name, 1);
+    if (!this.store.nameUses.has(name)) this.store.nameUses.set(name, 1);
   }
 
   #hide(list: Sought[], wanted: string, value: string, encoding?: MaskEncoding): string {
@@ -65,21 +82,22 @@ export class Vault {
     const distinctive = isDistinctive(value);
     // Two settings that are both `1` or `true` are not one secret.
     const identity = distinctive ? value : `${wanted}=${value}`;
-    let name = this.#names.get(identity);
+    let name = this.store.names.get(identity);
     if (name === undefined) {
       name = this.#freeName(maskName(wanted));
-      this.#names.set(identity, name);
-      this.#values.set(name, value);
+      this.store.names.set(identity, name);
+      this.store.values.set(name, { value, owners: new Set() });
       if (distinctive) this.#seek(list, name, value);
     }
+    this.store.values.get(name)?.owners.add(this.owner);
     return maskOf(name, encoding);
   }
 
   #freeName(base: string): string {
     let name = base;
-    while (this.#nameUses.has(name)) {
-      const uses = (this.#nameUses.get(base) ?? 1) + 1;
-      this.#nameUses.set(base, uses);
+    while (this.store.nameUses.has(name)) {
+      const uses = (this.store.nameUses.get(base) ?? 1) + 1;
+      this.store.nameUses.set(base, uses);
       name = `${base}-${uses}`;
     }
     this.reserve(name);
@@ -91,19 +109,19 @@ export class Vault {
     const lines = value.split(/\r?\n/).filter((line) => line.length >= 16);
     const pieces = [value, ...lines].flatMap((text) => text.match(PIECE) ?? []).filter(isDistinctive);
     for (const piece of new Set(pieces)) list.push({ name, value: piece, source: spellingsOf(piece) });
-    this.#passing.splice(0, this.#passing.length - MAX_PASSING_SECRETS);
-    this.#search = undefined;
+    this.store.passing.splice(0, this.store.passing.length - MAX_PASSING_SECRETS);
+    this.store.search = undefined;
   }
 
   #replace(text: string, inJson: boolean): string {
-    if (this.#lasting.length + this.#passing.length === 0) return text;
-    if (!this.#search) {
-      const sought = [...this.#lasting, ...this.#passing].sort((a, b) => b.value.length - a.value.length);
+    if (this.store.lasting.length + this.store.passing.length === 0) return text;
+    if (!this.store.search) {
+      const sought = [...this.store.lasting, ...this.store.passing].sort((a, b) => b.value.length - a.value.length);
       // The first branch steps over masks, whose names might hold a secret's text.
       const branches = ['\\{\\{secret:[\\w.:-]+\\}\\}', ...sought.map(({ source }) => `(${source})`)];
-      this.#search = { sought, pattern: new RegExp(branches.join('|'), 'g') };
+      this.store.search = { sought, pattern: new RegExp(branches.join('|'), 'g') };
     }
-    const { pattern, sought } = this.#search;
+    const { pattern, sought } = this.store.search;
     return text.replace(pattern, (match, ...groups: unknown[]) => {
       const secret = sought[groups.findIndex((group) => group !== undefined)];
       if (!secret) return match;
@@ -138,10 +156,10 @@ export class Vault {
 
   /** Throws a `MissingSecretError` rather than let a mask be sent. */
   fill(text: string): string {
-    return fillMasks(text, this.reveal);
+    return fillMasks(text, this.#owned);
   }
 
   fillJson(text: string): string {
-    return fillMasks(text, this.reveal, escapeJson);
+    return fillMasks(text, this.#owned, escapeJson);
   }
 }

@@ -1,8 +1,11 @@
+import type { Failure } from '#shared/api/servers';
 import { dig } from '#shared/json/value';
 import type { ServerOptions } from '#shared/servers/config';
 import { headerValue, mediaTypeOf, type Header } from '#shared/wire/http-head';
+import { kindOf } from '#shared/wire/message';
 import { isModern } from '#shared/wire/revisions';
 import { carriesMessage } from '#shared/wire/sse';
+import { failureOf } from '../failure';
 import type { HttpClient, HttpResponse } from '../http/client';
 import { NetworkError } from '../http/exchange';
 import { contentOf, sseFieldsOf, type Content, type TrafficEntry } from '../recording/records';
@@ -15,6 +18,11 @@ const MESSAGE_HEADERS: Header[] = [
 ];
 const FIRST_REVISION_WITH_HEADER = '2025-06-18';
 const END_SESSION_MS = 5000;
+const SESSION_LOST: Failure = {
+  message: 'The server has forgotten this session.',
+  hint: 'It may have restarted or let the session expire, or a load balancer sent the request to another instance. Start a new session.',
+  cause: 'session-lost',
+};
 
 /** How far a stream has got, which is what resuming it needs. */
 class StreamPosition {
@@ -88,10 +96,14 @@ export class StreamableHttp implements Transport {
     for (;;) {
       try {
         const response = await attempt;
+        if (!verbatim && this.#forgotSession(response)) this.receiver.onClose(SESSION_LOST);
         deliver(response.body, response);
         if (!isEventStream(response) || !resumable()) return { open: false, response };
       } catch (error) {
-        if (!(error instanceof NetworkError) || !resumable()) throw error;
+        if (!(error instanceof NetworkError) || !resumable()) {
+          if (failureOf(error).cause === 'gone') this.receiver.onClose(failureOf(error));
+          throw error;
+        }
       }
       await pause(position.retryMs ?? this.options.reconnectIntervalMs, signal ?? client.closing);
       attempt = this.#get(position, { signal, onEvent });
@@ -107,6 +119,22 @@ export class StreamableHttp implements Transport {
     return this.client.request({ ...handlers, url: this.client.url, method: 'GET', headers });
   }
 
+  /** The specification says 404. Many servers say 400, in words. */
+  #forgotSession({ status, body }: HttpResponse): boolean {
+    return this.sessionId !== undefined && (status === 404 || (status === 400 && /session/i.test(body?.text ?? '')));
+  }
+
+  /** Fetches the rest of a call's stream that an earlier connection left unread. The log pairs the answer. */
+  async recover(lastEventId: string): Promise<void> {
+    const answered = new AbortController();
+    const onEvent = (event: TrafficEntry) => {
+      const content = new StreamPosition().advance(event);
+      if (content) this.receiver.onMessage(content);
+      if (kindOf(content?.value) === 'response') answered.abort();
+    };
+    await this.#get(new StreamPosition(lastEventId), { onEvent, signal: answered.signal }).catch(() => {});
+  }
+
   /** Opens the stream for what the server sends unasked, and keeps it open. Resolves once the server has answered. */
   listen(lastEventId?: string): Promise<void> {
     return new Promise(
@@ -120,10 +148,22 @@ export class StreamableHttp implements Transport {
       const content = position.advance(event);
       if (content) this.receiver.onMessage(content);
     };
-    for (;;) {
+    for (let broke = false; ; ) {
       const opened = performance.now();
-      const response = await this.#get(position, { onEvent, onHead }).catch(() => undefined);
-      if (closing.aborted || (response && !isEventStream(response))) return;
+      const response = await this.#get(position, { onEvent, onHead }).catch(failureOf);
+      if (closing.aborted) return;
+      if (!('status' in response)) {
+        if (response.cause === 'gone') return this.receiver.onClose(response);
+        broke = true;
+      } else if (this.#forgotSession(response)) {
+        // A stream that breaks, and then a session that is unknown, is a server that has restarted.
+        return this.receiver.onClose(broke ? { message: 'The server has restarted.', cause: 'gone' } : SESSION_LOST);
+      } else if (!isEventStream(response)) {
+        if (response.status === 405 || !position.lastEventId) return;
+        tape.note('The server will not replay the stream, so events may have been missed. It is opened anew.');
+        position.lastEventId = undefined;
+        continue;
+      }
       const interval = position.retryMs ?? this.options.reconnectIntervalMs;
       // A quiet stream that a proxy times out has not failed.
       if (performance.now() - opened > Math.max(interval, 5000)) position.attempts = 0;
@@ -136,7 +176,7 @@ export class StreamableHttp implements Transport {
     }
   }
 
-  /** Tells the server to forget the session. A refusal shows in the log, and changes nothing here. */
+  /** Tells the server to forget the session. A refusal shows in the log. */
   async endSession(): Promise<void> {
     if (this.sessionId === undefined) return;
     const request = {
@@ -145,7 +185,10 @@ export class StreamableHttp implements Transport {
       headers: this.#sessionHeaders(),
       signal: AbortSignal.timeout(END_SESSION_MS),
     };
-    await this.client.request(request).catch(() => {});
+    const response = await this.client.request(request).catch(() => undefined);
+    if (response && (response.status < 300 || this.#forgotSession(response))) {
+      this.client.tape.record({ type: 'event', event: 'session-ended', message: 'The session has ended.' });
+    }
   }
 
   close(): Promise<void> {

@@ -2,7 +2,7 @@ import { objectText, quote } from '#shared/json/edit';
 import { asString, dig, type JsonObject } from '#shared/json/value';
 import { LIST_KINDS, LISTS, type ListKind } from '#shared/wire/lists';
 import type { Connection } from '../protocol/connection';
-import { StreamableHttp } from '../transports/streamable-http';
+
 import { pause } from '../waiting';
 
 /** The least time between two listings, for a server that announces changes without end. */
@@ -22,10 +22,10 @@ export class Mirror {
   ) {}
 
   async start(): Promise<void> {
-    const { transport, channel } = this.connection;
+    const { channel } = this.connection;
     if (channel.modern) void this.#listen();
     else {
-      if (transport instanceof StreamableHttp) void transport.listen();
+      void this.connection.openStreams();
       for (const uri of this.subscriptions.keys())
         void channel.request('resources/subscribe', objectText({ uri: quote(uri) }));
     }
@@ -103,6 +103,8 @@ export class Mirror {
       if (reply.type !== 'unanswered' || reply.reason !== 'failed' || (reply.http?.status ?? 200) >= 300) return;
       if (performance.now() - opened > Math.max(reconnectIntervalMs, 5000)) attempt = 0;
       await pause(reconnectIntervalMs, connection.closing);
+      // Changes may have been missed meanwhile.
+      void this.refresh();
     }
   }
 

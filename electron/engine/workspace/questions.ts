@@ -38,7 +38,7 @@ export class Questions {
     const text = 'result' in answer ? answer.result : answer.error;
     const problem = syntaxProblem(text);
     if (problem) throw new Error(`The answer is not valid JSON: ${problem}.`);
-    const filled = this.host.vault.fillJson(compactJson(text));
+    const filled = this.host.vault.forServer(question.state.serverId).fillJson(compactJson(text));
     question.settle('result' in answer ? { result: filled } : { error: filled });
   }
 

@@ -1,35 +1,70 @@
+import type { CallRequest } from '#shared/api/calls';
 import type { Failure, ServerStatus } from '#shared/api/servers';
+import { hasMask } from '#shared/secrets/masks';
 import type { ServerConfig, ServerOptions } from '#shared/servers/config';
 import { FailureError, failureOf } from '../failure';
+import { approve, prepare, reviewOf } from '../library/prepare';
+import { loadSecrets, storeSecrets } from '../library/secret-store';
 import { Connection } from '../protocol/connection';
+import { foreignSession, freshStartNote, isResumable, lastOpened, recordedSession } from '../protocol/resume';
 import { Tape, type Recorder } from '../recording/tape';
-import { joinSecrets, splitSecrets, type Secrets } from '../secrets/config';
+import { splitSecrets, type Secrets } from '../secrets/config';
+import type { Session } from '../sessions/session';
 import { pause } from '../waiting';
+import { awaitReturn } from './await-return';
 import { Mirror } from './mirror';
 import type { Questions } from './questions';
+import { watchSources } from './source-watcher';
+
+export interface SlotHost extends Recorder {
+  session: Session;
+  questions: Questions;
+  onChange: () => void;
+  onConfigChange: () => void;
+  call(request: CallRequest): Promise<unknown>;
+}
+
+interface Intent {
+  /** Continue the last session, if the server may still hold it. */
+  resume?: boolean;
+  /** Join this session. */
+  sessionId?: string;
+  /** Why Wirelens connects unasked, for the log. */
+  reason?: string;
+}
 
 /** A server in the window's list, through all of its connections. */
 export class ServerSlot {
-  /** With its secrets masked. */
+  /** With its secrets masked and its variables unfilled. */
   config: ServerConfig;
   secrets: Secrets = {};
   status: ServerStatus = { state: 'disconnected' };
   /** The subscribed URIs, with how often each was updated. */
   readonly subscriptions = new Map<string, number>();
   mirror: Mirror | undefined;
+  lastCall: CallRequest | undefined;
+  /** Kept while the app runs, so that a restart does not ask again. */
+  #answers: Record<string, string> = {};
+  #intent: Intent = {};
   /** Aborted when the current attempt or connection is no longer wanted. */
   #wanted = new AbortController();
 
   constructor(
     config: ServerConfig,
-    private readonly host: Recorder & { questions: Questions; onChange: () => void },
+    private readonly host: SlotHost,
   ) {
-    this.config = config;
-    this.configure(config);
+    ({ config: this.config, secrets: this.secrets } = splitSecrets(config));
   }
 
   configure(config: ServerConfig): void {
     ({ config: this.config, secrets: this.secrets } = splitSecrets(config, this.secrets));
+    this.host.onConfigChange();
+  }
+
+  /** Changes options that need no new connection. */
+  setOptions(options: Partial<ServerOptions>): void {
+    if (this.mirror) Object.assign(this.mirror.connection.config.options, options);
+    this.configure({ ...this.config, options: { ...this.config.options, ...options } });
   }
 
   #setStatus(status: ServerStatus): void {
@@ -47,60 +82,106 @@ export class ServerSlot {
     return this.live.connection;
   }
 
-  /** Changes options that need no new connection. */
-  setOptions(options: Partial<ServerOptions>): void {
-    this.config = { ...this.config, options: { ...this.config.options, ...options } };
-    if (this.mirror) Object.assign(this.mirror.connection.config.options, options);
-    this.host.onChange();
+  proceed(answers: Record<string, string>): Promise<void> {
+    if (this.status.state !== 'asking') return Promise.resolve();
+    approve(this.config);
+    Object.assign(this.#answers, answers);
+    return this.connect(this.#intent);
   }
 
-  async connect(): Promise<void> {
+  async connect(intent: Intent = {}): Promise<void> {
     const closed = this.disconnect();
     const { signal } = (this.#wanted = new AbortController());
+    this.#intent = intent;
     this.#setStatus({ state: 'connecting' });
-    await closed;
-    const failure = await this.#open(signal);
-    if (failure && !signal.aborted) this.#setStatus({ state: 'failed', failure });
-  }
-
-  async #open(signal: AbortSignal): Promise<Failure | undefined> {
-    if (signal.aborted) return undefined;
     try {
-      const config = joinSecrets(this.config, this.secrets);
-      const connection = new Connection(config, new Tape(this.host, config), {
-        ask: (question, withdrawn) => this.host.questions.ask(config.id, question, withdrawn),
-        onNotification: ({ value }) => mirror.notice(value),
-        onLost: (failure) => void this.#recover(failure, connection, signal),
-      });
-      const mirror = new Mirror(connection, this.subscriptions, this.host.onChange);
-      this.mirror = mirror;
-      await connection.open();
-      if (signal.aborted || !connection.isOpen) return undefined;
-      this.#setStatus({ state: 'connected' });
-      await mirror.start();
-      return undefined;
+      const config = await this.#prepare(signal);
+      await closed;
+      if (!config || signal.aborted) return;
+      if (config.options.watch) await watchSources(config, signal, (path) => void this.#restartFor(path));
+      await this.#open(config, intent, signal);
     } catch (error) {
-      return failureOf(error);
+      if (!signal.aborted) this.#setStatus({ state: 'failed', failure: failureOf(error) });
     }
   }
 
-  /** An HTTP+SSE stream that drops is opened again. That begins a new session, so the handshake is repeated. */
-  async #recover(lost: Failure, connection: Connection, signal: AbortSignal): Promise<void> {
-    const { reconnectAttempts, reconnectIntervalMs } = this.config.options;
-    let failure: Failure | undefined = lost;
-    const attempts = this.config.target.kind === 'url' ? reconnectAttempts : 0;
-    for (let attempt = 1; failure && attempt <= attempts && !signal.aborted; attempt++) {
-      this.#setStatus({ state: 'connecting' });
-      connection.tape.note(`${failure.message} Reconnecting, attempt ${attempt} of ${attempts}.`);
-      await pause(reconnectIntervalMs, signal);
-      failure = await this.#open(signal);
+  /** The settings with everything filled in, or `undefined` while the person has to be asked. */
+  async #prepare(signal: AbortSignal): Promise<ServerConfig | undefined> {
+    const { config } = this;
+    if (hasMask(JSON.stringify(config))) this.secrets = splitSecrets(config, { ...(await loadSecrets(config.id)), ...this.secrets }).secrets;
+    const review = reviewOf(config, this.secrets);
+    const prepared = prepare(config, this.secrets, this.#answers);
+    if (signal.aborted) return undefined;
+    if (review || !prepared.ready) {
+      this.#setStatus({ state: 'asking', review, needs: prepared.ready ? [] : prepared.needs });
+      return undefined;
     }
-    if (failure && !signal.aborted) this.#setStatus({ state: 'failed', failure });
+    approve(config);
+    this.secrets = prepared.secrets;
+    const vault = this.host.vault.forServer(config.id);
+    for (const [name, value] of Object.entries({ ...prepared.secrets, ...prepared.hidden })) vault.keep(name, value);
+    await Promise.all([this.host.session.makeWritable(), storeSecrets(config.id, this.secrets)]);
+    return prepared.config;
   }
 
-  async disconnect(): Promise<void> {
+  async #open(config: ServerConfig, { resume, sessionId, reason }: Intent, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return;
+    const { recording } = this.host;
+    const earlier = resume ? lastOpened(recording, config.id) : undefined;
+    const resumed = sessionId === undefined && config.target.kind === 'url' && isResumable(earlier) ? earlier : undefined;
+    const session = sessionId === undefined ? resumed && recordedSession(recording, resumed) : foreignSession(sessionId.trim(), config.options);
+    const tape = new Tape(this.host, config, { shown: this.config, resumes: resumed?.number });
+    for (const note of [reason, earlier && freshStartNote(earlier, config)]) if (note) tape.note(note);
+    const connection = new Connection(config, tape, {
+      ask: (question, withdrawn) => this.host.questions.ask(config.id, question, withdrawn),
+      onNotification: ({ value }) => mirror.notice(value),
+      onLost: (failure) => void this.#recover(failure, connection, signal),
+    });
+    const mirror = new Mirror(connection, this.subscriptions, this.host.onChange);
+    this.mirror = mirror;
+    await connection.open(session);
+    if (signal.aborted || !connection.isOpen) return;
+    this.#setStatus({ state: 'connected' });
+    await mirror.start();
+  }
+
+  async #restartFor(path: string): Promise<void> {
+    await this.connect({ reason: `${path} changed, so the server is restarted.` });
+    const repeat = this.config.options.repeatLastCall && this.status.state === 'connected';
+    if (repeat && this.lastCall) await this.host.call(this.lastCall).catch(() => {});
+  }
+
+  /** Goes back to an HTTP server when it returns, and reopens an HTTP+SSE stream a few times. No call is repeated. */
+  async #recover(lost: Failure, { config }: Connection, signal: AbortSignal): Promise<void> {
+    const { target, options } = config;
+    let failure = lost;
+    let wentAway = false;
+    for (let attempts = 0; target.kind === 'url' && !signal.aborted; attempts++) {
+      const gone = failure.cause === 'gone';
+      // A server that went away has usually forgotten its sessions, and a new one is what the person wants then.
+      const forgot = failure.cause === 'session-lost';
+      if (forgot ? !wentAway : attempts >= options.reconnectAttempts && !(gone && options.reconnectAttempts > 0)) break;
+      wentAway ||= gone;
+      this.#setStatus({ state: 'failed', failure, retrying: true });
+      if (!forgot) await (gone ? awaitReturn(new URL(target.url), signal) : pause(options.reconnectIntervalMs, signal));
+      try {
+        const reason = forgot ? 'A new session is started, since the server has forgotten the old one.' : `Reconnecting. ${failure.message}`;
+        return await this.#open(config, { resume: !forgot, reason }, signal);
+      } catch (error) {
+        failure = failureOf(error);
+      }
+    }
+    if (!signal.aborted) this.#setStatus({ state: 'failed', failure });
+  }
+
+  async disconnect({ endSession = false } = {}): Promise<void> {
     this.#wanted.abort();
     this.#setStatus({ state: 'disconnected' });
-    await this.mirror?.connection.close({ endSession: true });
+    await this.mirror?.connection.close({ endSession });
+  }
+
+  async endSession(): Promise<void> {
+    if (this.status.state !== 'connected' && isResumable(lastOpened(this.host.recording, this.config.id))) await this.connect({ resume: true });
+    if (this.status.state === 'connected') await this.disconnect({ endSession: true });
   }
 }

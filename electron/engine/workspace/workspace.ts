@@ -1,19 +1,20 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import type { CallRequest, CallResult } from '#shared/api/calls';
 import type { WorkspaceState } from '#shared/api/index';
-
 import type { ServerState } from '#shared/api/servers';
 import type { ServerConfig } from '#shared/servers/config';
 import { LIST_KINDS } from '#shared/wire/lists';
-import { dataSubfolder } from '../files';
-import { Recording } from '../recording/recording';
+import { runCall } from '../protocol/call';
+import { isResumable, lastOpened } from '../protocol/resume';
+import type { Recording } from '../recording/recording';
+import { maskDesk } from '../secrets/mask-desk';
 import { Vault } from '../secrets/vault';
+import { Session } from '../sessions/session';
 import { Catalog, listerOf } from '../views/catalog';
 import { Questions } from './questions';
 import { RunningCalls } from './running-calls';
 import { ServerSlot } from './server-slot';
 
-/** All that is open in the app: one recording, and the servers that feed it. */
+/** All that is open in the app: one session, and the servers that feed it. */
 export class Workspace {
   readonly vault = new Vault();
   readonly recording: Recording;
@@ -21,13 +22,47 @@ export class Workspace {
   readonly servers = new Map<string, ServerSlot>();
   readonly calls = new RunningCalls(this);
   readonly questions = new Questions(this);
+  /** With its secrets, which only this run of the app keeps. */
+  #desk: string | undefined;
+  /** How many of the recording's connections have had their server put on the list. */
+  #adopted = 0;
 
-  constructor(readonly onChange: () => void) {
-    const name = `${new Date().toISOString().replace(/\D/g, '').slice(0, 14)}-${crypto.randomUUID().slice(0, 8)}`;
-    this.recording = Recording.create(join(dataSubfolder('sessions'), `${name}.wirelens`));
+  constructor(
+    readonly onChange: () => void,
+    readonly session = Session.create(),
+  ) {
+    this.recording = session.recording;
     this.recording.onChange = onChange;
     this.catalog = new Catalog(this.recording);
+    const { servers } = session.edits;
+    for (const config of servers ?? []) this.servers.set(config.id, new ServerSlot(config, this));
+    if (servers || this.recording.file?.mode === 'create') this.#adopted = Infinity;
+    else void session.loaded.then(() => this.#finishAdopting());
   }
+
+  /** Lists the servers of a recording that was made elsewhere. None of them runs before the person has reviewed it. */
+  #adopt(configs: ServerConfig[]): void {
+    for (const config of configs) {
+      if (this.servers.get(config.id)?.mirror) continue;
+      this.servers.set(config.id, new ServerSlot({ ...config, fromFile: true }, this));
+    }
+  }
+
+  #adoptNewConnections(): void {
+    const { conversations } = this.recording.index;
+    if (this.#adopted >= conversations.length) return;
+    this.#adopt(conversations.slice(this.#adopted).map(({ server }) => server));
+    this.#adopted = conversations.length;
+  }
+
+  #finishAdopting(): void {
+    this.#adoptNewConnections();
+    this.#adopt(this.recording.index.savedEdits?.servers ?? []);
+    if (!this.session.following) this.#adopted = Infinity;
+    this.onConfigChange();
+  }
+
+  readonly onConfigChange = (): void => this.session.edit({ servers: Array.from(this.servers.values(), ({ config }) => config) });
 
   server(serverId: string): ServerSlot {
     const slot = this.servers.get(serverId);
@@ -42,17 +77,40 @@ export class Workspace {
     return slot.connect();
   }
 
+  remove(serverId: string): Promise<void> {
+    const slot = this.server(serverId);
+    this.servers.delete(serverId);
+    this.onConfigChange();
+    return slot.disconnect();
+  }
+
+  call(request: CallRequest): Promise<CallResult> {
+    const slot = this.server(request.serverId);
+    const { connection } = slot;
+    const params = connection.tape.vault.fillJson(request.params);
+    slot.lastCall = request;
+    return this.calls.run(request.callId, connection, (options) => runCall(connection, request.method, params, options));
+  }
+
+  async loadDesk(): Promise<string | undefined> {
+    // A saved file has it in its last line.
+    if (this.session.edits.desk === undefined && this.#adopted !== Infinity) await this.session.loaded;
+    return this.#desk ?? this.session.edits.desk;
+  }
+
+  saveDesk(desk: string): void {
+    this.#desk = desk;
+    this.session.edit({ desk: maskDesk(desk, this.vault) });
+  }
+
   #serverState({ config, status, mirror, subscriptions }: ServerSlot): ServerState {
     const { recording } = this;
-    const latest = recording.index.conversations.findLast(
-      ({ server, revision }) => server.id === config.id && revision,
-    );
+    const latest = lastOpened(recording, config.id);
     const lists: ServerState['lists'] = {};
     for (const kind of LIST_KINDS) {
       const listing = listerOf(recording, config.id, kind)?.lists[kind];
       const problem = mirror?.listFailures[kind] ?? listing?.problem;
-      if (listing || problem)
-        lists[kind] = { version: listing?.pages.at(-1) ?? 0, count: listing?.count ?? 0, problem };
+      if (listing || problem) lists[kind] = { version: listing?.pages.at(-1) ?? 0, count: listing?.count ?? 0, problem };
     }
     return {
       config,
@@ -60,13 +118,16 @@ export class Workspace {
       transport: latest?.transport,
       revision: latest?.revision,
       stateful: latest?.sessionId !== undefined,
+      resumable: isResumable(latest),
       lists,
       subscriptions: Array.from(subscriptions, ([uri, updates]) => ({ uri: this.vault.mask(uri), updates })),
     };
   }
 
   state(): WorkspaceState {
+    this.#adoptNewConnections();
     return {
+      session: this.session.state(),
       servers: Array.from(this.servers.values(), (slot) => this.#serverState(slot)),
       calls: this.calls.states(),
       questions: this.questions.states(),
@@ -75,8 +136,6 @@ export class Workspace {
 
   async close(): Promise<void> {
     await Promise.all(Array.from(this.servers.values(), (slot) => slot.disconnect()));
-    const { file, index } = this.recording;
-    this.recording.close();
-    if (file && index.rows.count === 0) rmSync(file.path);
+    this.session.close();
   }
 }

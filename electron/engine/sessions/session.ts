@@ -1,0 +1,181 @@
+import { constants, watch } from 'node:fs';
+import { chmod, copyFile, rename, rm } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { SessionState } from '#shared/api/sessions';
+import { errorMessage } from '#shared/format';
+import { describeFileError, OWNER_ONLY } from '../files';
+import { Recording } from '../recording/recording';
+import { newSessionId, readEdits, recordingPath, removeSession, sessionName, storedSessions, updateEdits, type EditsFile } from './folder';
+import { isLocked, lock } from './lock';
+
+const WRITER_CHECK_MS = 1000;
+
+const headerOf = ({ file }: Recording): string => file?.read(0, 200).toString().split('\n')[0] ?? '';
+
+/** The copy appears whole or not at all. */
+async function copyInto(id: string, from: string): Promise<void> {
+  const partial = `${recordingPath(id)}.tmp`;
+  try {
+    await copyFile(from, partial, constants.COPYFILE_FICLONE);
+    await chmod(partial, OWNER_ONLY);
+    await rename(partial, recordingPath(id));
+  } catch (error) {
+    await rm(partial, { force: true });
+    throw new Error(describeFileError(error, recordingPath(id)), { cause: error });
+  }
+}
+
+/** A recording that is open in the app, with what the person has added to it. Its file is only read until they connect. */
+export class Session {
+  problem: string | undefined;
+  noteEdits = 0;
+  /** Resolves when the whole file, as it was when opened, is in the index. */
+  readonly loaded: Promise<void>;
+  #unlock: (() => void) | undefined;
+  #stopFollowing: (() => void) | undefined;
+  #writable: Promise<void> | undefined;
+
+  private constructor(
+    public id: string,
+    readonly recording: Recording,
+    public edits: EditsFile,
+    unlock: (() => void) | undefined,
+  ) {
+    this.#unlock = unlock;
+    const { file } = recording;
+    if (file?.mode === 'create') this.#writable = Promise.resolve();
+    else if (file && !unlock && isLocked(file.path)) this.#follow(file.path);
+    this.loaded = this.#load();
+  }
+
+  static create(): Session {
+    const id = newSessionId();
+    const unlock = lock(recordingPath(id));
+    return new Session(id, Recording.create(recordingPath(id)), {}, unlock);
+  }
+
+  static open(id: string): Session {
+    let edits: EditsFile = {};
+    let problem: string | undefined;
+    try {
+      edits = readEdits(id);
+    } catch (error) {
+      problem = errorMessage(error);
+    }
+    if (edits.source) return Session.browse(edits.source.path);
+    const recording = Recording.open(recordingPath(id));
+    return Object.assign(new Session(id, recording, edits, lock(recordingPath(id))), { problem });
+  }
+
+  static browse(file: string): Session {
+    const path = resolve(file);
+    const recording = Recording.open(path);
+    const source = { path, header: headerOf(recording) };
+    const known = storedSessions().find(({ edits }) => edits.source?.path === path && edits.source.header === source.header);
+    // Its servers are read from the file each time, since the file may have grown.
+    const session = new Session(known?.id ?? newSessionId(), recording, { ...known?.edits, servers: undefined }, undefined);
+    session.edit({ source });
+    return session;
+  }
+
+  static async copyOf(path: string): Promise<Session> {
+    Recording.open(path).close();
+    const id = newSessionId();
+    await copyInto(id, path);
+    return Session.open(id);
+  }
+
+  async #load(): Promise<void> {
+    if (this.#writable) return;
+    await this.recording.load().catch((error: unknown) => (this.problem = errorMessage(error)));
+    const { index } = this.recording;
+    if (!this.following) index.closeAll();
+    const { name, notes, desk } = { ...index.savedEdits, ...this.edits };
+    if (index.savedEdits) this.edit({ name, notes, desk });
+    this.noteEdits++;
+    this.recording.onChange();
+  }
+
+  get following(): boolean {
+    return this.#stopFollowing !== undefined;
+  }
+
+  #follow(path: string): void {
+    const catchUp = () => {
+      this.recording.file?.refresh();
+      return this.recording.load().catch(() => {});
+    };
+    const watcher = watch(path, () => void catchUp()).on('error', () => {});
+    const check = async () => {
+      const ended = !isLocked(path);
+      await catchUp();
+      if (!ended || !this.following) return;
+      this.#stopFollowing?.();
+      this.recording.index.closeAll();
+      this.recording.onChange();
+    };
+    const timer = setInterval(() => void check().catch(() => this.#stopFollowing?.()), WRITER_CHECK_MS);
+    this.#stopFollowing = () => {
+      watcher.close();
+      clearInterval(timer);
+      this.#stopFollowing = undefined;
+    };
+  }
+
+  /** Goes on in the same file if it is this app's to write, and otherwise in a copy. */
+  makeWritable(): Promise<void> {
+    return (this.#writable ??= this.#takeOver().catch((error: unknown) => {
+      this.#writable = undefined;
+      throw error;
+    }));
+  }
+
+  async #takeOver(): Promise<void> {
+    await this.loaded;
+    if (!this.edits.source) this.#unlock ??= lock(recordingPath(this.id));
+    if (!this.#unlock) {
+      const id = this.edits.source ? this.id : newSessionId();
+      await copyInto(id, this.recording.file?.path ?? '');
+      this.#unlock = lock(recordingPath(id));
+      this.id = id;
+      this.edit({ ...this.edits, name: sessionName(this.edits), source: undefined });
+    }
+    this.#stopFollowing?.();
+    await this.recording.continueIn(recordingPath(this.id));
+  }
+
+  #store(change: (stored: EditsFile) => EditsFile): void {
+    try {
+      updateEdits(this.id, change);
+    } catch (error) {
+      this.problem = errorMessage(error);
+    }
+    this.recording.onChange();
+  }
+
+  edit(change: EditsFile): void {
+    this.edits = { ...this.edits, ...change };
+    this.#store(() => change);
+  }
+
+  setNote(row: number, note: string): void {
+    const noted = ({ notes }: EditsFile) => ({ notes: Object.fromEntries(Object.entries<string>({ ...notes, [row]: note }).filter(([, text]) => text)) });
+    this.edits = { ...this.edits, ...noted(this.edits) };
+    this.noteEdits++;
+    this.#store(noted);
+  }
+
+  state(): SessionState {
+    const { id, edits, following, problem, recording } = this;
+    const damagedLines = recording.damagedLines + Number(!following && recording.torn);
+    return { id, name: sessionName(edits), source: edits.source?.path, following, damagedLines, problem };
+  }
+
+  close(): void {
+    this.#stopFollowing?.();
+    const { file, index } = this.recording;
+    this.recording.close();
+    if (file?.mode === 'create' && index.rows.count === 0) removeSession(this.id);
+    this.#unlock?.();
+  }
+}

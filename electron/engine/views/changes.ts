@@ -1,0 +1,28 @@
+import type { EntryChange } from '#shared/api/servers';
+import { itemsAt } from '#shared/json/spans';
+import { LIST_KINDS, LISTS, type ListKind } from '#shared/wire/lists';
+import type { Conversation } from '../log/conversation';
+import type { Recording } from '../recording/recording';
+import { listedIn, listerOf } from './catalog';
+import { responseOf } from './payloads';
+
+function definitions(recording: Recording, conversation: Conversation | undefined, kind: ListKind): Map<string, string | undefined> {
+  const pages = (conversation?.lists[kind]?.pages ?? []).flatMap((row) => responseOf(recording, row) ?? []);
+  const texts = pages.flatMap(({ text }) => itemsAt(text, 'result', LISTS[kind].member));
+  return new Map(Array.from(listedIn(kind, pages, false).keys(), (key, index) => [key, texts[index]]));
+}
+
+/** How the server's newest lists differ from those of its connection before. */
+export function changesOf(recording: Recording, serverId: string): EntryChange[] {
+  const listers = recording.index.conversations.filter(({ server, lists }) => server.id === serverId && Object.keys(lists).length > 0);
+  const [previous, latest] = listers.slice(-2);
+  if (!previous || !latest) return [];
+  return LIST_KINDS.flatMap((kind): EntryChange[] => {
+    if (listerOf(recording, serverId, kind) !== latest || latest.lists[kind]?.problem) return [];
+    const before = definitions(recording, previous, kind);
+    const after = definitions(recording, latest, kind);
+    return [...new Set([...after.keys(), ...before.keys()])]
+      .filter((key) => before.get(key) !== after.get(key))
+      .map((key) => ({ kind, key, change: !before.has(key) ? 'added' : after.has(key) ? 'changed' : 'removed' }));
+  });
+}

@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { errorMessage } from '#shared/format';
+import { dataSubfolder } from '../files';
+import { lastSessionId, readEdits, recordingPath, rememberSession } from '../sessions/folder';
+import { isLocked } from '../sessions/lock';
+import { Session } from '../sessions/session';
+import type { EngineStart } from '../worker-protocol';
+import { Workspace } from './workspace';
+
+/** The last session, unless it is gone or another copy of the app has it. */
+function lastSession(): Session | undefined {
+  const id = lastSessionId();
+  const path = id && (readEdits(id).source?.path ?? recordingPath(id));
+  return id && path && existsSync(path) && !isLocked(path) ? Session.open(id) : undefined;
+}
+
+export const sessionAt = (path: string): Session =>
+  dirname(resolve(path)) === dataSubfolder('sessions') ? Session.open(basename(path, '.wirelens')) : Session.browse(path);
+
+/** The running app: which session is open. */
+export class App {
+  workspace: Workspace;
+  libraryVersion = 0;
+  #switching: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    { server, file }: EngineStart,
+    readonly onChange: () => void,
+  ) {
+    let session: Session | undefined;
+    try {
+      session = file === undefined ? (server ? undefined : lastSession()) : sessionAt(file);
+    } catch (error) {
+      session = Object.assign(Session.create(), { problem: errorMessage(error) });
+    }
+    this.workspace = this.#enter(session ?? Session.create());
+    if (server) void this.workspace.connect(server);
+  }
+
+  #enter(session: Session): Workspace {
+    try {
+      rememberSession(session.id);
+    } catch (error) {
+      session.problem = errorMessage(error);
+    }
+    return new Workspace(this.onChange, session);
+  }
+
+  /** Opens first and closes after, so that a file that cannot be read costs the person nothing. */
+  switchTo(open: () => Session | Promise<Session> | undefined): Promise<void> {
+    const switched = this.#switching.then(async () => {
+      const session = await open();
+      if (!session) return;
+      const left = this.workspace;
+      this.workspace = this.#enter(session);
+      this.onChange();
+      await left.close();
+    });
+    this.#switching = switched.catch(() => {});
+    return switched;
+  }
+
+  openFile(path: string, temporary = false): Promise<void> {
+    return this.switchTo(() => {
+      const { file } = this.workspace.recording;
+      if (temporary) return Session.copyOf(path);
+      return file?.path === resolve(path) && file.mode !== 'read' ? undefined : sessionAt(path);
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.#switching;
+    await this.workspace.close();
+  }
+}
