@@ -23,7 +23,13 @@ async function openApp(start = {}) {
   onTestFinished(() => app.close());
   await app.workspace.session.loaded;
   const api = () => createApi(app, new LogView(app.workspace));
-  return { app, api, state: () => app.workspace.state(), call: (serverId, name, args = {}) => api().call({ callId: name, serverId, method: 'tools/call', params: JSON.stringify({ name, arguments: args }) }) };
+  return {
+    app,
+    api,
+    state: () => app.workspace.state(),
+    call: (serverId, name, args = {}) =>
+      api().call({ callId: name, serverId, method: 'tools/call', params: JSON.stringify({ name, arguments: args }) }),
+  };
 }
 
 /** The real app in its own process, driven as a window would. */
@@ -31,11 +37,18 @@ async function launch(...args) {
   const host = await startListener([CLI, '--browser', '--no-open', ...args]);
   onTestFinished(() => host.stop('SIGKILL'));
   const url = new URL(host.url);
-  const socket = new WebSocket(`ws://${url.host}/engine${url.search}`, { origin: url.origin }).on('error', () => {});
+  const socket = new WebSocket(`ws://${url.host}/host/socket${url.search}`, { origin: url.origin }).on(
+    'error',
+    () => {},
+  );
   const told = {};
   const engine = createBirpc(
     { onWorkspace: (state) => void (told.workspace = state), onLog: (state) => void (told.log = state) },
-    { ...rpcOptions, post: (text) => socket.send(text), on: (listener) => socket.on('message', (data) => listener(data.toString())) },
+    {
+      ...rpcOptions,
+      post: (text) => socket.send(text),
+      on: (listener) => socket.on('message', (data) => listener(data.toString())),
+    },
   );
   await once(socket, 'open');
   await until(() => told.workspace);
@@ -48,7 +61,13 @@ describe('reopening', () => {
     const server = newServer({ ...unruly(), env: [{ name: 'API_TOKEN', value: 'tok-9876543' }] });
     await first.api().connect(server);
     const { rowId } = await first.call(server.id, 'environment', { password: 'pw-1234567' });
-    const desk = JSON.stringify({ drafts: { a: '{"password":"half-typed-765', b: '{"n":1.10}', c: JSON.stringify({ headers: 'Authorization: Bearer hdr-3456789' }) } });
+    const desk = JSON.stringify({
+      drafts: {
+        a: '{"password":"half-typed-765',
+        b: '{"n":1.10}',
+        c: JSON.stringify({ headers: 'Authorization: Bearer hdr-3456789' }),
+      },
+    });
     first.api().saveDesk(first.state().session.id, desk);
     first.api().setNote(rowId, 'Leaks tok-9876543');
     expect(await first.api().loadDesk()).toBe(desk);
@@ -57,11 +76,15 @@ describe('reopening', () => {
     await first.app.close();
 
     const second = await openApp();
-    expect(second.state().servers).toMatchObject([{ status: { state: 'disconnected' }, lists: { tools: { count: 10 } } }]);
+    expect(second.state().servers).toMatchObject([
+      { status: { state: 'disconnected' }, lists: { tools: { count: 10 } } },
+    ]);
     expect(second.api().detail(rowId).row.note).toBe('Leaks {{secret:API_TOKEN}}');
     expect(JSON.parse(await second.api().loadDesk()).drafts.b).toBe('{"n":1.10}');
     const folder = join(process.env.WIRELENS_HOME, 'sessions');
-    const stored = [saved, ...readdirSync(folder).map((name) => join(folder, name))].map((path) => readFileSync(path, 'utf8'));
+    const stored = [saved, ...readdirSync(folder).map((name) => join(folder, name))].map((path) =>
+      readFileSync(path, 'utf8'),
+    );
     expect(stored.join().match(/tok-98|pw-12|half-typed|hdr-34/)?.[0]).toBeUndefined();
 
     await second.api().resume(server.id);
@@ -90,7 +113,11 @@ describe('reopening', () => {
     expect(state().session.id).not.toBe(id);
     await api().openSession(id);
     await first.engine.call({ callId: 'a', serverId, method: 'tools/call', params: '{"name":"echo"}' });
-    await until(() => app.workspace.recording.index.rows.count === first.told.log.total && api().runs(serverId, 'tools/call', 'echo').length === 1);
+    await until(
+      () =>
+        app.workspace.recording.index.rows.count === first.told.log.total &&
+        api().runs(serverId, 'tools/call', 'echo').length === 1,
+    );
     const before = readFileSync(recordingPath(id), 'utf8');
     await api().resume(serverId);
     expect(state()).toMatchObject({ session: { following: false }, servers: [{ status: { state: 'connected' } }] });
@@ -103,7 +130,14 @@ describe("someone else's file", () => {
     const marker = join(scratch(), 'ran');
     const file = join(scratch(), 'theirs.wirelens');
     const theirs = await openApp();
-    const server = newServer(node('-e', `require('fs').writeFileSync(process.argv[2], ''); process.argv.length = 2; import(process.argv[1])`, unruly().args[0], marker));
+    const server = newServer(
+      node(
+        '-e',
+        `require('fs').writeFileSync(process.argv[2], ''); process.argv.length = 2; import(process.argv[1])`,
+        unruly().args[0],
+        marker,
+      ),
+    );
     await theirs.api().connect(server);
     const { rowId } = await theirs.call(server.id, 'noisy');
     theirs.api().setNote(rowId, 'Look here');
@@ -117,14 +151,20 @@ describe("someone else's file", () => {
     expect(api().entries(server.id, 'tools')[0].key).toBe('echo');
     expect([(await api().result(rowId)).outcome.type, api().detail(rowId).row.note]).toEqual(['result', 'Look here']);
     await api().resume(server.id);
-    expect([state().servers[0].status.review.target, readFileSync(marker, 'utf8')]).toEqual([expect.stringContaining('writeFileSync'), 'untouched']);
+    expect([state().servers[0].status.review.target, readFileSync(marker, 'utf8')]).toEqual([
+      expect.stringContaining('writeFileSync'),
+      'untouched',
+    ]);
     await api().proceed(server.id, {});
     expect([state().servers[0].status.state, state().session.source]).toEqual(['connected', undefined]);
     expect(readFileSync(file)).toEqual(bytes);
   });
 
   it('opens in format 1', async () => {
-    expect(await logOf(SAMPLE, 'method:tools/call')).toMatchObject([{ name: 'add_task', httpStatus: 200, response: { result: { structuredContent: { id: 'T-4' } } } }, { name: 'noisy', state: 'ok' }]);
+    expect(await logOf(SAMPLE, 'method:tools/call')).toMatchObject([
+      { name: 'add_task', httpStatus: 200, response: { result: { structuredContent: { id: 'T-4' } } } },
+      { name: 'noisy', state: 'ok' },
+    ]);
   });
 
   it('opens with a BOM and CRLF line ends', async () => {
@@ -136,7 +176,10 @@ describe("someone else's file", () => {
   it('is refused in a newer format', async () => {
     const file = join(scratch(), 'newer.wirelens');
     writeFileSync(file, '{"wirelens":2,"format":"recording"}\n');
-    expect(await wirelens([file, '--no-open'])).toMatchObject({ code: 2, stderr: expect.stringContaining('Update Wirelens') });
+    expect(await wirelens([file, '--no-open'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Update Wirelens'),
+    });
   });
 });
 
@@ -160,18 +203,42 @@ describe('damage', () => {
     const file = join(scratch(), 'torn.wirelens');
     writeFileSync(file, readFileSync(SAMPLE).subarray(0, -20));
     await wirelens(['call', 'list_tasks', 'demo', '--resume', file]);
-    expect((await logOf(file, 'method:tools/call')).map(({ name }) => name)).toEqual(['add_task', 'noisy', 'list_tasks']);
+    expect((await logOf(file, 'method:tools/call')).map(({ name }) => name)).toEqual([
+      'add_task',
+      'noisy',
+      'list_tasks',
+    ]);
   });
 
-  it.skipIf(process.platform === 'win32')('says that the disk refuses more, and harms nothing that was written', async () => {
-    const file = join(scratch(), 'full.wirelens');
-    const call = [process.execPath, CLI, 'call', 'flood', '{"count":5000}', '--record', file, '--', process.execPath, fromRoot('e2e/servers/load-server.mjs')];
-    const { status, stdout, stderr } = spawnSync('sh', ['-c', 'ulimit -f 100; exec "$@"', 'sh', ...call], { encoding: 'utf8' });
-    expect([status, stdout, stderr]).toEqual([2, expect.stringContaining('FLOOD-DONE'), expect.stringContaining('Earlier traffic is safe')]);
-    const kept = (await logOf(file, 'method:notifications/message')).map(({ message }) => message.params.data.n);
-    expect(kept.length).toBeGreaterThan(100);
-    expect(kept).toEqual(kept.map((_, index) => index + 1));
-  });
+  it.skipIf(process.platform === 'win32')(
+    'says that the disk refuses more, and harms nothing that was written',
+    async () => {
+      const file = join(scratch(), 'full.wirelens');
+      const call = [
+        process.execPath,
+        CLI,
+        'call',
+        'flood',
+        '{"count":5000}',
+        '--record',
+        file,
+        '--',
+        process.execPath,
+        fromRoot('e2e/servers/load-server.mjs'),
+      ];
+      const { status, stdout, stderr } = spawnSync('sh', ['-c', 'ulimit -f 100; exec "$@"', 'sh', ...call], {
+        encoding: 'utf8',
+      });
+      expect([status, stdout, stderr]).toEqual([
+        2,
+        expect.stringContaining('FLOOD-DONE'),
+        expect.stringContaining('Earlier traffic is safe'),
+      ]);
+      const kept = (await logOf(file, 'method:notifications/message')).map(({ message }) => message.params.data.n);
+      expect(kept.length).toBeGreaterThan(100);
+      expect(kept).toEqual(kept.map((_, index) => index + 1));
+    },
+  );
 
   // WIRELENS_KILLS=100 runs the long form.
   const kills = Number(process.env.WIRELENS_KILLS ?? 5);
@@ -179,7 +246,12 @@ describe('damage', () => {
     for (let kill = 1; kill <= kills; kill++) {
       const { host, engine, told } = await launch('--', process.execPath, fromRoot('e2e/servers/load-server.mjs'));
       const { config } = await until(() => told.workspace.servers.find(({ lists }) => lists.tools));
-      void engine.call({ callId: 'a', serverId: config.id, method: 'tools/call', params: '{"name":"flood","arguments":{"count":1000000}}' });
+      void engine.call({
+        callId: 'a',
+        serverId: config.id,
+        method: 'tools/call',
+        params: '{"name":"flood","arguments":{"count":1000000}}',
+      });
       await until(() => told.log.total > 10 + ((kill * 7919) % 30_000));
       const [shown] = await engine.rows(told.log.total - 1, 1);
       await host.stop('SIGKILL');
@@ -202,15 +274,25 @@ describe('the loop', () => {
     const server = newServer(node(file), { watch: true, repeatLastCall: true });
     await api().connect(server);
     await call(server.id, 'echo');
-    writeFileSync(file, source.replace('hang() {}', 'wait() {}').replace("name: 'shapeless'", "name: 'shapeless', title: 'New'"));
+    writeFileSync(
+      file,
+      source.replace('hang() {}', 'wait() {}').replace("name: 'shapeless'", "name: 'shapeless', title: 'New'"),
+    );
     await until(() => api().runs(server.id, 'tools/call', 'echo').length === 2);
-    expect(api().changes(server.id).map(({ key, change }) => `${key} ${change}`)).toEqual(['wait added', 'shapeless changed', 'hang removed']);
+    expect(
+      api()
+        .changes(server.id)
+        .map(({ key, change }) => `${key} ${change}`),
+    ).toEqual(['wait added', 'shapeless changed', 'hang removed']);
   });
 });
 
 it("does not fill a mask with another server's secret", async () => {
   const { api, call } = await openApp();
-  const [trusted, other] = [newServer({ ...unruly(), env: [{ name: 'API_TOKEN', value: 'tok-9876543' }] }), newServer(unruly())];
+  const [trusted, other] = [
+    newServer({ ...unruly(), env: [{ name: 'API_TOKEN', value: 'tok-9876543' }] }),
+    newServer(unruly()),
+  ];
   await Promise.all([api().connect(trusted), api().connect(other)]);
   expect((await call(trusted.id, 'echo', { text: '{{secret:API_TOKEN}}' })).outcome.type).toBe('result');
   await expect(call(other.id, 'echo', { text: '{{secret:API_TOKEN}}' })).rejects.toThrow('"API_TOKEN" is masked');
