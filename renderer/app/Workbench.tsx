@@ -7,7 +7,7 @@ import { LogPanel } from '../log/LogPanel';
 import { useSelectedServer } from '../servers/actions';
 import { ServerPane } from '../servers/ServerPane';
 import { Sidebar } from '../servers/Sidebar';
-import { EntryView } from '../tool/EntryView';
+import { EntryView } from '../entry/EntryView';
 import { Pane, PaneBoundary, Split } from '../ui';
 import { deferred } from '../ui/deferred';
 import styles from './app.module.css';

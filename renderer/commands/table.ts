@@ -3,11 +3,11 @@ import { host } from '../host';
 import { logCommands } from '../log/commands';
 import { goToQuestion } from '../questions/commands';
 import { serverCommands } from '../servers/commands';
-import { toolCommands } from '../tool/commands';
+import { entryCommands } from '../entry/commands';
 import { runCommand, type Command } from './command';
 import { isShortcut } from './shortcuts';
 
-const commands: Command[] = [...serverCommands, ...toolCommands, goToQuestion, ...logCommands, ...appCommands];
+const commands: Command[] = [...serverCommands, ...entryCommands, goToQuestion, ...logCommands, ...appCommands];
 
 function run(command: Command | undefined) {
   // A modal dialog has the person's attention, so nothing may happen behind it.

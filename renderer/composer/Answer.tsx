@@ -3,7 +3,7 @@ import type { CallResult } from '#shared/api/calls';
 import { clip } from '#shared/format';
 import { engine, useEngineQuery } from '../engine';
 import { ResultPane } from '../result/ResultPane';
-import type { Run } from '../tool/runs';
+import type { Run } from '../entry/runs';
 import { EmptyState, PaneHeader } from '../ui';
 import styles from './composer.module.css';
 

@@ -5,7 +5,7 @@ import { compactJson } from '#shared/json/layout';
 import { syntaxProblem } from '#shared/json/syntax';
 import { engine, useLink } from '../engine';
 import { ConnectionNotice } from '../servers/status';
-import { callCommand, cancelCommand } from '../tool/commands';
+import { callCommand, cancelCommand } from '../entry/commands';
 import { Button, CodeEditor, Pane, PaneHeader, Select, Split, TextArea, TextInput, toastError } from '../ui';
 import { Answer } from './Answer';
 import styles from './composer.module.css';

@@ -3,7 +3,7 @@ import { errorMessage } from '#shared/format';
 import type { Row } from '#shared/log/rows';
 import { select, useDesk, type Selection } from '../desk/store';
 import { engine, useLink, useWorkspace } from '../engine';
-import type { Run } from '../tool/runs';
+import type { Run } from '../entry/runs';
 import { compositionOf, draftOf, indented, withoutGenerated, type Draft } from './draft';
 
 /** Names both the draft and the call, since a server's composer has one of each. */

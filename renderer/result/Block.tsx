@@ -6,7 +6,7 @@ import { prettyJson } from '#shared/json/layout';
 import { tryParse } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import type { Row } from '#shared/log/rows';
-import { readResource } from '../tool/open';
+import { readResource } from '../entry/open';
 import { Button, CodeEditor, CopyButton, IconButton, toastError } from '../ui';
 import { deferred } from '../ui/deferred';
 import { JsonText } from './JsonText';

@@ -14,7 +14,7 @@ function Visit({ elicitation }: { elicitation: unknown }) {
     <div className={styles.card}>
       <div className={styles.prose}>
         <p>{asString(dig(elicitation, 'message'))}</p>
-        <code>{url}</code>
+        <code>{isWebUrl(url) ? new URL(url).href : url}</code>
         {isWebUrl(url) ? (
           <div>
             <Button icon={ExternalLink} onClick={() => host.openUrl(url)}>

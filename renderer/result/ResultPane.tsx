@@ -6,8 +6,8 @@ import { isErrorState, statusLabel } from '#shared/log/rows';
 import { shortcutLabel } from '../commands/shortcuts';
 import { engine, useEngineQuery } from '../engine';
 import { revealRow } from '../log/store';
-import { callCommand } from '../tool/commands';
-import type { Run } from '../tool/runs';
+import { callCommand } from '../entry/commands';
+import type { Run } from '../entry/runs';
 import { Badge, CodeEditor, EmptyState, IconButton, Notice, PaneBody, PaneHeader, Tabs } from '../ui';
 import { Block } from './Block';
 import { CallLogs } from './CallLogs';
@@ -69,6 +69,15 @@ function ResultBody({ result: { outcome, answer }, view }: { result: CallResult;
   );
 }
 
+function Status({ result: { answer, outcome } }: { result: CallResult }) {
+  // The request that learns of a task's failure or cancellation is itself a success.
+  if (answer.state === 'ok' && outcome.type === 'no-answer') return <Badge>no result</Badge>;
+  if (answer.state === 'ok' && outcome.type === 'protocol-error')
+    return <Badge tone="danger">{outcome.code ?? 'error'}</Badge>;
+  const tone = answer.state === 'ok' ? 'success' : isErrorState(answer.state) ? 'danger' : 'neutral';
+  return <Badge tone={tone}>{statusLabel(answer)}</Badge>;
+}
+
 function Answer({ run: { result, running, refusal } }: { run: Run }) {
   const [view, setView] = useState<View>('content');
   if (!result) {
@@ -100,9 +109,7 @@ function Answer({ run: { result, running, refusal } }: { run: Run }) {
           </>
         }
       >
-        <Badge tone={answer.state === 'ok' ? 'success' : isErrorState(answer.state) ? 'danger' : 'neutral'}>
-          {statusLabel(answer)}
-        </Badge>
+        <Status result={result} />
         <span className={styles.facts}>
           {answer.durationMs !== undefined && `${formatDuration(answer.durationMs)} · `}
           {formatBytes(answer.size)}

@@ -3,7 +3,7 @@ import type { EntryRef } from '../desk/store';
 import { Badge, Button, toastError } from '../ui';
 import { cancelCommand } from './commands';
 import { cancelRun } from './runs';
-import styles from './tool.module.css';
+import styles from './entry.module.css';
 
 export function Running({ at, progress }: { at: EntryRef; progress: ActiveCall['progress'] }) {
   const amount = progress && (progress.total ? `${progress.progress} of ${progress.total}` : progress.progress);

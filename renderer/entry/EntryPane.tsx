@@ -19,7 +19,7 @@ import { KIND_WORDS } from './kinds';
 import { Running, TaskStrip } from './Running';
 import { noteExpansion, startRun, type Run } from './runs';
 import { Subscription } from './Subscription';
-import styles from './tool.module.css';
+import styles from './entry.module.css';
 
 const VIEWS = [
   { id: 'form', label: 'Form' },
@@ -193,7 +193,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
             />
           )
         )}
-        <div className={styles.aids}>
+        <div className={styles.aids} hidden={run.running && run.active?.progress !== undefined}>
           {schema && (
             <IconButton
               id={exampleCommand.id}

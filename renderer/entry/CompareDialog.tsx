@@ -6,7 +6,7 @@ import type { Row, ShownText } from '#shared/log/rows';
 import { engine, useEngineQuery } from '../engine';
 import { Badge, CodeDiff, Dialog, Notice } from '../ui';
 import { RunChoice } from './RunChoice';
-import styles from './tool.module.css';
+import styles from './entry.module.css';
 
 type Pair = [before: number, after: number];
 

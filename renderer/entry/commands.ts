@@ -1,4 +1,6 @@
 import type { Command } from '../commands/command';
+import { engine } from '../engine';
+import { useLog } from '../log/store';
 
 /** The command presses the button of the same id, so it is available exactly when the button is. */
 function buttonCommand(command: Omit<Command, 'run' | 'enabled'>): Command {
@@ -16,4 +18,17 @@ export const cancelCommand = buttonCommand({
 
 export const exampleCommand = buttonCommand({ id: 'call.example', title: 'Fill In an Example', menu: 'Server' });
 
-export const toolCommands = [callCommand, cancelCommand, exampleCommand];
+const openInFormCommand: Command = {
+  id: 'call.openInForm',
+  title: 'Open the Selected Row in Its Form',
+  menu: 'Server',
+  shortcut: 'Mod+Shift+E',
+  enabled: () => useLog.getState().activeId !== undefined,
+  async run() {
+    const { activeId } = useLog.getState();
+    const { openInForm } = await import('./open');
+    if (activeId !== undefined) await openInForm((await engine.detail(activeId)).row);
+  },
+};
+
+export const entryCommands = [callCommand, cancelCommand, exampleCommand, openInFormCommand];

@@ -7,11 +7,11 @@ import { CompareDialog } from './CompareDialog';
 import { refill } from './open';
 import { RunChoice } from './RunChoice';
 import { runsOf, showRun, type Run } from './runs';
-import styles from './tool.module.css';
+import styles from './entry.module.css';
 
 /** The entry's runs in the recording: shows one, refills the form from it, or compares it with another. */
-export function RunBar({ at, run: { result, running } }: { at: EntryRef; run: Run }) {
-  const rowId = result?.rowId;
+export function RunBar({ at, run: { result, running, active } }: { at: EntryRef; run: Run }) {
+  const rowId = (running ? active?.rowId : undefined) ?? result?.rowId;
   const { data: runs = [] } = useEngineQuery(() => runsOf(at), [at, rowId, running]);
   const [pair, setPair] = useState<[number, number]>();
   if (runs.length === 0) return null;

@@ -1,7 +1,7 @@
 import { clip } from '#shared/format';
 import { statusLabel, type Row } from '#shared/log/rows';
 import { Select } from '../ui';
-import styles from './tool.module.css';
+import styles from './entry.module.css';
 
 interface RunChoiceProps {
   label: string;
