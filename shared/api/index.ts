@@ -2,6 +2,10 @@
 import type { ActiveCall, CallsApi } from './calls';
 import type { SessionsApi, SessionState } from './sessions';
 import type { LibraryApi } from './library';
+import type { ContractApi } from './contract';
+import type { MockApi } from './mock';
+import type { ReplayApi } from './replay';
+import type { ExportApi } from './exports';
 import type { LogApi, LogState } from './log';
 import type { OpenQuestion, ProtocolApi } from './protocol';
 import type { ServersApi, ServerState } from './servers';
@@ -16,7 +20,16 @@ export interface WorkspaceState {
   libraryVersion?: number;
 }
 
-export type EngineApi = ServersApi & LogApi & CallsApi & ProtocolApi & SessionsApi & LibraryApi;
+export type EngineApi = ServersApi &
+  LogApi &
+  CallsApi &
+  ProtocolApi &
+  SessionsApi &
+  LibraryApi &
+  ContractApi &
+  MockApi &
+  ReplayApi &
+  ExportApi;
 
 /** Each is sent when a window attaches, and then on change. */
 export interface EngineEvents {

@@ -3,6 +3,10 @@ import { rpcOptions, type EngineApi, type EngineEvents } from '#shared/api/index
 import type { App } from '../workspace/app';
 import { callsApi } from './calls';
 import { libraryApi } from './library';
+import { contractApi } from './contract';
+import { mockApi } from './mock';
+import { replayApi } from './replay';
+import { exportsApi } from './exports';
 import { logApi, LogView } from './log';
 import { protocolApi } from './protocol';
 import { serversApi } from './servers';
@@ -21,6 +25,10 @@ export function createApi(app: App, view: LogView): EngineApi {
     ...callsApi(workspace),
     ...protocolApi(workspace),
     ...sessionsApi(app),
+    ...contractApi(view),
+    ...mockApi(view),
+    ...replayApi(view),
+    ...exportsApi(view),
     ...libraryApi({ onLibraryChange, secretsOf: (serverId) => workspace.servers.get(serverId)?.secrets }),
   };
 }

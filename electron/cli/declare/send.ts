@@ -1,0 +1,12 @@
+import { withTargetOptions, type TargetOptions } from '../target';
+import type { Declare } from './declare';
+
+export const declareSend: Declare = (program, target) => {
+  withTargetOptions(program.command('send'))
+    .description('Send one JSON-RPC message, and print the response')
+    .argument('<json>', 'the message, or - to read it from standard input')
+    .argument('[target]')
+    .action(async (json: string, word: string | undefined, options: TargetOptions) =>
+      (await import('../send')).run(json, target(word, options)),
+    );
+};
