@@ -1,6 +1,7 @@
 // Reads JSON or TOML as people have it. Tables keep their order, and a JSON number is its source text.
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
+import { stringEnd } from '../json/spans';
 import { NestingError } from '../json/tree';
 import { isObject } from '../json/value';
 import { limits } from '../limits';
@@ -21,23 +22,29 @@ const HINTS: Partial<Record<string, string>> = {
   InvalidSymbol: 'Names and text need straight double quotes.',
 };
 
-/** Comments, strings and single characters. Rewriting them in place keeps every line and column. */
-const JSON_PIECE = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[^\t\n\r \w]/g;
-
-/** Blanks what copying brings along: odd spaces, and commas and braces of the file round a fragment. */
+/**
+ * Blanks what copying brings along: odd spaces, and commas and braces of the file round a fragment.
+ * Every line and column stays where it was.
+ */
 function tidy(text: string): { body: string; isFragment: boolean } {
+  const commentOrSign = /\/\/.*|\/\*[^]*?(?:\*\/|$)|[^\t\n\r \w]/g;
   let isFragment: boolean | undefined;
   let depth = 0;
-  const body = text.replace(JSON_PIECE, (piece) => {
-    if (/^[\s\u200b]/.test(piece)) return ' ';
-    if (/^\/[/*]/.test(piece)) return piece;
-    if (depth === 0 && (piece === '}' ? isFragment : piece === ',' && !isFragment)) return ' ';
-    isFragment ??= piece.startsWith('"');
-    if (piece === '{' || piece === '[') depth++;
-    if (piece === '}' || piece === ']') depth--;
-    return piece;
-  });
-  return { body, isFragment: isFragment ?? false };
+  let body = '';
+  for (let match = commentOrSign.exec(text); match; match = commentOrSign.exec(text)) {
+    const [sign] = match;
+    if (sign.length > 1) continue;
+    const isStray = depth === 0 && (sign === '}' ? isFragment : sign === ',' && !isFragment);
+    if (isStray || /[\s\u200b]/.test(sign)) {
+      body += `${text.slice(body.length, match.index)} `;
+      continue;
+    }
+    isFragment ??= sign === '"';
+    if (sign === '"') commentOrSign.lastIndex = stringEnd(text, match.index);
+    if (sign === '{' || sign === '[') depth++;
+    if (sign === '}' || sign === ']') depth--;
+  }
+  return { body: body + text.slice(body.length), isFragment: isFragment ?? false };
 }
 
 function readJson(text: string): Value {
@@ -79,10 +86,11 @@ function readJson(text: string): Value {
   return roots[0] ?? null;
 }
 
-function fromToml(value: unknown): Value {
-  if (Array.isArray(value)) return value.map(fromToml);
+function fromToml(value: unknown, depth = 0): Value {
+  if (depth > limits.nesting) throw new NestingError();
+  if (Array.isArray(value)) return value.map((item) => fromToml(item, depth + 1));
   if (value instanceof Date) return value.toISOString();
-  if (isObject(value)) return new Map(Object.entries(value).map(([key, item]) => [key, fromToml(item)]));
+  if (isObject(value)) return new Map(Object.entries(value).map(([key, item]) => [key, fromToml(item, depth + 1)]));
   return typeof value === 'boolean' ? value : String(value);
 }
 

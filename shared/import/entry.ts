@@ -57,7 +57,7 @@ function address(written: string): string {
 
 export function readEntry(entry: Table): Omit<ImportedServer, 'name' | 'variables'> {
   const declared = declaredTransport(entry);
-  const command = textIn(entry, 'command');
+  const command = textIn(entry, 'command')?.trim();
   const addressKey = ADDRESS_KEYS.find((key) => textIn(entry, key));
   const url = addressKey && textIn(entry, addressKey);
   if (!command && !url) throw new Error('It has neither a command nor a URL.');

@@ -49,7 +49,11 @@ test.each([
   ['', /names no server/],
   ['{"mcpServers": {}}', /names no server/],
   ['['.repeat(100_000), /nest|deep/i],
-  [JSON.stringify({ mcpServers: { ...Array.from({ length: 1001 }, () => 1) } }), /more than 1,000 servers/],
+  [`[${'a.'.repeat(100_000)}a]`, /nest|deep/i],
+  [
+    JSON.stringify({ mcpServers: Object.fromEntries(Array.from({ length: 1001 }, (_, name) => [name, 1])) }),
+    /more than 1,000 servers/,
+  ],
 ])('refuses bad text %#', (text, message) => {
   expect(() => readConfig(text)).toThrow(message);
 });
@@ -71,6 +75,12 @@ test("$NAME is a variable only in Gemini CLI's files", () => {
   const text = '{"mcpServers": {"a": {"command": "x", "env": {"A": "$B"}}}}';
   expect(readConfig(text, 'C:\\me\\.gemini\\settings.json').servers[0]?.variables).toMatchObject([{ name: 'B' }]);
   expect(readConfig(text, '/gemini-tools/.mcp.json').servers[0]?.variables).toEqual([]);
+});
+
+test('a long history beside the servers does no harm', () => {
+  expect(namesIn(JSON.stringify({ history: '\n'.repeat(5_000_000), mcpServers: { a: { command: 'x' } } }))).toEqual([
+    'a',
+  ]);
 });
 
 test('any text survives in any layout', () => {

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { dirname, join } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { newServer } from '#shared/servers/target';
-import { fromRoot, scratch } from '../../../e2e/support/engine';
+import { CLI, fromRoot, scratch, wirelens } from '../../../e2e/support/engine';
 import { libraryApi } from '../api/library';
 import { dataFolder } from '../files';
 import { prepare } from './prepare';
@@ -182,5 +182,33 @@ describe('importing', () => {
     const { path } = fileWith('');
     writeFileSync(path, '"a": {"command": "Café"}', 'latin1');
     await expect(api.planImport({ path })).rejects.toThrow(`${path} is not UTF-8`);
+  });
+});
+
+describe('wirelens import', () => {
+  test('a dry run prints the servers and saves nothing', async () => {
+    const { code, stdout } = await wirelens(['import', fromRoot('e2e/cases/configs/zed.jsonc'), '--dry-run', '--json']);
+    const { files } = JSON.parse(readFileSync(fromRoot('e2e/cases/configs/expected.json'), 'utf8'));
+    expect(JSON.parse(stdout)).toEqual({ servers: files['zed.jsonc'].servers, skipped: files['zed.jsonc'].skipped });
+    expect([code, names()]).toEqual([0, []]);
+  });
+
+  test('copies that run at once lose nothing, and print no secret', async () => {
+    vi.stubEnv('WIRELENS_SECRETS', 'file');
+    const wanted = ['a', 'b', 'c', 'd'];
+    const entry = JSON.stringify({ command: CLI, args: ['--token', TOKEN] });
+    const runs = await Promise.all(wanted.map((name) => wirelens(['import', fileWith(`"${name}": ${entry}`).path])));
+    expect(runs[0]?.stdout).toMatch(/^Added a: .* --token '\{\{secret:token\}\}'\n$/);
+    expect([names(), filesIn('secrets').length]).toEqual([wanted, 4]);
+  });
+
+  test.each([
+    ['{"a": ', /line 1, column 7/],
+    ['{"mcpServers": {"a": {}}}', /Skipped a.*No server in/s],
+  ])('%s fails with the cause', async (text, message) => {
+    expect(await wirelens(['import', fileWith(text).path])).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(message),
+    });
   });
 });
