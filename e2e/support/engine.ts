@@ -11,7 +11,8 @@ import { beforeEach, onTestFinished, vi } from 'vitest';
 import { newServer } from '#shared/servers/target';
 import { createApi } from '../../electron/engine/api/client';
 import { LogView } from '../../electron/engine/api/log';
-import { Workspace } from '../../electron/engine/workspace/workspace';
+import { Session } from '../../electron/engine/sessions/session';
+import { App } from '../../electron/engine/workspace/app';
 import { CLI, startListener } from './processes';
 
 export { CLI };
@@ -71,10 +72,10 @@ export const serveHttp = (handler) =>
   listen(createServer(async (request, response) => handler(request, response, await text(request))));
 
 export function openEngine() {
-  const workspace = new Workspace(() => {});
-  const view = new LogView(workspace);
-  const api = createApi(workspace, view);
-  onTestFinished(() => workspace.close());
+  const app = new App(Session.create(), () => {});
+  const { workspace } = app;
+  const api = createApi(app, new LogView(workspace));
+  onTestFinished(() => app.close());
   const rows = (query = '') => {
     api.setFilter(query);
     return api.rows(0, Infinity);

@@ -1,3 +1,4 @@
+import { formatDuration } from '#shared/format';
 import { objectText, quote } from '#shared/json/edit';
 import { compactJson } from '#shared/json/layout';
 import { textAt } from '#shared/json/spans';
@@ -9,12 +10,17 @@ import type { Connection } from '../engine/protocol/connection';
 import { checkOutput } from '../engine/schema-check';
 import { listedIn, type Listed } from '../engine/views/catalog';
 import { printJson, readJsonArgument, reportFailure, withConnection } from './one-shot';
-import { EXIT_FAILURE, EXIT_PROBLEM } from './output';
+import { EXIT_FAILURE, EXIT_PROBLEM, warn } from './output';
 import type { TargetArguments } from './target';
+
+const LISTING_WAIT_MS = 10_000;
 
 /** The definition says which headers to mirror, whether to start a task, and what the output must look like. */
 async function findTool(connection: Connection, name: string): Promise<Listed | undefined> {
-  const { pages } = await connection.list('tools');
+  const patience = AbortSignal.timeout(LISTING_WAIT_MS);
+  const { pages } = await connection.list('tools', patience);
+  if (patience.aborted)
+    warn(`tools/list took over ${formatDuration(LISTING_WAIT_MS)}, so the call goes ahead without it.`);
   return listedIn('tools', pages, connection.channel.mirrorsHeaders).get(name);
 }
 
@@ -25,7 +31,9 @@ export async function run(name: string, json: string | undefined, target: Target
     const tool = await findTool(connection, name);
     if (tool?.entry.rejected)
       return mention(`${name}: ${tool.entry.problem} "wirelens send" can still try it.`, EXIT_PROBLEM);
-    const needsTask = !connection.channel.modern && dig(tool?.value, 'execution', 'taskSupport') === 'required';
+    const runsTasks =
+      !connection.channel.modern && dig(connection.capabilities, 'tasks', 'requests', 'tools', 'call') !== undefined;
+    const needsTask = runsTasks && dig(tool?.value, 'execution', 'taskSupport') === 'required';
     const params = objectText({
       name: quote(name),
       arguments: connection.tape.vault.fillJson(args),

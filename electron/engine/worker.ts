@@ -4,13 +4,15 @@ import { errorMessage } from '#shared/format';
 import { Client } from './api/client';
 import { oncePerFrame } from './frame-throttle';
 import type { EngineStart, FromEngine, ToEngine } from './worker-protocol';
-import { App } from './workspace/app';
+import { App, firstSession } from './workspace/app';
 
 const clients = new Map<number, Client>();
 const publish = oncePerFrame(() => {
   for (const client of clients.values()) client.publish();
 });
-const app = new App(workerData as EngineStart, publish);
+const start = workerData as EngineStart;
+const app = new App(firstSession(start), publish);
+if (start.server) void app.workspace.connect(start.server);
 
 function showProblem(error: unknown): void {
   app.workspace.session.problem = errorMessage(error);
@@ -21,10 +23,7 @@ parentPort?.on('message', (message: ToEngine) => {
   switch (message.type) {
     case 'attach': {
       const { client } = message;
-      clients.set(
-        client,
-        new Client(app, (text) => parentPort?.postMessage({ client, text } satisfies FromEngine)),
-      );
+      clients.set(client, new Client(app, (text) => parentPort?.postMessage({ client, text } satisfies FromEngine)));
       return clients.get(client)?.publish();
     }
     case 'detach':

@@ -62,7 +62,8 @@ export class LogIndex {
     const { open, exchanges } = conversation;
     for (const [id, request] of open.out) {
       const state = this.rows.state(request.row);
-      if (request.stream?.lastEventId && (state === 'pending' || state === 'failed')) conversation.interrupted.set(id, request);
+      if (request.stream?.lastEventId && (state === 'pending' || state === 'failed'))
+        conversation.interrupted.set(id, request);
     }
     for (const waiting of [open.out, open.in, exchanges]) {
       for (const { row } of waiting.values()) {
@@ -155,7 +156,12 @@ export class LogIndex {
       rows.setState(row, 'pending');
       const lastEventId = headerValue(head.headers, 'last-event-id');
       const stream = conversation.streamFor(method, lastEventId);
-      conversation.exchanges.set(record.exchange ?? 0, { row, resumes: lastEventId !== undefined, stream, purpose: record.purpose });
+      conversation.exchanges.set(record.exchange ?? 0, {
+        row,
+        resumes: lastEventId !== undefined,
+        stream,
+        purpose: record.purpose,
+      });
       conversation.origin ??= /^https?:\/\/[^/]+/.exec(record.url ?? '')?.[0];
       conversation.sessionId ??= sessionId;
       return row;
@@ -215,7 +221,8 @@ export class LogIndex {
     const row = this.#newRow(record, number);
     if (starts.length > 0) this.#begin(thread, row, record.direction, starts, text, Array.isArray(value));
     else this.#labelOddity(row, record, messages[0], readable);
-    if (record.direction === 'out' && rows.kind(row) !== 'request') thread.conversation.unreadableRow = row;
+    if (record.direction === 'out' && (rows.kind(row) !== 'request' || Array.isArray(value)))
+      thread.conversation.unreadableRow = row;
     if (exchange && !rows.parent.get(row) && rows.kind(exchange.row) === 'request')
       rows.parent.set(row, rows.root(exchange.row));
     return row;

@@ -83,7 +83,9 @@ export class Connection {
       const { revision, capabilities } = await open({
         config,
         channel,
-        receiver, session, own: (resource) => this.#own(resource),
+        receiver,
+        session,
+        own: (resource) => this.#own(resource),
       });
       const transport = this.transport?.kind;
       if (!transport) throw new FailureError({ message: 'The server went away right after it had answered.' });
@@ -128,7 +130,12 @@ export class Connection {
 
   masked({ message, hint, output, cause }: Failure): Failure {
     const { vault } = this.tape;
-    return { cause, message: vault.mask(message), hint: hint && vault.mask(hint), output: output && vault.mask(output) };
+    return {
+      cause,
+      message: vault.mask(message),
+      hint: hint && vault.mask(hint),
+      output: output && vault.mask(output),
+    };
   }
 
   async #own<T extends Pick<Transport, 'close'>>(resource: T): Promise<T> {
@@ -142,14 +149,15 @@ export class Connection {
 
   lose(failure: Failure): void {
     this.channel.peer.detach('failed', failure);
-    if (failure.cause === 'session-lost') this.tape.record({ type: 'event', event: 'session-ended', message: failure.message });
+    if (failure.cause === 'session-lost')
+      this.tape.record({ type: 'event', event: 'session-ended', message: failure.message });
     if (!this.isOpen) return;
     void this.close();
     this.handlers.onLost?.(this.masked(failure));
   }
 
   /** Asks for every page. */
-  async list(kind: ListKind): Promise<Pages> {
+  async list(kind: ListKind, signal?: AbortSignal): Promise<Pages> {
     const { method } = LISTS[kind];
     const pager = new Pager(kind);
     const pages: Message[] = [];
@@ -157,6 +165,7 @@ export class Connection {
       const reply = await this.channel.request(
         method,
         pager.cursor === undefined ? undefined : objectText({ cursor: quote(pager.cursor) }),
+        { signal },
       );
       const result = resultOf(reply);
       if (reply.type !== 'response' || result === undefined)

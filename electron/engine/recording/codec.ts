@@ -3,14 +3,15 @@ import { asNumber, asString, dig, isObject, tryParse } from '#shared/json/value'
 import { serverConfigSchema } from '#shared/servers/config';
 import { isTraffic, sessionEditsSchema, textPayload, type Traffic, type WireRecord } from './records';
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 export const encodeFileHeader = (created: Date): string =>
   JSON.stringify({ wirelens: FORMAT_VERSION, format: 'recording', created: created.toISOString() });
 
 export function checkFileHeader(line: string, fileName: string): void {
   // A file that was cut inside its first line is a recording of nothing.
-  if (encodeFileHeader(new Date(0)).replace(/\d/g, '0').startsWith(line.replace(/\d/g, '0')) && !line.endsWith('}')) return;
+  if (encodeFileHeader(new Date(0)).replace(/\d/g, '0').startsWith(line.replace(/\d/g, '0')) && !line.endsWith('}'))
+    return;
   const header = tryParse(line.replace(/^\uFEFF/, ''));
   const version = dig(header, 'wirelens');
   if (typeof version === 'number' && version > FORMAT_VERSION) {

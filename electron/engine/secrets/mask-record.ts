@@ -37,7 +37,7 @@ function maskHead(text: string, policy: MaskPolicy): string {
 }
 
 /** Masks what a person sends or an authorization server returns, by the names of its members. */
-export function maskByName(text: string, hide: Hide): string {
+function maskByName(text: string, hide: Hide): string {
   return /^\s*[{[]/.test(text) ? hideInJson(text, hide) : hideInQuery(text, hide);
 }
 

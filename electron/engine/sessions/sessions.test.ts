@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createBirpc } from 'birpc';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -13,13 +13,13 @@ import { createApi } from '../api/client';
 import { LogView } from '../api/log';
 import { Recording } from '../recording/recording';
 import { rowAt } from '../views/rows';
-import { App } from '../workspace/app';
+import { App, firstSession } from '../workspace/app';
 import { recordingPath } from './folder';
 
 const SAMPLE = fromRoot('e2e/cases/format-1.wirelens');
 
 async function openApp(start = {}) {
-  const app = new App(start, () => {});
+  const app = new App(firstSession(start), () => {});
   onTestFinished(() => app.close());
   await app.workspace.session.loaded;
   const api = () => createApi(app, new LogView(app.workspace));
@@ -188,8 +188,9 @@ describe('damage', () => {
     const bytes = readFileSync(SAMPLE);
     const file = join(scratch(), 'cut.wirelens');
     const ends = [...bytes.entries()].flatMap(([at, byte]) => (byte === 0x0a ? [at] : []));
-    for (let length = 0; length <= bytes.length; length++) {
-      writeFileSync(file, bytes.subarray(0, length));
+    writeFileSync(file, bytes);
+    for (let length = bytes.length; length >= 0; length--) {
+      truncateSync(file, length);
       const recording = Recording.open(file);
       await recording.load();
       const { records, rows } = recording.index;

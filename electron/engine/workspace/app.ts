@@ -15,8 +15,20 @@ function lastSession(): Session | undefined {
   return id && path && existsSync(path) && !isLocked(path) ? Session.open(id) : undefined;
 }
 
-export const sessionAt = (path: string): Session =>
-  dirname(resolve(path)) === dataSubfolder('sessions') ? Session.open(basename(path, '.wirelens')) : Session.browse(path);
+const sessionAt = (path: string): Session =>
+  dirname(resolve(path)) === dataSubfolder('sessions')
+    ? Session.open(basename(path, '.wirelens'))
+    : Session.browse(path);
+
+/** The file that was asked for, a new session for a named server, or else where the person left off. */
+export function firstSession({ server, file }: EngineStart): Session {
+  try {
+    if (file !== undefined) return sessionAt(file);
+    return (server ? undefined : lastSession()) ?? Session.create();
+  } catch (error) {
+    return Object.assign(Session.create(), { problem: errorMessage(error) });
+  }
+}
 
 /** The running app: which session is open. */
 export class App {
@@ -25,17 +37,10 @@ export class App {
   #switching: Promise<unknown> = Promise.resolve();
 
   constructor(
-    { server, file }: EngineStart,
+    session: Session,
     readonly onChange: () => void,
   ) {
-    let session: Session | undefined;
-    try {
-      session = file === undefined ? (server ? undefined : lastSession()) : sessionAt(file);
-    } catch (error) {
-      session = Object.assign(Session.create(), { problem: errorMessage(error) });
-    }
-    this.workspace = this.#enter(session ?? Session.create());
-    if (server) void this.workspace.connect(server);
+    this.workspace = this.#enter(session);
   }
 
   #enter(session: Session): Workspace {

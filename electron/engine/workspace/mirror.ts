@@ -1,12 +1,15 @@
 import { objectText, quote } from '#shared/json/edit';
 import { asString, dig, type JsonObject } from '#shared/json/value';
 import { LIST_KINDS, LISTS, type ListKind } from '#shared/wire/lists';
+import { resultOf } from '../protocol/channel';
 import type { Connection } from '../protocol/connection';
 
-import { pause } from '../waiting';
+import type { Reply } from '../protocol/peer';
+import { pause, settlesWithin } from '../waiting';
 
 /** The least time between two listings, for a server that announces changes without end. */
 const RELIST_GAP_MS = 200;
+const ACKNOWLEDGEMENT_MS = 5000;
 
 /** Keeps the recording's copy of a server's lists, and the person's subscriptions, current for one connection. */
 export class Mirror {
@@ -14,6 +17,8 @@ export class Mirror {
   readonly listFailures: Partial<Record<ListKind, string>> = {};
   readonly #listing = new Map<ListKind, { again: boolean; done: Promise<void> }>();
   #listening = new AbortController();
+  /** Told of the stream's acknowledgement, or of the reply that ended it. */
+  #onListenAnswer: ((reply?: Reply) => void) | undefined;
 
   constructor(
     readonly connection: Connection,
@@ -65,6 +70,7 @@ export class Mirror {
 
   notice({ method, params }: JsonObject): void {
     if (method === 'notifications/message') return;
+    if (method === 'notifications/subscriptions/acknowledged') this.#onListenAnswer?.();
     for (const kind of LIST_KINDS)
       if (method === `notifications/${LISTS[kind].capability}/list_changed`) void this.#relist(kind);
     const uri = method === 'notifications/resources/updated' ? asString(dig(params, 'uri')) : undefined;
@@ -100,6 +106,7 @@ export class Mirror {
         signal,
         endless: true,
       });
+      if (!signal.aborted) this.#onListenAnswer?.(reply);
       if (reply.type !== 'unanswered' || reply.reason !== 'failed' || (reply.http?.status ?? 200) >= 300) return;
       if (performance.now() - opened > Math.max(reconnectIntervalMs, 5000)) attempt = 0;
       await pause(reconnectIntervalMs, connection.closing);
@@ -116,7 +123,13 @@ export class Mirror {
     }
     if (subscribed) this.subscriptions.set(uri, 0);
     else this.subscriptions.delete(uri);
-    if (connection.channel.modern) void this.#listen();
     this.onChange();
+    if (!connection.channel.modern) return;
+    const answered = new Promise<Reply | undefined>((resolve) => (this.#onListenAnswer = resolve));
+    void this.#listen();
+    const refusal = subscribed && (await settlesWithin(answered, ACKNOWLEDGEMENT_MS)) ? await answered : undefined;
+    if (!refusal || resultOf(refusal) !== undefined) return;
+    await this.setSubscribed(uri, false);
+    connection.expectResult(refusal, 'subscriptions/listen');
   }
 }
