@@ -1,20 +1,27 @@
 import { useEffect } from 'react';
 import { FirstScreen } from '../connect/FirstScreen';
+import { keepDesk } from '../desk/persistence';
 import { useLink, useLogState, useWorkspace } from '../engine';
+import { FileDrop } from '../sessions/FileDrop';
+import { SessionBar } from '../sessions/SessionBar';
 import { useSettings } from '../settings/store';
 import { Notice, PaneBoundary } from '../ui';
 import { Confirmer } from '../ui/confirm';
 import { deferred } from '../ui/deferred';
+import { Prompter } from '../ui/prompt';
 import { Toaster } from '../ui/toast';
 import styles from './app.module.css';
 
 const Workbench = deferred(() => import('./Workbench'));
 const SettingsDialog = deferred(() => import('../settings/SettingsDialog'));
 
+keepDesk();
+
 export function App() {
   const ready = useWorkspace((workspace) => workspace.ready);
   const hasServers = useWorkspace(({ servers }) => servers.length > 0);
-  const hasRows = useLogState(({ total }) => total > 0);
+  const hasRows = useLogState(({ total, progress }) => total > 0 || progress !== undefined);
+  const sessionId = useWorkspace(({ session }) => session?.id);
   const lost = useLink((link) => link.lost);
   const editing = useSettings((settings) => settings.config);
   useEffect(() => {
@@ -32,11 +39,14 @@ export function App() {
           }}
         />
       )}
-      <PaneBoundary name="The window">
+      <SessionBar />
+      <PaneBoundary key={sessionId} name="The window">
         {ready && (hasServers || hasRows ? <Workbench /> : <FirstScreen />)}
       </PaneBoundary>
       <PaneBoundary name="The settings">{editing && <SettingsDialog initial={editing} />}</PaneBoundary>
+      <FileDrop />
       <Confirmer />
+      <Prompter />
       <Toaster />
     </div>
   );

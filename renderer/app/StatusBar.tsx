@@ -1,8 +1,10 @@
 import { Check, SunMoon, TriangleAlert } from 'lucide-react';
 import { plural } from '#shared/format';
-import { useLogState } from '../engine';
+import { runCommand } from '../commands/command';
+import { useLogState, useWorkspace } from '../engine';
+import { renameCommand } from '../sessions/commands';
 import { useSelectedServer } from '../servers/actions';
-import { connectionFacts, StatusDot, STATUS_WORDS } from '../servers/status';
+import { connectionFacts, StatusDot, statusWord } from '../servers/status';
 import { Menu } from '../ui';
 import styles from './app.module.css';
 import { themeCommands } from './commands';
@@ -10,6 +12,7 @@ import { themeCommands } from './commands';
 export function StatusBar() {
   const server = useSelectedServer();
   const total = useLogState((log) => log.total);
+  const name = useWorkspace(({ session }) => session?.name);
   const writeError = useLogState((log) => log.writeError);
   return (
     <footer className={styles.status}>
@@ -17,10 +20,18 @@ export function StatusBar() {
         <>
           <StatusDot status={server.status} />
           <b>{server.config.name}</b>
-          <span>{[STATUS_WORDS[server.status.state], ...connectionFacts(server)].join(' · ')}</span>
+          <span>{[statusWord(server.status), ...connectionFacts(server)].join(' · ')}</span>
         </>
       )}
-      <span className={styles.count}>{plural(total, 'row')} ·</span>
+      <button
+        type="button"
+        className={styles.session}
+        title="Name the session"
+        onClick={() => void runCommand(renameCommand)}
+      >
+        {name}
+      </button>
+      <span className={styles.count}>· {plural(total, 'row')} ·</span>
       {writeError ? (
         <span role="alert" className={styles.unsaved} title={writeError}>
           <TriangleAlert /> Not saved: {writeError}

@@ -5,6 +5,8 @@ import { entryId, useDesk } from '../desk/store';
 import { useWorkspace } from '../engine';
 import { LogPanel } from '../log/LogPanel';
 import { useSelectedServer } from '../servers/actions';
+import { ChangeSummary } from '../servers/ChangeMarks';
+import { useRepeatedCalls } from '../sessions/repeated-calls';
 import { ServerPane } from '../servers/ServerPane';
 import { Sidebar } from '../servers/Sidebar';
 import { EntryView } from '../entry/EntryView';
@@ -20,7 +22,9 @@ const QuestionDock = deferred(() => import('../questions/QuestionDock'));
 function Stage() {
   const selection = useDesk((desk) => desk.selection);
   const server = useSelectedServer();
+  useRepeatedCalls();
   if (!server) return <FirstScreen compact />;
+  if (server.status.state === 'asking') return <ServerPane key={server.config.id} server={server} />;
   if (selection?.kind && selection.serverId === server.config.id) {
     return <EntryView key={entryId(selection)} server={server} at={selection} />;
   }
@@ -63,6 +67,7 @@ export default function Workbench() {
             collapsible="first"
           >
             <div className={styles.stage}>
+              <ChangeSummary />
               <PaneBoundary name="This pane">
                 <Stage />
               </PaneBoundary>

@@ -8,7 +8,7 @@ export interface Command extends MenuCommand {
   run: () => unknown;
 }
 
-export async function runCommand(command: Command): Promise<void> {
+export async function runCommand(command: Pick<Command, 'enabled' | 'run'>): Promise<void> {
   try {
     if (command.enabled?.() ?? true) await command.run();
   } catch (error) {

@@ -3,11 +3,20 @@ import { host } from '../host';
 import { logCommands } from '../log/commands';
 import { goToQuestion } from '../questions/commands';
 import { serverCommands } from '../servers/commands';
-import { entryCommands } from '../entry/commands';
+import { callCommand, entryCommands } from '../entry/commands';
+import { sessionCommands } from '../sessions/commands';
+import { offeringResume } from '../sessions/resume';
 import { runCommand, type Command } from './command';
 import { isShortcut } from './shortcuts';
 
-const commands: Command[] = [...serverCommands, ...entryCommands, goToQuestion, ...logCommands, ...appCommands];
+const commands: Command[] = [
+  ...sessionCommands,
+  ...serverCommands,
+  ...entryCommands.map((command) => (command === callCommand ? offeringResume(command) : command)),
+  goToQuestion,
+  ...logCommands,
+  ...appCommands,
+];
 
 function run(command: Command | undefined) {
   // A modal dialog has the person's attention, so nothing may happen behind it.

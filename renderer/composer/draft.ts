@@ -2,7 +2,7 @@ import type { Composition } from '#shared/api/protocol';
 import { errorMessage } from '#shared/format';
 import { withoutValue } from '#shared/json/edit';
 import { prettyJson } from '#shared/json/layout';
-import { dig, tryParse } from '#shared/json/value';
+import { asObject, asString, dig, tryParse } from '#shared/json/value';
 import { parseHeaderLine, type Header } from '#shared/wire/http-head';
 import { META } from '#shared/wire/revisions';
 
@@ -10,6 +10,14 @@ import { META } from '#shared/wire/revisions';
 export interface Draft {
   body: string;
   http?: { method: string; headers: string };
+}
+
+/** A stored draft may come from a stranger's file, in any shape. */
+export function readDraft(stored = ''): Draft | undefined {
+  const { body, http } = asObject(tryParse(stored));
+  if (typeof body !== 'string') return undefined;
+  const { method, headers } = asObject(http);
+  return { body, http: typeof method === 'string' ? { method, headers: asString(headers) ?? '' } : undefined };
 }
 
 export const draftOf = ({ body, http }: Composition): Draft => ({

@@ -4,7 +4,8 @@ import type { Row } from '#shared/log/rows';
 import { select, useDesk, type Selection } from '../desk/store';
 import { engine, useLink, useWorkspace } from '../engine';
 import type { Run } from '../entry/runs';
-import { compositionOf, draftOf, indented, withoutGenerated, type Draft } from './draft';
+import { resetWithSession } from '../sessions/lifetime';
+import { readDraft, compositionOf, draftOf, indented, withoutGenerated, type Draft } from './draft';
 
 /** Names both the draft and the call, since a server's composer has one of each. */
 export const composerId = (serverId: string): string => `${serverId}/composer`;
@@ -18,7 +19,7 @@ export function openComposer(serverId: string): void {
 
 export function useDraft(serverId: string): Draft | undefined {
   const saved = useDesk(({ drafts }) => drafts[composerId(serverId)]?.values);
-  return saved === undefined ? undefined : (JSON.parse(saved) as Draft);
+  return readDraft(saved);
 }
 
 export const saveDraft = (serverId: string, draft: Draft): void =>
@@ -31,6 +32,7 @@ export async function regenerate(serverId: string, body: string): Promise<void> 
 }
 
 const useRuns = create<Record<string, Run | undefined>>(() => ({}));
+resetWithSession(useRuns);
 
 export async function send(serverId: string, draft: Draft): Promise<void> {
   const setRun = (run?: Run) => useRuns.setState({ [serverId]: run });

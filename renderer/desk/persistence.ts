@@ -1,14 +1,65 @@
-// Session storage outlasts a reload but not the window, so a secret typed into a draft is not left behind.
-import { asObject, tryParse } from '#shared/json/value';
+// The desk is kept with its session. Restoring it only fills stores, and never calls or connects.
+import { engine, useLink, useWorkspace } from '../engine';
+import { restoreRow, setQuery, useLog } from '../log/store';
+import { toastError } from '../ui';
+import { readDesk } from './read-desk';
+import { useDesk } from './store';
 
-const KEY = 'desk';
-let unsaved: object | undefined;
+const SAVE_WITHIN_MS = 250;
 
-export const loadDesk = <Saved>(): Partial<Saved> =>
-  asObject(tryParse(sessionStorage.getItem(KEY) ?? '')) as Partial<Saved>;
+/** Absent until the session's desk has been read, so that an empty one never replaces it. */
+let restoredId: string | undefined;
+let timer: number | undefined;
 
-export function saveDesk(desk: object): void {
-  unsaved = desk;
+export function saveDeskNow(): void {
+  if (timer === undefined) return;
+  clearTimeout(timer);
+  timer = undefined;
+  if (restoredId === undefined || useLink.getState().lost) return;
+  const { query, activeId } = useLog.getState();
+  engine.saveDesk(restoredId, JSON.stringify({ ...useDesk.getState(), log: { query, activeId } })).catch(report);
 }
 
-addEventListener('pagehide', () => unsaved && sessionStorage.setItem(KEY, JSON.stringify(unsaved)));
+function saveSoon() {
+  if (restoredId !== undefined) timer ??= window.setTimeout(saveDeskNow, SAVE_WITHIN_MS);
+}
+
+/** A lost link has its own banner, and its return tries again. */
+function report(error: unknown) {
+  if (!useLink.getState().lost) toastError(error);
+}
+
+async function restore(sessionId: string): Promise<void> {
+  const { desk, log } = readDesk(await engine.loadDesk());
+  if (useWorkspace.getState().session?.id !== sessionId) return;
+  // What the person did while a large file was being read wins.
+  const touched = useDesk.getState() !== useDesk.getInitialState();
+  useDesk.setState(({ selection = desk.selection, drafts }) => ({
+    ...desk,
+    selection,
+    drafts: { ...desk.drafts, ...drafts },
+  }));
+  if (log.query && !useLog.getState().query) setQuery(log.query);
+  if (log.activeId !== undefined) restoreRow(log.activeId);
+  restoredId = sessionId;
+  if (touched) saveSoon();
+}
+
+export function keepDesk(): void {
+  useWorkspace.subscribe(({ session }, before) => {
+    if (!session || session.id === before.session?.id) return;
+    restoredId = undefined;
+    restore(session.id).catch(report);
+  });
+  useLink.subscribe(({ lost }) => {
+    const { session } = useWorkspace.getState();
+    if (lost || !session) return;
+    if (restoredId === undefined) restore(session.id).catch(report);
+    else saveSoon();
+  });
+  useDesk.subscribe(saveSoon);
+  useLog.subscribe(({ query, activeId }, before) => {
+    if (query !== before.query || activeId !== before.activeId) saveSoon();
+  });
+  addEventListener('pagehide', saveDeskNow);
+}

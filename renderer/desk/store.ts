@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Filling } from '#shared/entries/form';
 import type { ListKind } from '#shared/wire/lists';
-import { loadDesk, saveDesk } from './persistence';
+import { resetWithSession } from '../sessions/lifetime';
 
 export interface EntryRef {
   serverId: string;
@@ -26,8 +26,8 @@ export interface Desk {
   editorView: 'form' | 'json' | 'schema';
 }
 
-export const useDesk = create<Desk>(() => ({ drafts: {}, collapsed: [], editorView: 'form', ...loadDesk<Desk>() }));
-useDesk.subscribe(saveDesk);
+export const useDesk = create<Desk>(() => ({ drafts: {}, collapsed: [], editorView: 'form' }));
+resetWithSession(useDesk);
 
 export const entryId = ({ serverId, kind, key }: EntryRef): string => `${serverId}/${kind}/${key}`;
 

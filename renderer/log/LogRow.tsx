@@ -1,6 +1,6 @@
-import { ArrowLeft, ArrowRight, CircleDot, CircleX, Terminal, TriangleAlert } from 'lucide-react';
+import { ArrowLeft, ArrowRight, CircleDot, CircleX, StickyNote, Terminal, TriangleAlert } from 'lucide-react';
 import { memo, type Ref } from 'react';
-import { formatBytes, formatDuration } from '#shared/format';
+import { clip, formatBytes, formatDuration } from '#shared/format';
 import { isErrorState, statusLabel, type Row } from '#shared/log/rows';
 import styles from './list.module.css';
 import { visibleText } from './visible-text';
@@ -93,6 +93,11 @@ export const LogRow = memo(function LogRow(row: LogRowProps) {
         )}
         <span className={styles.method}>{visibleText(row.method)}</span>{' '}
         {row.name && <span className={styles.name}>{visibleText(row.name)} </span>}
+        {row.note && (
+          <span className={styles.note} title={clip(row.note, 1000)}>
+            <StickyNote role="img" aria-hidden={false} aria-label="Note" /> {clip(row.note, 60)}
+          </span>
+        )}
         <span className={styles.preview}>{visibleText(row.preview)}</span>
       </div>
       <div role="gridcell" data-column="status">

@@ -1,6 +1,8 @@
 import type { Command } from '../commands/command';
+import { engine } from '../engine';
 import { FILTER_BOX_ID } from './FilterBox';
-import { followTail } from './store';
+import { editNote, NOTE_SHORTCUT } from './notes';
+import { followTail, useLog } from './store';
 
 export const logCommands: Command[] = [
   {
@@ -9,6 +11,17 @@ export const logCommands: Command[] = [
     menu: 'View',
     shortcut: 'Mod+Shift+F',
     run: () => document.getElementById(FILTER_BOX_ID)?.focus(),
+  },
+  {
+    id: 'log.note',
+    title: 'Note on the Selected Row…',
+    menu: 'View',
+    shortcut: NOTE_SHORTCUT,
+    enabled: () => useLog.getState().activeId !== undefined,
+    async run() {
+      const { activeId } = useLog.getState();
+      if (activeId !== undefined) await editNote((await engine.detail(activeId)).row);
+    },
   },
   { id: 'log.follow', title: 'Go to the Latest Row', menu: 'View', run: followTail },
 ];

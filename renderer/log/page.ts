@@ -2,6 +2,7 @@ import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { Row } from '#shared/log/rows';
 import { engine, useLink, useLogState } from '../engine';
+import { resetWithSession } from '../sessions/lifetime';
 import { toastError } from '../ui';
 import { clamp, topOf } from './geometry';
 import { useLog } from './store';
@@ -18,6 +19,7 @@ interface Page {
 
 /** The only rows that the window holds. */
 const usePage = create<Page>(() => ({ start: 0, rows: [] }));
+resetWithSession(usePage);
 
 function rowsAroundView(margin: number) {
   const view = useLog.getState();

@@ -3,6 +3,7 @@ import type { Row } from '#shared/log/rows';
 import { canResend, editAndResend } from '../composer/store';
 import type { MenuItem } from '../ui';
 import { copySelection } from './copy';
+import { editNote, NOTE_SHORTCUT, setNote } from './notes';
 import { setQuery } from './store';
 
 const filterItem = (label: string, query: string): MenuItem => ({ label, run: () => setQuery(query) });
@@ -10,6 +11,10 @@ const filterItem = (label: string, query: string): MenuItem => ({ label, run: ()
 /** Each group is given the row under the pointer, which is part of the selection. */
 const GROUPS: ((row: Row) => MenuItem[])[] = [
   (row) => (canResend(row) ? [{ label: 'Edit and resend', run: () => editAndResend(row) }] : []),
+  (row) => [
+    { label: row.note ? 'Edit the note…' : 'Add a note…', shortcut: NOTE_SHORTCUT, run: () => editNote(row) },
+    ...(row.note ? [{ label: 'Remove the note', run: () => setNote(row.id, '') }] : []),
+  ],
   () => [
     { label: 'Copy message', shortcut: 'Mod+C', run: () => copySelection('message') },
     { label: 'Copy response', run: () => copySelection('response') },

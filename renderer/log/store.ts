@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { errorMessage } from '#shared/format';
-import { engine, useLink, useLogState } from '../engine';
+import { engine, useLink, useLogState, useWorkspace } from '../engine';
+import { resetWithSession } from '../sessions/lifetime';
 import { toastError } from '../ui';
 import { clamp, lastTop, topOf, type View } from './geometry';
 import { between, toggled, type Selection } from './selection';
@@ -26,6 +27,7 @@ export const useLog = create<LogStore>(() => ({
   seen: 0,
   selection: [],
 }));
+resetWithSession(useLog);
 
 export function scrollTo(position: number): void {
   const { matched } = useLogState.getState();
@@ -85,6 +87,22 @@ async function scrollToRow(id: number): Promise<boolean> {
 export function revealRow(rowId: number): void {
   selectRow(rowId);
   scrollToRow(rowId).then((found) => found || setQuery(''), toastError);
+}
+
+/** Selects a row of a reopened session once the file has been read that far, unless the person chose another meanwhile. */
+export function restoreRow(rowId: number): void {
+  const sessionId = useWorkspace.getState().session?.id;
+  const attempt = () => {
+    const wanted = useWorkspace.getState().session?.id === sessionId && useLog.getState().activeId === undefined;
+    const { total, progress } = useLogState.getState();
+    if (wanted && total < rowId && (total === 0 || progress !== undefined)) return;
+    stop();
+    if (!wanted || total < rowId) return;
+    selectRow(rowId);
+    scrollToRow(rowId).catch(toastError);
+  };
+  const stop = useLogState.subscribe(attempt);
+  attempt();
 }
 
 // Positions and ranges mean other rows under a new filter. The active row stays, and comes into view if it matches.

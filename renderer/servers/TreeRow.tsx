@@ -2,6 +2,7 @@ import { Ban, Braces, ChevronRight, FileText, MessageSquareText, TriangleAlert, 
 import { formatCount } from '#shared/format';
 import { setCollapsed } from '../desk/store';
 import { Menu } from '../ui';
+import { ChangeCount, ChangeMark } from './ChangeMarks';
 import { serverMenu } from './commands';
 import { LIST_TITLES } from './entries';
 import styles from './servers.module.css';
@@ -41,6 +42,7 @@ export function TreeRowContent({ node }: { node: TreeNode }) {
       <>
         <Icon />
         {name}
+        <ChangeMark serverId={node.server.config.id} id={node.id} />
         <Problem text={node.entry.problem} rejected={node.entry.rejected} />
       </>
     );
@@ -70,6 +72,7 @@ export function TreeRowContent({ node }: { node: TreeNode }) {
       {twisty}
       <StatusDot status={status} />
       {name}
+      <ChangeCount serverId={config.id} />
       <span className={styles.tag}>{transport && TRANSPORT_TAGS[transport]}</span>
       <Menu label={`Actions for ${config.name}`} items={serverMenu(node.server)} tabIndex={-1} />
     </>

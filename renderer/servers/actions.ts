@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { ServerState } from '#shared/api/servers';
+import type { ServerState, ServerStatus } from '#shared/api/servers';
 import type { ServerConfig } from '#shared/servers/config';
 import { select, useDesk } from '../desk/store';
 import { engine, useWorkspace } from '../engine';
@@ -25,3 +25,5 @@ export async function connect(config: ServerConfig): Promise<void> {
 
 export const isLive = ({ status }: ServerState): boolean =>
   status.state === 'connected' || status.state === 'connecting';
+
+export const isWaiting = (status: ServerStatus): boolean => status.state === 'failed' && status.retrying === true;

@@ -1,11 +1,23 @@
-import { Plug, RefreshCw, Settings2, SquarePen, Trash2, Unplug, type LucideIcon } from 'lucide-react';
+import {
+  CircleStop,
+  Link,
+  Play,
+  RefreshCw,
+  RotateCcw,
+  Settings2,
+  SquarePen,
+  Trash2,
+  Unplug,
+  type LucideIcon,
+} from 'lucide-react';
 import type { ServerState } from '#shared/api/servers';
 import type { Command } from '../commands/command';
 import { openComposer } from '../composer/store';
 import { engine } from '../engine';
+import { attach, canResume, resume } from '../sessions/resume';
 import { openSettings } from '../settings/store';
 import { askToConfirm, type MenuItem } from '../ui';
-import { connect, isLive, selectedServer, useAddServer } from './actions';
+import { connect, isLive, isWaiting, selectedServer, useAddServer } from './actions';
 
 export const SEARCH_BOX_ID = 'server-search';
 
@@ -20,13 +32,34 @@ interface ServerAction {
 }
 
 const ACTIONS: ServerAction[] = [
-  { id: 'connect', title: 'Reconnect', icon: Plug, shortcut: 'Mod+Shift+Enter', run: ({ config }) => connect(config) },
+  {
+    id: 'connect',
+    title: 'Restart',
+    icon: RotateCcw,
+    shortcut: 'Mod+Shift+Enter',
+    run: ({ config }) => connect(config),
+  },
+  { id: 'resume', title: 'Resume', icon: Play, enabled: canResume, run: resume },
   {
     id: 'disconnect',
     title: 'Disconnect',
     icon: Unplug,
-    enabled: isLive,
+    enabled: (server) => isLive(server) || isWaiting(server.status),
     run: ({ config }) => engine.disconnect(config.id),
+  },
+  {
+    id: 'endSession',
+    title: 'End Session',
+    icon: CircleStop,
+    enabled: (server) => canResume(server) || (server.stateful && server.status.state === 'connected'),
+    run: ({ config }) => engine.endSession(config.id),
+  },
+  {
+    id: 'attach',
+    title: 'Attach to a Session Id…',
+    icon: Link,
+    enabled: ({ config, transport }) => config.target.kind === 'url' && transport !== 'sse',
+    run: attach,
   },
   {
     id: 'refresh',

@@ -1,8 +1,10 @@
 // A copy of every server's lists, asked for again whenever the engine says that one has changed.
 import { create } from 'zustand';
-import type { Entry, ServerState } from '#shared/api/servers';
+import type { WorkspaceState } from '#shared/api/index';
+import type { Entry } from '#shared/api/servers';
 import { LIST_KINDS, type ListKind } from '#shared/wire/lists';
 import { engine, useWorkspace } from '../engine';
+import { resetWithSession } from '../sessions/lifetime';
 import { toastError } from '../ui';
 
 export type EntryLists = Record<string, Entry[] | undefined>;
@@ -17,10 +19,12 @@ export const LIST_TITLES: Record<ListKind, string> = {
 export const listId = (serverId: string, kind: ListKind): string => `${serverId}/${kind}`;
 
 export const useEntries = create<EntryLists>(() => ({}));
+resetWithSession(useEntries);
 
 const askedVersions = new Map<string, number | undefined>();
 
-function follow({ servers }: { servers: ServerState[] }) {
+function follow({ servers, session }: WorkspaceState, before?: WorkspaceState) {
+  if (session?.id !== before?.session?.id) askedVersions.clear();
   for (const { config, lists } of servers) {
     for (const kind of LIST_KINDS) {
       const id = listId(config.id, kind);

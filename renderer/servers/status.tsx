@@ -1,11 +1,13 @@
 import type { ServerState, ServerStatus } from '#shared/api/servers';
 import { TRANSPORT_NAMES } from '#shared/servers/describe';
-import { Button, Notice, toastError } from '../ui';
+import { Button, Notice } from '../ui';
 import { openSettings } from '../settings/store';
-import { connect } from './actions';
+import { ConnectionActions } from '../sessions/ConnectionActions';
+import { isDown, lostSession } from '../sessions/resume';
+import { isWaiting } from './actions';
 import styles from './servers.module.css';
 
-export const STATUS_WORDS: Record<ServerStatus['state'], string> = {
+const STATUS_WORDS: Record<ServerStatus['state'], string> = {
   disconnected: 'Disconnected',
   asking: 'Waiting for you',
   connecting: 'Connecting',
@@ -13,10 +15,21 @@ export const STATUS_WORDS: Record<ServerStatus['state'], string> = {
   failed: 'Failed',
 };
 
+export const statusWord = (status: ServerStatus): string =>
+  isWaiting(status) ? 'Waiting for the server' : STATUS_WORDS[status.state];
+
 /** Each state has its own shape, so colour is never the only sign. */
 export function StatusDot({ status }: { status: ServerStatus }) {
-  const word = STATUS_WORDS[status.state];
-  return <i role="img" aria-label={word} title={word} className={styles.dot} data-state={status.state} />;
+  const word = statusWord(status);
+  return (
+    <i
+      role="img"
+      aria-label={word}
+      title={word}
+      className={styles.dot}
+      data-state={isWaiting(status) ? 'connecting' : status.state}
+    />
+  );
 }
 
 export function connectionFacts({ transport, stateful, revision, status }: ServerState): string[] {
@@ -25,20 +38,26 @@ export function connectionFacts({ transport, stateful, revision, status }: Serve
   return [transport && TRANSPORT_NAMES[transport], session, revision].filter((fact) => fact !== undefined);
 }
 
-/** Why a server cannot be used, with the way back. Nothing while it is connected or connecting. */
-export function ConnectionNotice({ server: { config, status } }: { server: ServerState }) {
-  if (status.state === 'connected' || status.state === 'connecting') return null;
-  const failed = status.state === 'failed';
+function headline(server: ServerState): string {
+  const { config, status } = server;
+  if (isWaiting(status)) return `Waiting for ${config.name} to come back`;
+  if (lostSession(server)) return `${config.name} has forgotten the session`;
+  return status.state === 'failed' ? `No connection to ${config.name}` : `${config.name} is disconnected`;
+}
+
+/** Why a server cannot be used, with the way back. Nothing unless it is disconnected or has failed. */
+export function ConnectionNotice({ server }: { server: ServerState }) {
+  if (!isDown(server)) return null;
+  const { config, status } = server;
+  const failure = status.state === 'failed' ? status.failure : undefined;
   return (
     <Notice
-      tone={failed ? 'danger' : 'neutral'}
-      title={failed ? `No connection to ${config.name}` : `${config.name} is disconnected`}
-      failure={failed ? status.failure : undefined}
+      tone={isWaiting(status) ? 'warning' : failure ? 'danger' : 'neutral'}
+      title={headline(server)}
+      failure={failure}
       action={
         <>
-          <Button size="small" onClick={() => void connect(config).catch(toastError)}>
-            {failed ? 'Retry' : 'Reconnect'}
-          </Button>
+          <ConnectionActions server={server} />
           <Button size="small" onClick={() => openSettings(config)}>
             Edit settings
           </Button>

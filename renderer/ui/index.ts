@@ -12,3 +12,4 @@ export { Pane, PaneBody, PaneBoundary, PaneHeader } from './Pane';
 export { Split } from './Split';
 export { Tabs } from './Tabs';
 export { toast, toastError } from './toast';
+export { askForText } from './prompt';

@@ -1,9 +1,10 @@
-import { MousePointerClick, SquarePen } from 'lucide-react';
+import { MousePointerClick, SquarePen, StickyNote, X } from 'lucide-react';
 import { useState, type ComponentType } from 'react';
 import { formatTime } from './format-time';
 import type { RowDetail } from '#shared/log/rows';
 import { canResend, editAndResend } from '../../composer/store';
 import { EmptyState, IconButton, Notice, PaneBody, PaneHeader, Tabs, toastError } from '../../ui';
+import { editNote, NOTE_SHORTCUT, setNote } from '../notes';
 import { useLog } from '../store';
 import styles from './detail.module.css';
 import { EventsTab } from './EventsTab';
@@ -46,6 +47,12 @@ function RowDetails({ rowId }: { rowId: number }) {
         <span className={styles.when}>
           #{detail.row.id} · {formatTime(detail.row.time)}
         </span>
+        <IconButton
+          icon={StickyNote}
+          label={detail.row.note ? 'Edit the note' : 'Add a note'}
+          shortcut={NOTE_SHORTCUT}
+          onClick={() => void editNote(detail.row).catch(toastError)}
+        />
         {canResend(detail.row) && (
           <IconButton
             icon={SquarePen}
@@ -54,6 +61,16 @@ function RowDetails({ rowId }: { rowId: number }) {
           />
         )}
       </PaneHeader>
+      {detail.row.note && (
+        <div role="note" className={styles.rowNote}>
+          <p tabIndex={0}>{detail.row.note}</p>
+          <IconButton
+            icon={X}
+            label="Remove the note"
+            onClick={() => void setNote(detail.row.id, '').catch(toastError)}
+          />
+        </div>
+      )}
       <div role="tabpanel" aria-label={id} className={styles.column}>
         <View detail={detail} />
       </div>

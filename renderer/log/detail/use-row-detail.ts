@@ -2,6 +2,7 @@ import { useEffect, useState } from 'react';
 import { errorMessage } from '#shared/format';
 import type { RowDetail } from '#shared/log/rows';
 import { engine, useLogState } from '../../engine';
+import { useNoteEdits } from '../notes';
 
 const MIN_REST_MS = 200;
 /** Rests this many times as long as the last answer took, so that a huge row cannot keep the engine busy. */
@@ -14,6 +15,7 @@ const mayChange = ({ row, response }: RowDetail) =>
 /** The row's detail, kept fresh a few times a second at most. The row before it stands until the first answer. */
 export function useRowDetail(rowId: number): { detail?: RowDetail; error?: string } {
   const [answer, setAnswer] = useState<{ detail?: RowDetail; error?: string }>({});
+  const noteEdits = useNoteEdits();
   useEffect(() => {
     let wanted = true;
     let stopWaiting: (() => void) | undefined;
@@ -41,6 +43,6 @@ export function useRowDetail(rowId: number): { detail?: RowDetail; error?: strin
       wanted = false;
       stopWaiting?.();
     };
-  }, [rowId]);
+  }, [rowId, noteEdits]);
   return answer;
 }

@@ -1,0 +1,63 @@
+import type { ServerState } from '#shared/api/servers';
+import { runCommand } from '../commands/command';
+import { engine } from '../engine';
+import { connect } from '../servers/actions';
+import { Button } from '../ui';
+import { canResume, isDown, lostSession, resume } from './resume';
+
+function Action({
+  run,
+  primary,
+  ...rest
+}: {
+  run: () => unknown;
+  primary?: boolean;
+  title?: string;
+  children: string;
+}) {
+  return (
+    <Button size="small" variant={primary ? 'primary' : 'default'} onClick={() => void runCommand({ run })} {...rest} />
+  );
+}
+
+/** The ways to leave a server that is connected, or to get back to one that is not. */
+export function ConnectionActions({ server }: { server: ServerState }) {
+  const { config, status, stateful } = server;
+  const disconnect = () => engine.disconnect(config.id);
+  if (!isDown(server)) {
+    const inSession = stateful && status.state === 'connected';
+    return (
+      <>
+        <Action run={disconnect} title={inSession ? 'The server keeps the session, so it can be resumed' : undefined}>
+          Disconnect
+        </Action>
+        {inSession && (
+          <Action run={() => engine.endSession(config.id)} title="Sends DELETE, and the server forgets the session">
+            End session
+          </Action>
+        )}
+      </>
+    );
+  }
+  const failed = status.state === 'failed';
+  const resumes = canResume(server);
+  return (
+    <>
+      {!lostSession(server) && (
+        <Action
+          primary
+          run={() => resume(server)}
+          title={resumes ? 'Goes on under the same Mcp-Session-Id' : undefined}
+        >
+          {resumes ? 'Resume' : failed ? 'Retry' : 'Reconnect'}
+        </Action>
+      )}
+      {(resumes || lostSession(server)) && (
+        <Action primary={!resumes} run={() => connect(config)} title="Sends a new initialize, and goes on in this log">
+          New session
+        </Action>
+      )}
+      {failed && status.retrying && <Action run={disconnect}>Stop waiting</Action>}
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import { useEffect, useState } from 'react';
+import { toastError } from '../ui';
+import { EXTENSION, openRecording } from './actions';
+import styles from './sessions.module.css';
+
+async function openDropped(files: File[]): Promise<void> {
+  for (const file of files) {
+    const isRecording = file.name.endsWith(EXTENSION) || (await file.slice(0, 16).text()).startsWith('{"wirelens":');
+    if (!isRecording) throw new Error(`${file.name} is not a session file.`);
+    await openRecording(file);
+  }
+}
+
+const carriesFiles = (event: DragEvent) => event.dataTransfer?.types.includes('Files');
+
+/** Takes files that are dropped anywhere on the window. */
+export function FileDrop() {
+  const [hovering, setHovering] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    const on = (type: 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => void) =>
+      addEventListener(
+        type,
+        (event) => {
+          if (!carriesFiles(event)) return;
+          event.preventDefault();
+          event.stopPropagation();
+          handle(event);
+        },
+        { capture: true, signal: listening.signal },
+      );
+    on('dragover', () => setHovering(true));
+    on('dragleave', ({ relatedTarget }) => setHovering(relatedTarget !== null));
+    on('drop', ({ dataTransfer }) => {
+      setHovering(false);
+      openDropped([...(dataTransfer?.files ?? [])]).catch(toastError);
+    });
+    return () => listening.abort();
+  }, []);
+  return (
+    hovering && (
+      <div className={styles.drop}>Drop a session to open it, or a configuration to import it. Nothing runs.</div>
+    )
+  );
+}

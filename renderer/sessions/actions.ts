@@ -1,0 +1,70 @@
+import { create } from 'zustand';
+import type { SessionSummary } from '#shared/api/sessions';
+import { formatBytes } from '#shared/format';
+import { saveDeskNow } from '../desk/persistence';
+import { engine, useWorkspace } from '../engine';
+import { host } from '../host';
+import { askForText, askToConfirm, toast } from '../ui';
+
+export const EXTENSION = '.wirelens';
+
+/** Counts this window's changes to the list of sessions. */
+export const useSessionEdits = create(() => 0);
+const countEdit = () => useSessionEdits.setState((count) => count + 1, true);
+
+export async function newSession(): Promise<void> {
+  saveDeskNow();
+  await engine.newSession();
+}
+
+export async function openSession(id: string): Promise<void> {
+  saveDeskNow();
+  await engine.openSession(id);
+}
+
+export async function openRecording(file: File): Promise<void> {
+  const path = await host.pathOf(file);
+  saveDeskNow();
+  await engine.openFile(path, host.kind === 'browser');
+}
+
+export async function pickRecording(): Promise<void> {
+  const input = Object.assign(document.createElement('input'), { type: 'file', accept: EXTENSION });
+  await new Promise((settle) => {
+    input.onchange = input.oncancel = settle;
+    input.click();
+  });
+  const file = input.files?.[0];
+  if (file) await openRecording(file);
+}
+
+export async function saveSessionAs(): Promise<void> {
+  const name = useWorkspace.getState().session?.name.replace(/[^\p{L}\p{N}]+/gu, '-') ?? 'session';
+  saveDeskNow();
+  if (await host.saveFile(name.slice(0, 80) + EXTENSION, (path) => engine.saveSessionAs(path)))
+    toast('Saved as one file, with its secrets masked.', 'success');
+}
+
+export async function renameSession({ id, name }: { id: string; name: string }): Promise<void> {
+  const chosen = await askForText({ title: 'Name the session', label: 'Name', initial: name, action: 'Save' });
+  if (chosen === undefined) return;
+  await engine.renameSession(id, chosen);
+  countEdit();
+}
+
+export async function deleteSession({ id, name, source, bytes }: SessionSummary): Promise<void> {
+  const question = source
+    ? {
+        title: `Take ${name} off the list?`,
+        message: `The notes and drafts that you added go. ${source} stays as it is.`,
+        action: 'Remove',
+      }
+    : {
+        title: `Delete ${name}?`,
+        message: `Its log (${formatBytes(bytes)}), notes and drafts are deleted for good.`,
+        action: 'Delete',
+      };
+  if (!(await askToConfirm(question))) return;
+  await engine.deleteSession(id);
+  countEdit();
+}

@@ -1,0 +1,47 @@
+import type { ServerState } from '#shared/api/servers';
+import type { Command } from '../commands/command';
+import { engine, useWorkspace } from '../engine';
+import { selectedServer } from '../servers/actions';
+import { askForText, askToConfirm } from '../ui';
+
+export const isDown = ({ status }: ServerState): boolean =>
+  status.state === 'disconnected' || status.state === 'failed';
+
+export const lostSession = ({ status }: ServerState): boolean =>
+  status.state === 'failed' && status.failure.cause === 'session-lost';
+
+export const canResume = (server: ServerState): boolean => isDown(server) && server.resumable && !lostSession(server);
+
+/** Continues the server's session where there is one, and otherwise connects anew. */
+export const resume = (server: ServerState): Promise<void> =>
+  lostSession(server) ? engine.connect(server.config) : engine.resume(server.config.id);
+
+export const resumeAll = (): Promise<unknown> =>
+  Promise.all(useWorkspace.getState().servers.filter(isDown).map(resume));
+
+export async function attach({ config }: ServerState): Promise<void> {
+  const sessionId = await askForText({
+    title: `Attach to a session of ${config.name}`,
+    message: 'Paste the id of a session that another client began. Wirelens joins it without a new initialize.',
+    label: 'Mcp-Session-Id',
+    action: 'Attach',
+  });
+  if (sessionId) await engine.resume(config.id, sessionId);
+}
+
+/** Asking for a call while its server is down offers to resume. The call itself waits to be asked for again. */
+export const offeringResume = (call: Command): Command => ({
+  ...call,
+  enabled: undefined,
+  async run() {
+    if (call.enabled?.()) return call.run();
+    const server = selectedServer();
+    if (!server || !isDown(server)) return undefined;
+    const agreed = await askToConfirm({
+      title: `${server.config.name} is not connected`,
+      message: `${canResume(server) ? 'Resume its session' : 'Connect to it'}, then call again. Your arguments and the log are kept.`,
+      action: canResume(server) ? 'Resume' : 'Connect',
+    });
+    return agreed && resume(server);
+  },
+});
