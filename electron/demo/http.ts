@@ -7,6 +7,7 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
 import { foreignReason } from '../web/loopback';
+import { createEventStore } from './event-store';
 import { urisOf } from './resources';
 import { createDemoServer, createLastingDemoServer } from './server';
 import { TaskStore } from './tasks';
@@ -24,8 +25,8 @@ function withHeadAtOnce(response: Response): Response {
   return new Response(response.body?.pipeThrough(emptyFirst), response);
 }
 
-/** The 2025 revisions need a session for elicitation, subscriptions and cancelling. */
-function sessionHandler(store: TaskStore): (request: Request) => Promise<Response> {
+/** The 2025 revisions need a session for elicitation, subscriptions and cancelling. Without a `store`, each session has its own tasks and can resume its streams. */
+function sessionHandler(store?: TaskStore): (request: Request) => Promise<Response> {
   const sessions = new Map<string, WebStandardStreamableHTTPServerTransport>();
   return async (request) => {
     const sessionId = request.headers.get('mcp-session-id');
@@ -43,6 +44,7 @@ function sessionHandler(store: TaskStore): (request: Request) => Promise<Respons
     }
     const transport = new WebStandardStreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
+      eventStore: store ? undefined : createEventStore(),
       async onsessioninitialized(id) {
         sessions.set(id, transport);
         const [oldest] = sessions.values();
@@ -50,7 +52,7 @@ function sessionHandler(store: TaskStore): (request: Request) => Promise<Respons
       },
     });
     transport.onclose = () => sessions.delete(transport.sessionId ?? '');
-    await createLastingDemoServer(store).connect(transport);
+    await createLastingDemoServer(store ?? new TaskStore()).connect(transport);
     const response = await transport.handleRequest(request);
     if (!transport.sessionId) await transport.close();
     return response;
@@ -58,15 +60,17 @@ function sessionHandler(store: TaskStore): (request: Request) => Promise<Respons
 }
 
 /** Serves both eras, with one set of tasks for all clients. */
-export function createDemoHttpServer(): Server {
+function sharedHandler(): (request: Request) => Promise<Response> {
   const store = new TaskStore();
   const legacy = sessionHandler(store);
   const modern = createMcpHandler(() => createDemoServer(store), { legacy: 'reject' });
   store.watch((id) => urisOf(id).forEach((uri) => modern.notify.resourceUpdated(uri)));
-  const serve = toNodeHandler({
-    fetch: async (request) => ((await isLegacyRequest(request)) ? legacy(request) : modern.fetch(request)),
-  });
+  return async (request) => ((await isLegacyRequest(request)) ? legacy(request) : modern.fetch(request));
+}
 
+/** `stateful` serves only the 2025 revisions, since the later ones have no sessions. */
+export function createDemoHttpServer(stateful: boolean): Server {
+  const serve = toNodeHandler({ fetch: stateful ? sessionHandler() : sharedHandler() });
   return createServer((request, response) => {
     const refuse = (status: number, message: string) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(errorBody(message)));
