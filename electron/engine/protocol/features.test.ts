@@ -143,7 +143,7 @@ describe('schemas', () => {
   );
 });
 
-it('reports a refused subscription in 2026-07-28, and does not keep it', async () => {
+test('reports a refused subscription in 2026-07-28, and does not keep it', async () => {
   const { api, server } = await connectTo(scripted(MODERN, {}));
   await expect(api.setSubscribed(server.id, 'notes://1', true)).rejects.toThrow('refused subscriptions/listen');
   expect(server.state().subscriptions).toEqual([]);
