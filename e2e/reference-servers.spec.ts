@@ -54,6 +54,16 @@ test('every tool, resource and prompt of server-everything works', async ({ app 
   await question.getByLabel('name', { exact: true }).fill('Tester');
   await answer('Accept');
   await expect(result).toContainText('Name: Tester');
+  await open('trigger-sampling-request-async');
+  await send({ prompt: 'Name a bird' });
+  await question.getByRole('textbox', { name: 'Reply' }).fill('Wren');
+  await answer('Send reply');
+  await expect(result).toContainText(/COMPLETED.*Wren/s);
+  await open('trigger-elicitation-request-async');
+  await send();
+  await question.getByLabel('name', { exact: true }).fill('Later');
+  await answer('Accept');
+  await expect(result).toContainText(/COMPLETED.*Later/s);
   await open('trigger-url-elicitation');
   await send({ url: 'http://127.0.0.1/sign-in', errorPath: true });
   await expect(result).toContainText(/-32042.*https:\/\/modelcontextprotocol.io/);

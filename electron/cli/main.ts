@@ -13,6 +13,8 @@ import { declareMock } from './declare/mock';
 import { declareOpen } from './declare/open';
 import { declareReplay } from './declare/replay';
 import { declareSend } from './declare/send';
+import { declareTap } from './declare/tap';
+import { declareCheck } from './declare/check';
 import { EXIT_FAILURE, reportProblem } from './output';
 import { splitArgv } from './target';
 
@@ -33,6 +35,8 @@ const COMMANDS = [
   declareReplay,
   declareMock,
   declareContract,
+  declareCheck,
+  declareTap,
   declareImport,
   declareDemo,
   declareOpen,

@@ -3,11 +3,11 @@ import { useState, type ReactNode } from 'react';
 import { isWebUrl } from '#shared/api/host';
 import { initialValue } from '#shared/forms/initial';
 import { objectText, quote } from '#shared/json/edit';
-import { textAt } from '#shared/json/spans';
+import { stringAt, textAt } from '#shared/json/spans';
 import { ValueEditor } from '../forms/ValueEditor';
 import { host } from '../host';
 import { Button, Notice, PaneBody, Tabs } from '../ui';
-import { shown, stringAt, type QuestionProps } from './params';
+import { shown, type QuestionProps } from './params';
 import styles from './questions.module.css';
 
 const VIEWS = [

@@ -2,7 +2,7 @@ import { ChevronDown, ChevronLeft, ChevronRight, ChevronUp, MessageCircleQuestio
 import { useState } from 'react';
 import type { Answer, OpenQuestion } from '#shared/api/protocol';
 import { errorMessage } from '#shared/format';
-import { stringAt } from './params';
+import { stringAt } from '#shared/json/spans';
 import { engine, useWorkspace } from '../engine';
 import { IconButton, Notice, PaneBoundary, PaneHeader } from '../ui';
 import { QUESTION_DOCK_ID } from './commands';

@@ -1,9 +1,9 @@
 import { useMemo, useState } from 'react';
 import { plural } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
-import { entriesAt, itemsAt, textAt } from '#shared/json/spans';
+import { stringAt, entriesAt, itemsAt, textAt } from '#shared/json/spans';
 import { Button, PaneBody, Tabs, TextArea } from '../ui';
-import { shown, stringAt, type QuestionProps } from './params';
+import { shown, type QuestionProps } from './params';
 import styles from './questions.module.css';
 
 const VIEWS = [

@@ -2,6 +2,9 @@
 import type { ActiveCall, CallsApi } from './calls';
 import type { SessionsApi, SessionState } from './sessions';
 import type { LibraryApi } from './library';
+import type { TapApi } from './tap';
+import type { CheckApi } from './check';
+import type { FindingsApi } from './findings';
 import type { ContractApi } from './contract';
 import type { MockApi } from './mock';
 import type { ReplayApi } from './replay';
@@ -26,6 +29,9 @@ export type EngineApi = ServersApi &
   ProtocolApi &
   SessionsApi &
   LibraryApi &
+  TapApi &
+  CheckApi &
+  FindingsApi &
   ContractApi &
   MockApi &
   ReplayApi &

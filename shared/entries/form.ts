@@ -1,10 +1,9 @@
 // From the definition of a tool, resource, template or prompt to the params of its request, and back.
 import { objectText, quote, withoutValue } from '../json/edit';
 import { compactJson } from '../json/layout';
-import { entriesAt, itemsAt, textAt } from '../json/spans';
+import { entriesAt, itemsAt, stringAt, textAt } from '../json/spans';
 import { syntaxProblem } from '../json/syntax';
 import { typeOfText } from '../json/tree';
-import { asString, tryParse } from '../json/value';
 import { LISTS, type ListKind } from '../wire/lists';
 import { META } from '../wire/revisions';
 import { objectSchema } from './object-schema';
@@ -33,8 +32,6 @@ export interface Filling {
   meta?: string;
   asTask?: boolean;
 }
-
-const stringAt = (json: string, ...path: string[]) => asString(tryParse(textAt(json, ...path) ?? ''));
 
 function promptSchema(definition: string): string {
   const properties = new Map<string, string>();

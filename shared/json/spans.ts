@@ -1,6 +1,8 @@
 // Finds values inside valid JSON text without parsing them, so digits, key order and duplicate keys survive.
 // Nothing here recurses, so depth costs no stack.
 
+import { asString, tryParse } from './value';
+
 export interface Span {
   start: number;
   end: number;
@@ -116,3 +118,7 @@ export function entriesAt(text: string, ...path: JsonPath): [key: string | numbe
 
 export const itemsAt = (text: string, ...path: JsonPath): string[] =>
   entriesAt(text, ...path).flatMap(([key, item]) => (typeof key === 'number' ? [item] : []));
+
+/** The string at `path`, decoded, if it is one. */
+export const stringAt = (text: string, ...path: JsonPath): string | undefined =>
+  asString(tryParse(textAt(text, ...path) ?? ''));

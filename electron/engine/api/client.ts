@@ -3,6 +3,9 @@ import { rpcOptions, type EngineApi, type EngineEvents } from '#shared/api/index
 import type { App } from '../workspace/app';
 import { callsApi } from './calls';
 import { libraryApi } from './library';
+import { tapApi } from './tap';
+import { checkApi } from './check';
+import { findingsApi } from './findings';
 import { contractApi } from './contract';
 import { mockApi } from './mock';
 import { replayApi } from './replay';
@@ -25,6 +28,9 @@ export function createApi(app: App, view: LogView): EngineApi {
     ...callsApi(workspace),
     ...protocolApi(workspace),
     ...sessionsApi(app),
+    ...tapApi(view),
+    ...checkApi(view),
+    ...findingsApi(view),
     ...contractApi(view),
     ...mockApi(view),
     ...replayApi(view),

@@ -4,7 +4,7 @@ import { asObject, asString, dig, type JsonObject } from '#shared/json/value';
 import type { ClientCapability, ServerOptions } from '#shared/servers/config';
 import type { Header } from '#shared/wire/http-head';
 import { mirroredHeaders } from '#shared/wire/mcp-headers';
-import { isModern, META, TASKS_EXTENSION } from '#shared/wire/revisions';
+import { isModern, META, NEWEST_LEGACY_REVISION, TASKS_EXTENSION } from '#shared/wire/revisions';
 import { VERSION } from '../version';
 
 export const clientInfo = ({ clientName }: ServerOptions): JsonObject => ({ name: clientName, version: VERSION });
@@ -23,6 +23,13 @@ export function clientCapabilities({ capabilities }: ServerOptions, revision: st
   if (has('sampling')) declared.sampling = revision >= '2025-11-25' ? { tools: {} } : {};
   if (has('roots')) declared.roots = modern ? {} : { listChanged: true };
   if (has('tasks') && modern) declared.extensions = { [TASKS_EXTENSION]: {} };
+  if (has('tasks') && revision === NEWEST_LEGACY_REVISION && (declared.sampling || declared.elicitation)) {
+    const requests = {
+      sampling: declared.sampling && { createMessage: {} },
+      elicitation: declared.elicitation && { create: {} },
+    };
+    declared.tasks = { list: {}, cancel: {}, requests };
+  }
   return declared;
 }
 

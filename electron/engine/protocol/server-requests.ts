@@ -4,8 +4,9 @@ import { textAt } from '#shared/json/spans';
 import { asString, dig, tryParse, type JsonObject } from '#shared/json/value';
 import type { ClientCapability } from '#shared/servers/config';
 import { idKey } from '#shared/wire/message';
-import { ERROR_CODE, META } from '#shared/wire/revisions';
+import { ERROR_CODE, META, NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
 import type { Channel } from './channel';
+import { ClientTasks, refusal } from './client-tasks';
 import type { ServerRequest } from './peer';
 
 /** Resolves to `undefined` if `signal` withdraws the question. */
@@ -20,11 +21,10 @@ function capabilityFor({ method, params }: Question): ClientCapability | undefin
   return dig(tryParse(params), 'mode') === 'url' ? 'elicitation-url' : 'elicitation-form';
 }
 
-const refusal = (code: number, message: string): Answer => ({ error: JSON.stringify({ code, message }) });
-
 /** Answers what a server asks, whether as its own request or inside an `input_required` result. */
 export class ServerRequests {
   readonly #open = new Map<string, AbortController>();
+  readonly #tasks = new ClientTasks();
 
   constructor(
     private readonly channel: Channel,
@@ -35,10 +35,16 @@ export class ServerRequests {
     const { options, peer } = this.channel;
     const { method } = question;
     if (method === 'ping') return { result: '{}' };
+    const runsTasks = this.channel.revision === NEWEST_LEGACY_REVISION && options.capabilities.includes('tasks');
+    if (runsTasks && /^tasks\/(?:get|result|cancel|list)$/.test(method)) return this.#tasks.answer(question);
+    const { ask } = this;
     const needed = capabilityFor(question);
     if (needed && options.capabilities.includes(needed)) {
       if (needed === 'roots') return { result: JSON.stringify({ roots: options.roots }) };
-      if (this.ask) return peer.holding(this.ask(question, signal));
+      if (ask) {
+        const asked = (withdrawn: AbortSignal) => peer.holding(ask(question, withdrawn));
+        return runsTasks && textAt(question.params, 'task') ? this.#tasks.start(asked) : asked(signal);
+      }
     }
     return method === 'elicitation/create' && options.capabilities.some((name) => name.startsWith('elicitation'))
       ? refusal(INVALID_PARAMS, 'This client did not declare that mode of elicitation.')
@@ -70,6 +76,7 @@ export class ServerRequests {
   }
 
   withdrawAll(): void {
+    this.#tasks.withdrawAll();
     for (const withdrawn of this.#open.values()) withdrawn.abort();
   }
 }

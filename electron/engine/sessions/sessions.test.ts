@@ -47,7 +47,7 @@ async function launch(...args) {
     {
       ...rpcOptions,
       post: (text) => socket.send(text),
-      on: (listener) => socket.on('message', (data) => listener(data.toString())),
+      on: (listener) => socket.on('message', (data) => listener(Buffer.concat([data].flat()).toString())),
     },
   );
   await once(socket, 'open');

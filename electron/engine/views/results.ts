@@ -5,7 +5,7 @@ import { childSpans, spanAt, textAt, type JsonPath } from '#shared/json/spans';
 import { typeOfText } from '#shared/json/tree';
 import { asNumber, asString, dig } from '#shared/json/value';
 import { limits } from '#shared/limits';
-import type { Row, ShownText } from '#shared/log/rows';
+import type { Row, RowState, ShownText } from '#shared/log/rows';
 import { answerIn, type AnswerPlace } from '#shared/wire/answer';
 import { kindOf, messagesIn } from '#shared/wire/message';
 import { failureFromText } from '../failure';
@@ -27,6 +27,18 @@ const answerRowOf = ({ index }: Recording, row: number): number => index.rows.an
 function answerPlace(recording: Recording, row: number, response: unknown): AnswerPlace {
   const answerRow = answerRowOf(recording, row);
   return answerIn(answerRow === row ? '' : recording.index.rows.methodOf(answerRow), response);
+}
+
+/** A poll that reports a failed or cancelled task is itself a success, so its state is not the call's. */
+function finalState(recording: Recording, row: number): RowState {
+  const { rows } = recording.index;
+  const answerRow = answerRowOf(recording, row);
+  const state = rows.state(answerRow);
+  if (state !== 'ok' || answerRow === row || !rows.methodOf(answerRow).startsWith('tasks/')) return state;
+  const place = answerPlace(recording, row, responseOf(recording, answerRow)?.value);
+  if (place.type === 'ended') return place.status === 'cancelled' ? 'cancelled' : 'failed';
+  if (place.type === 'result') return dig(place.value, 'isError') === true ? 'tool-error' : 'ok';
+  return place.type === 'error' ? 'error' : 'pending';
 }
 
 export function answerText(recording: Recording, row: number): ShownText {
@@ -132,7 +144,7 @@ export function runsOf(recording: Recording, serverId: string, method: string, n
   for (let row = rows.count; nameWord !== undefined && row > 0 && runs.length < MAX_RUNS; row--) {
     if (rows.name.get(row) !== nameWord || rows.method.get(row) !== methodWord || rows.parent.get(row)) continue;
     if (index.conversation(rows.connection.get(row))?.server.id !== serverId || rows.state(row) === 'none') continue;
-    runs.push({ ...rowAt(recording, row), state: rows.state(answerRowOf(recording, row)) });
+    runs.push({ ...rowAt(recording, row), state: finalState(recording, row) });
   }
   return runs;
 }

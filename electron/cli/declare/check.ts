@@ -1,0 +1,3 @@
+import type { Declare } from './declare';
+
+export const declareCheck: Declare = () => {};
