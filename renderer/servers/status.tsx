@@ -3,7 +3,7 @@ import { TRANSPORT_NAMES } from '#shared/servers/describe';
 import { Button, Notice } from '../ui';
 import { openSettings } from '../settings/store';
 import { ConnectionActions } from '../sessions/ConnectionActions';
-import { isDown, lostSession } from '../sessions/resume';
+import { isDown } from '../sessions/resume';
 import { isWaiting } from './actions';
 import styles from './servers.module.css';
 
@@ -38,10 +38,8 @@ export function connectionFacts({ transport, stateful, revision, status }: Serve
   return [transport && TRANSPORT_NAMES[transport], session, revision].filter((fact) => fact !== undefined);
 }
 
-function headline(server: ServerState): string {
-  const { config, status } = server;
+function headline({ config, status }: ServerState): string {
   if (isWaiting(status)) return `Waiting for ${config.name} to come back`;
-  if (lostSession(server)) return `${config.name} has forgotten the session`;
   return status.state === 'failed' ? `No connection to ${config.name}` : `${config.name} is disconnected`;
 }
 

@@ -1,7 +1,7 @@
 import type { ServerState } from '#shared/api/servers';
 import { runCommand } from '../commands/command';
 import { engine } from '../engine';
-import { connect } from '../servers/actions';
+import { connect, isWaiting } from '../servers/actions';
 import { Button } from '../ui';
 import { canResume, isDown, lostSession, resume } from './resume';
 
@@ -39,6 +39,7 @@ export function ConnectionActions({ server }: { server: ServerState }) {
       </>
     );
   }
+  if (isWaiting(status)) return <Action run={disconnect}>Stop waiting</Action>;
   const failed = status.state === 'failed';
   const resumes = canResume(server);
   return (
@@ -57,7 +58,6 @@ export function ConnectionActions({ server }: { server: ServerState }) {
           New session
         </Action>
       )}
-      {failed && status.retrying && <Action run={disconnect}>Stop waiting</Action>}
     </>
   );
 }

@@ -20,7 +20,7 @@ function Fact({ icon: Icon, warns, children }: { icon: LucideIcon; warns?: boole
 export function SessionBar() {
   const session = useWorkspace((workspace) => workspace.session);
   // A lone server has its own notice, with the same offer.
-  const down = useWorkspace(({ servers }) => (servers.length > 1 && servers.every(isDown) ? servers.length : 0));
+  const down = useWorkspace(({ servers }) => servers.length > 1 && servers.every(isDown));
   if (!session) return null;
   const { source, following, damagedLines, problem } = session;
   if (!source && !following && !damagedLines && !problem && !down) return null;
@@ -42,9 +42,9 @@ export function SessionBar() {
           {plural(damagedLines, 'damaged line')} left out. The rest is intact.
         </Fact>
       )}
-      {down > 0 && !following && (
+      {down && !following && (
         <Fact icon={Unplug}>
-          None of the {down} servers is connected.{' '}
+          No server is connected.{' '}
           <Button
             size="small"
             variant="primary"

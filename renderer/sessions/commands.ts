@@ -41,7 +41,7 @@ export const resumeAllCommand: Command = {
   id: 'session.resume',
   title: 'Resume All Servers',
   menu: 'Server',
-  shortcut: 'Mod+Shift+U',
+  shortcut: 'Mod+Shift+Y',
   enabled: () => useWorkspace.getState().servers.some(isDown),
   run: resumeAll,
 };

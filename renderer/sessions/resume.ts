@@ -36,7 +36,7 @@ export const offeringResume = (call: Command): Command => ({
   async run() {
     if (call.enabled?.()) return call.run();
     const server = selectedServer();
-    if (!server || !isDown(server)) return undefined;
+    if (!server || !isDown(server) || !document.getElementById(call.id)) return undefined;
     const agreed = await askToConfirm({
       title: `${server.config.name} is not connected`,
       message: `${canResume(server) ? 'Resume its session' : 'Connect to it'}, then call again. Your arguments and the log are kept.`,

@@ -1,4 +1,4 @@
-import { MousePointerClick, SquarePen, StickyNote, X } from 'lucide-react';
+import { MousePointerClick, SquarePen, StickyNote, Trash2 } from 'lucide-react';
 import { useState, type ComponentType } from 'react';
 import { formatTime } from './format-time';
 import type { RowDetail } from '#shared/log/rows';
@@ -65,7 +65,7 @@ function RowDetails({ rowId }: { rowId: number }) {
         <div role="note" className={styles.rowNote}>
           <p tabIndex={0}>{detail.row.note}</p>
           <IconButton
-            icon={X}
+            icon={Trash2}
             label="Remove the note"
             onClick={() => void setNote(detail.row.id, '').catch(toastError)}
           />
