@@ -76,7 +76,8 @@ export class LineFile {
     this.#buffer = buffer;
   }
 
-  flush(): void {
+  /** `last` says that there will be no other try. */
+  flush(last = false): void {
     this.#flushQueued = false;
     let done = 0;
     try {
@@ -88,7 +89,7 @@ export class LineFile {
       const fate =
         waiting > limits.messageBytes
           ? 'newer traffic is being lost'
-          : `the newest ${formatBytes(waiting)} wait in memory`;
+          : `the newest ${formatBytes(waiting)} ${last ? 'could not be kept' : 'wait in memory until there is room'}`;
       this.writeError = `${cause}, so the recording is not being saved. Earlier traffic is safe, and ${fate}.`;
     }
     if (done > 0) this.#buffer.copyWithin(0, done, this.#buffered);
@@ -112,7 +113,7 @@ export class LineFile {
   }
 
   close(): void {
-    this.flush();
+    this.flush(true);
     this.#buffered = 0;
     closeSync(this.#fd);
   }
