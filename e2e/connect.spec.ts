@@ -141,7 +141,8 @@ test('pasted config is reviewed before it connects, and its secret is masked unt
     page,
     JSON.stringify({ mcpServers: { tasks: { url: await servers.demo(), headers: { Authorization: token } } } }),
   );
-  await page.getByRole('button', { name: 'Save and connect' }).click();
+  await page.getByRole('button', { name: 'Import and connect' }).click();
+  await page.getByRole('button', { name: 'Trust and connect' }).click();
   await expect(statusBar(page)).toContainText(/tasks.*Connected/);
   await page.keyboard.press('ControlOrMeta+,');
   const value = page.getByRole('textbox', { name: 'value of header 1' });

@@ -1,9 +1,10 @@
-import { Play, Settings2 } from 'lucide-react';
+import { FileInput, Play, Settings2 } from 'lucide-react';
 import { useId, useState } from 'react';
 import { errorMessage } from '#shared/format';
 import type { ServerConfig } from '#shared/servers/config';
-import { describeTarget } from '#shared/servers/describe';
-import { newServer, parseTarget } from '#shared/servers/target';
+import { looksLikeConfig, newServer, parseTarget } from '#shared/servers/target';
+import { withTypedVariables } from '#shared/servers/variables';
+import { openImport } from '../library/store';
 import { connect } from '../servers/actions';
 import { openSettings } from '../settings/store';
 import { Button, IconButton, TextArea, toastError } from '../ui';
@@ -13,7 +14,6 @@ import styles from './connect.module.css';
 export function ConnectBox({ onDone }: { onDone?: () => void }) {
   const [text, setText] = useState('');
   const [problem, setProblem] = useState<string>();
-  const [offered, setOffered] = useState<ServerConfig[]>([]);
   const problemId = useId();
 
   function start(config: ServerConfig) {
@@ -26,13 +26,15 @@ export function ConnectBox({ onDone }: { onDone?: () => void }) {
     onDone?.();
   }
 
-  async function read(next: (config: ServerConfig) => void) {
+  function startImport(pasted?: string) {
+    onDone?.();
+    openImport(pasted === undefined ? undefined : { text: pasted });
+  }
+
+  function read(next: (config: ServerConfig) => void) {
     try {
-      if (!text.trimStart().startsWith('{')) return next(newServer(parseTarget(text)));
-      // A pasted configuration can hold more than the eye takes in, so it is reviewed before anything runs.
-      const servers = (await import('./pasted-config')).serversInConfig(text);
-      if (servers.length === 1) servers.forEach(review);
-      else setOffered(servers);
+      if (looksLikeConfig(text)) startImport(text);
+      else next(withTypedVariables(newServer(parseTarget(text))));
     } catch (error) {
       setProblem(errorMessage(error));
     }
@@ -53,21 +55,20 @@ export function ConnectBox({ onDone }: { onDone?: () => void }) {
           onChange={(event) => {
             setText(event.target.value);
             setProblem(undefined);
-            setOffered([]);
           }}
           onKeyDown={(event) => {
             if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
             event.preventDefault();
-            void read(start);
+            read(start);
           }}
         />
         <IconButton
           icon={Settings2}
           size="medium"
           label="Settings before connecting"
-          onClick={() => (text.trim() ? void read(review) : review(newServer({ kind: 'stdio', command: '' }, {}, '')))}
+          onClick={() => (text.trim() ? read(review) : review(newServer({ kind: 'stdio', command: '' }, {}, '')))}
         />
-        <Button variant="primary" onClick={() => void read(start)}>
+        <Button variant="primary" onClick={() => read(start)}>
           Connect
         </Button>
       </div>
@@ -78,17 +79,15 @@ export function ConnectBox({ onDone }: { onDone?: () => void }) {
           </>
         )}
       </p>
-      {offered.map((config) => (
-        <button key={config.id} type="button" className={styles.choice} onClick={() => review(config)}>
-          <Settings2 />
-          <strong>{config.name}</strong>
-          <span>{describeTarget(config.target)}</span>
-        </button>
-      ))}
       <button type="button" className={styles.choice} onClick={() => start(newServer({ kind: 'demo' }))}>
         <Play />
         <strong>Try the demo</strong>
         <span>A task tracker that runs in memory. Nothing to install.</span>
+      </button>
+      <button type="button" className={styles.choice} onClick={() => startImport()}>
+        <FileInput />
+        <strong>Import servers</strong>
+        <span>From Claude, VS Code, Cursor, Windsurf, Zed, Codex or Gemini CLI.</span>
       </button>
     </div>
   );

@@ -1,4 +1,8 @@
 import logo from '../app/logo.svg';
+import { LibraryDialogs } from '../library/LibraryDialogs';
+import { SavedCalls } from '../library/SavedCalls';
+import { SavedServers } from '../library/SavedServers';
+import { RecentSessions } from '../sessions/RecentSessions';
 import styles from './connect.module.css';
 import { ConnectBox } from './ConnectBox';
 
@@ -17,6 +21,12 @@ export function FirstScreen({ compact }: { compact?: boolean }) {
       <h1>Wirelens</h1>
       <p className={styles.tagline}>Connect to an MCP server and see exactly what crosses the wire.</p>
       <ConnectBox />
+      <div className={styles.saved}>
+        <SavedServers detailed />
+        <SavedCalls />
+      </div>
+      <RecentSessions />
+      <LibraryDialogs />
     </main>
   );
 }

@@ -1,7 +1,7 @@
-import { Play, WandSparkles } from 'lucide-react';
+import { BookmarkPlus, Play, WandSparkles } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import type { Entry, ServerState } from '#shared/api/servers';
-import { completionParams, entryForm, paramsOf, uriOf, type EntryForm } from '#shared/entries/form';
+import { completionParams, ENTRY_METHODS, entryForm, paramsOf, uriOf, type EntryForm } from '#shared/entries/form';
 import { clip } from '#shared/format';
 import { exampleValue } from '#shared/forms/example';
 import { initialValue } from '#shared/forms/initial';
@@ -12,9 +12,22 @@ import { NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
 import { entryId, setDraft, useDesk, type EntryRef } from '../desk/store';
 import { engine, useLink } from '../engine';
 import { ValueEditor } from '../forms/ValueEditor';
+import { nameCall } from '../library/store';
 import { ConnectionNotice } from '../servers/status';
-import { Badge, Button, Checkbox, CodeEditor, IconButton, Notice, PaneBody, PaneHeader, Tabs, TextArea } from '../ui';
-import { callCommand, exampleCommand } from './commands';
+import {
+  Badge,
+  Button,
+  Checkbox,
+  CodeEditor,
+  IconButton,
+  Notice,
+  PaneBody,
+  PaneHeader,
+  Tabs,
+  TextArea,
+  toastError,
+} from '../ui';
+import { callCommand, exampleCommand, saveCallCommand } from './commands';
 import { KIND_WORDS } from './kinds';
 import { Running, TaskStrip } from './Running';
 import { noteExpansion, startRun, type Run } from './runs';
@@ -89,11 +102,29 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
     server.revision === NEWEST_LEGACY_REVISION && dig(capabilities, 'tasks', 'requests', 'tools', 'call');
   const taskSupport = takesTasks ? form.taskSupport : undefined;
 
+  const task = taskSupport === 'required' || (taskSupport === 'optional' && asTask);
+  const params = () => paramsOf(form, { values, meta, asTask: task });
+
   function send() {
     if (run.running) return;
     if (at.kind === 'templates' && uri !== undefined) noteExpansion(at, uri);
-    const task = taskSupport === 'required' || (taskSupport === 'optional' && asTask);
-    void startRun(at, () => paramsOf(form, { values, meta, asTask: task }));
+    void startRun(at, params);
+  }
+
+  function save() {
+    try {
+      const method = ENTRY_METHODS[at.kind];
+      nameCall({
+        id: crypto.randomUUID(),
+        name: at.key,
+        serverId: at.serverId,
+        method,
+        params: params(),
+        created: Date.now(),
+      });
+    } catch (error) {
+      toastError(error);
+    }
   }
 
   const complete = (name: string, value: string) =>
@@ -194,6 +225,13 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
           )
         )}
         <div className={styles.aids} hidden={run.running && run.active?.progress !== undefined}>
+          <IconButton
+            id={saveCallCommand.id}
+            icon={BookmarkPlus}
+            label="Save this call"
+            shortcut={saveCallCommand.shortcut}
+            onClick={save}
+          />
           {schema && (
             <IconButton
               id={exampleCommand.id}

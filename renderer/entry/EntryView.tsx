@@ -6,6 +6,7 @@ import type { EntryRef } from '../desk/store';
 import { engine, useEngineQuery } from '../engine';
 import { ResultPane } from '../result/ResultPane';
 import { listId, useEntries } from '../servers/entries';
+import { ServerPane } from '../servers/ServerPane';
 import { ConnectionNotice } from '../servers/status';
 import { EmptyState, Notice, Pane, PaneBody, PaneHeader, Split } from '../ui';
 import { EntryPane } from './EntryPane';
@@ -27,6 +28,7 @@ export function EntryView({ server, at }: { server: ServerState; at: EntryRef })
     return { definition, capabilities: tryParse(overview?.capabilities ?? '') };
   }, [at, server.lists[at.kind]?.version, server.status.state]);
   const run = useRun(at);
+  if (server.status.state === 'asking') return <ServerPane server={server} />;
 
   return (
     <Split id="call" label="Resize the result" minSize="16rem">

@@ -31,4 +31,11 @@ const openInFormCommand: Command = {
   },
 };
 
-export const entryCommands = [callCommand, cancelCommand, exampleCommand, openInFormCommand];
+export const saveCallCommand = buttonCommand({
+  id: 'call.save',
+  title: 'Save This Call…',
+  menu: 'Server',
+  shortcut: 'Mod+D',
+});
+
+export const entryCommands = [callCommand, cancelCommand, exampleCommand, saveCallCommand, openInFormCommand];

@@ -6,7 +6,6 @@ import type { Row } from '#shared/log/rows';
 import { LIST_KINDS } from '#shared/wire/lists';
 import { select, setDraft, type EntryRef } from '../desk/store';
 import { engine, useWorkspace } from '../engine';
-import { listId, useEntries } from '../servers/entries';
 import { noteExpansion, showRun, startRun } from './runs';
 
 /** Selects a resource and reads it, whether or not the server lists it. */
@@ -16,18 +15,20 @@ export function readResource(serverId: string, uri: string): void {
   void startRun(at, () => JSON.stringify({ uri }));
 }
 
-export async function refill(at: EntryRef, rowId: number): Promise<void> {
-  const filling = fillingOf((await engine.callParams(rowId)) ?? '{}', at.kind === 'templates' ? at.key : undefined);
+export const refill = async (at: EntryRef, rowId: number): Promise<void> =>
+  fill(at, (await engine.callParams(rowId)) ?? '{}');
+
+function fill(at: EntryRef, params: string): void {
+  const filling = fillingOf(params, at.kind === 'templates' ? at.key : undefined);
   if (!filling) throw new Error('The variables cannot be worked out from this URI. Its row in the log can resend it.');
   setDraft(at, filling);
 }
 
 /** A URI that is not listed belongs to the first template that gives it, and otherwise stands alone. */
-function entryOfUri(serverId: string, uri: string): EntryRef {
-  const lists = useEntries.getState();
-  const template = lists[listId(serverId, 'resources')]?.some(({ key }) => key === uri)
-    ? undefined
-    : lists[listId(serverId, 'templates')]?.find(({ key }) => matchTemplate(key, uri) !== undefined);
+async function entryOfUri(serverId: string, uri: string): Promise<EntryRef> {
+  const listed = await engine.definition(serverId, 'resources', uri);
+  const templates = listed ? [] : await engine.entries(serverId, 'templates');
+  const template = templates.find(({ key }) => matchTemplate(key, uri) !== undefined);
   return template ? { serverId, kind: 'templates', key: template.key } : { serverId, kind: 'resources', key: uri };
 }
 
@@ -35,11 +36,17 @@ function entryOfUri(serverId: string, uri: string): EntryRef {
 export async function openInForm({ id, parent, serverId, method }: Row): Promise<void> {
   if (!useWorkspace.getState().servers.some(({ config }) => config.id === serverId))
     throw new Error('The server of this row is not on the list. Add it, and try again.');
+  await showRun(await openCall(serverId, method, (await engine.callParams(id)) ?? ''), parent ?? id);
+}
+
+/** Selects the entry that a request calls, and fills its draft from the params. */
+export async function openCall(serverId: string, method: string | undefined, params: string): Promise<EntryRef> {
   const kind = LIST_KINDS.find((each) => ENTRY_METHODS[each] === method);
-  const key = asString(dig(tryParse((await engine.callParams(id)) ?? ''), kind === 'resources' ? 'uri' : 'name'));
-  if (!kind || key === undefined) throw new Error('This row names no tool, resource or prompt.');
-  const at = kind === 'resources' ? entryOfUri(serverId, key) : { serverId, kind, key };
+  const key = asString(dig(tryParse(params), kind === 'resources' ? 'uri' : 'name'));
+  if (!kind || key === undefined) throw new Error('This request names no tool, resource or prompt.');
+  const at = kind === 'resources' ? await entryOfUri(serverId, key) : { serverId, kind, key };
   if (at.kind === 'templates') noteExpansion(at, key);
-  await Promise.all([refill(at, id), showRun(at, parent ?? id)]);
+  fill(at, params);
   select(at);
+  return at;
 }

@@ -1,13 +1,17 @@
-import { Settings2, SquarePen, Unplug } from 'lucide-react';
+import { BookmarkPlus, Settings2, SquarePen } from 'lucide-react';
 import type { ServerState } from '#shared/api/servers';
 import { formatCount } from '#shared/format';
 import { describeTarget } from '#shared/servers/describe';
 import { LIST_KINDS, type ListKind } from '#shared/wire/lists';
 import { openComposer } from '../composer/store';
 import { select } from '../desk/store';
-import { engine } from '../engine';
+import { runCommand } from '../commands/command';
+import { Asking } from '../library/Asking';
+import { saveServerCommand } from '../library/commands';
+import { useIsSaved } from '../library/store';
+import { ConnectionActions } from '../sessions/ConnectionActions';
 import { openSettings } from '../settings/store';
-import { Badge, Button, Notice, Pane, PaneBody, PaneHeader, toastError } from '../ui';
+import { Badge, Button, Notice, Pane, PaneBody, PaneHeader } from '../ui';
 import { isLive } from './actions';
 import { LIST_TITLES, listId, useEntries } from './entries';
 import { Overview } from './Overview';
@@ -43,6 +47,8 @@ function EntryTable({ server, kind }: { server: ServerState; kind: ListKind }) {
 export function ServerPane({ server }: { server: ServerState }) {
   const { config, status, lists } = server;
   const offersNothing = status.state === 'connected' && Object.values(lists).every(({ count }) => count === 0);
+  const isSaved = useIsSaved(config.id);
+  const reviewing = status.state === 'asking' && status.review !== undefined;
   return (
     <Pane label="Server">
       <PaneHeader
@@ -52,14 +58,16 @@ export function ServerPane({ server }: { server: ServerState }) {
             <Button variant="ghost" size="small" icon={SquarePen} onClick={() => openComposer(config.id)}>
               Compose
             </Button>
-            {isLive(server) && (
+            {isLive(server) && <ConnectionActions server={server} />}
+            {!isSaved && (
               <Button
                 variant="ghost"
                 size="small"
-                icon={Unplug}
-                onClick={() => void engine.disconnect(config.id).catch(toastError)}
+                icon={BookmarkPlus}
+                title="Keep this server for other sessions"
+                onClick={() => void runCommand(saveServerCommand)}
               >
-                Disconnect
+                Save
               </Button>
             )}
             <Button variant="ghost" size="small" icon={Settings2} onClick={() => openSettings(config)}>
@@ -73,14 +81,18 @@ export function ServerPane({ server }: { server: ServerState }) {
         ))}
       </PaneHeader>
       <PaneBody>
-        <code className={styles.target}>{describeTarget(config.target)}</code>
+        {!reviewing && <code className={styles.target}>{describeTarget(config.target)}</code>}
         {status.state === 'connecting' && (
           <Notice tone="neutral" title="Connecting…">
             Each attempt shows in the log below.
           </Notice>
         )}
-        <ConnectionNotice server={server} />
-        <Overview server={server} />
+        {status.state === 'asking' ? (
+          <Asking key={config.id} config={config} review={status.review} needs={status.needs} />
+        ) : (
+          <ConnectionNotice server={server} />
+        )}
+        {status.state !== 'asking' && <Overview server={server} />}
         {offersNothing && (
           <Notice tone="neutral">No tools, resources or prompts so far. The log below has what the server said.</Notice>
         )}

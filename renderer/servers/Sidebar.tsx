@@ -3,6 +3,10 @@ import { useMemo, useState, type KeyboardEvent } from 'react';
 import { ConnectBox } from '../connect/ConnectBox';
 import { select, useDesk } from '../desk/store';
 import { useWorkspace } from '../engine';
+import { LibraryDialogs } from '../library/LibraryDialogs';
+import { SavedCalls } from '../library/SavedCalls';
+import { SavedServers } from '../library/SavedServers';
+import { SessionsSection } from '../sessions/SessionsSection';
 import { Dialog, IconButton, PaneHeader, TextInput } from '../ui';
 import { useAddServer } from './actions';
 import { addServer, SEARCH_BOX_ID } from './commands';
@@ -49,6 +53,10 @@ export function Sidebar() {
       </div>
       {search && !firstMatch && <p className={styles.noMatch}>Nothing matches. Escape clears the search.</p>}
       <Tree nodes={nodes} />
+      <SavedCalls />
+      <SavedServers />
+      <SessionsSection />
+      <LibraryDialogs />
       {adding && (
         <Dialog title="Add a server" onClose={closeAddServer}>
           <ConnectBox onDone={closeAddServer} />

@@ -116,3 +116,41 @@ export function ClientFields({ options, onChange }: Props) {
     </>
   );
 }
+
+export function WatchFields({ options, onChange }: Props) {
+  return (
+    <>
+      <FieldGroup label="When files change">
+        <Checkbox
+          label="Restart the command or module"
+          checked={options.watch}
+          onChange={({ target }) => onChange({ watch: target.checked })}
+        />
+        <Checkbox
+          label="Then repeat the last call, with whatever effects it has"
+          disabled={!options.watch}
+          checked={options.watch && options.repeatLastCall}
+          onChange={({ target }) => onChange({ repeatLastCall: target.checked })}
+        />
+      </FieldGroup>
+      <ListField<string>
+        label="Paths"
+        noun="path"
+        blank=""
+        items={options.watchPaths}
+        onChange={(watchPaths) => onChange({ watchPaths })}
+      >
+        {(path, set, name) => (
+          <TextInput
+            mono
+            aria-label={name}
+            placeholder="A file or folder"
+            value={path}
+            onChange={({ target }) => set(target.value)}
+          />
+        )}
+      </ListField>
+      <p className={styles.note}>With no paths, Wirelens watches the source files that the command names.</p>
+    </>
+  );
+}

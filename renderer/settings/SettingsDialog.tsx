@@ -1,11 +1,13 @@
 import { useState } from 'react';
 import { errorMessage } from '#shared/format';
 import type { ServerConfig, ServerOptions, Target } from '#shared/servers/config';
+import { engine, useEngineQuery, useWorkspace } from '../engine';
+import { useIsSaved } from '../library/store';
 import { connect } from '../servers/actions';
-import { Button, Dialog, Notice, Select, Tabs, TextInput, toastError } from '../ui';
+import { Button, Checkbox, Dialog, Notice, Select, Tabs, TextInput, toastError } from '../ui';
 import { completeConfig } from './complete';
 import { Field } from './fields';
-import { ClientFields, TimingFields } from './OptionFields';
+import { ClientFields, TimingFields, WatchFields } from './OptionFields';
 import styles from './settings.module.css';
 import { closeSettings, useSettings } from './store';
 import { TargetFields } from './TargetFields';
@@ -14,7 +16,13 @@ const SECTIONS = [
   { id: 'connection', label: 'Connection' },
   { id: 'protocol', label: 'Protocol' },
   { id: 'timing', label: 'Timing' },
+  { id: 'watch', label: 'Watch' },
 ] as const;
+
+const STORAGE_WORDS = {
+  keychain: 'Secrets are encrypted with a key in the system keychain.',
+  file: 'No keychain is in use, so secrets are kept in a file that only you can read.',
+};
 
 const BLANK_TARGETS: Record<Target['kind'], Target> = {
   stdio: { kind: 'stdio', command: '', args: [], secretArgs: [], env: [], inheritEnv: false },
@@ -33,9 +41,18 @@ export default function SettingsDialog({ initial }: { initial: ServerConfig }) {
   const [problem, setProblem] = useState<string>();
   const changeOptions = (change: Partial<ServerOptions>) => setOptions({ ...options, ...change });
 
-  function submit() {
+  const isSaved = useIsSaved(initial.id);
+  const isListed = useWorkspace(({ servers }) => servers.some(({ config }) => config.id === initial.id));
+  // A server that is described from scratch is worth keeping. One typed into the box belongs to its session.
+  const [keep, setKeep] = useState(initial.name === '');
+  const saves = isSaved || keep;
+  const storage = useEngineQuery(() => engine.secretStorage(), []).data;
+
+  async function submit(thenConnect: boolean) {
     try {
-      connect(completeConfig({ ...initial, name, target: targets[kind], options })).catch(toastError);
+      const config = completeConfig({ ...initial, name, target: targets[kind], options });
+      if (saves) await engine.saveServer(config);
+      if (thenConnect) connect(config).catch(toastError);
       closeSettings();
     } catch (error) {
       setProblem(errorMessage(error));
@@ -46,10 +63,19 @@ export default function SettingsDialog({ initial }: { initial: ServerConfig }) {
     <Dialog
       title="Server settings"
       onClose={closeSettings}
-      onSubmit={submit}
+      onSubmit={() => void submit(true)}
       footer={
         <>
+          {!isSaved && (
+            <Checkbox
+              className={styles.keep}
+              label="Keep for other sessions"
+              checked={keep}
+              onChange={({ target }) => setKeep(target.checked)}
+            />
+          )}
           <Button onClick={closeSettings}>Cancel</Button>
+          {saves && !isListed && <Button onClick={() => void submit(false)}>Save</Button>}
           <Button type="submit" variant="primary">
             Save and connect
           </Button>
@@ -82,10 +108,19 @@ export default function SettingsDialog({ initial }: { initial: ServerConfig }) {
             target={targets[kind]}
             onChange={(target) => setTargets({ ...targets, [kind]: target })}
           />
+          {kind !== 'demo' && (
+            <p className={styles.note}>
+              Any value can use <code>{'${env:NAME}'}</code>, <code>{'${NAME:-default}'}</code> or{' '}
+              <code>{'${input:id}'}</code>.
+              <br />
+              {storage && STORAGE_WORDS[storage]}
+            </p>
+          )}
         </>
       )}
       {section === 'protocol' && <ClientFields options={options} onChange={changeOptions} />}
       {section === 'timing' && <TimingFields options={options} onChange={changeOptions} />}
+      {section === 'watch' && <WatchFields options={options} onChange={changeOptions} />}
     </Dialog>
   );
 }

@@ -52,6 +52,12 @@ function CommandFields({ serverId, target, onChange }: Props<TargetOf<'stdio'>>)
         onChange={(cwd) => onChange({ ...target, cwd: cwd || undefined })}
       />
       <Environment serverId={serverId} target={target} onChange={onChange} />
+      <TextField
+        label="Env file"
+        placeholder="Such as .env, read at each connection"
+        value={target.envFile ?? ''}
+        onChange={(envFile) => onChange({ ...target, envFile: envFile || undefined })}
+      />
       <FieldGroup label="Inheritance">
         <Checkbox
           label="Pass on my whole environment, secrets included"

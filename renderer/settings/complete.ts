@@ -1,6 +1,7 @@
 import type { ServerConfig, Setting, Target } from '#shared/servers/config';
 import { suggestName } from '#shared/servers/describe';
 import { urlIn } from '#shared/servers/target';
+import { variablesIn, withTypedVariables } from '#shared/servers/variables';
 import { NUMBER_OPTIONS } from './OptionFields';
 
 function named(settings: Setting[], noun: string): Setting[] {
@@ -16,6 +17,8 @@ function required(text: string | undefined, message: string): string {
   return text;
 }
 
+const urlOf = (text: string) => (text.startsWith('$') && variablesIn(text).length > 0 ? text : urlIn(text));
+
 function completeTarget(target: Target): Target {
   switch (target.kind) {
     case 'stdio':
@@ -27,7 +30,7 @@ function completeTarget(target: Target): Target {
     case 'url':
       return {
         ...target,
-        url: required(urlIn(target.url.trim()), 'Type a URL, such as http://localhost:8000/mcp.'),
+        url: required(urlOf(target.url.trim()), 'Type a URL, such as http://localhost:8000/mcp.'),
         headers: named(target.headers, 'header'),
       };
     case 'module':
@@ -49,10 +52,14 @@ export function completeConfig(config: ServerConfig): ServerConfig {
       throw new Error(`${label} must be a number, ${min > 0 ? 'above zero' : 'zero or more'}.`);
   }
   const complete = completeTarget(target);
-  return {
+  return withTypedVariables({
     ...config,
     name: name.trim() || suggestName(complete),
     target: complete,
-    options: { ...options, roots: options.roots.filter(({ uri }) => uri) },
-  };
+    options: {
+      ...options,
+      roots: options.roots.filter(({ uri }) => uri),
+      watchPaths: options.watchPaths.filter((path) => path.trim()),
+    },
+  });
 }

@@ -79,7 +79,9 @@ export function ListField<Item>({ label, noun, items, blank, onChange, children 
 
 async function unmask(text: string, serverId: string): Promise<string> {
   const names = maskNamesIn(text);
-  const values = await Promise.all(names.map((name) => engine.reveal(name, serverId)));
+  const values = await Promise.all(
+    names.map(async (name) => (await engine.revealSaved(name, serverId)) ?? engine.reveal(name, serverId)),
+  );
   return replaceMasks(
     text,
     (name, encoding) => (encoding ? undefined : values[names.indexOf(name)]) ?? maskOf(name, encoding),

@@ -1,0 +1,24 @@
+import { formatBytes } from '#shared/format';
+import { limits } from '#shared/limits';
+import { host } from '../host';
+import { openImport } from './store';
+
+async function textOf(file: File): Promise<string> {
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+/** Shows what a picked or dropped file would add. Nothing is saved or run yet. */
+export async function importFile(file: File): Promise<void> {
+  if (file.size > limits.configBytes) {
+    throw new Error(`${file.name} is larger than ${formatBytes(limits.configBytes)}, the limit for a configuration.`);
+  }
+  // A browser does not tell where the file is, and a path to a copy would name the wrong project.
+  openImport(
+    host.kind === 'desktop' ? { path: await host.pathOf(file) } : { text: await textOf(file), name: file.name },
+  );
+}
