@@ -1,4 +1,26 @@
-import type { MockApi } from '#shared/api/mock';
+import type { Server } from 'node:http';
+import type { MockApi, RunningMock } from '#shared/api/mock';
+import { fixtureOf } from '../fixtures/from-recording';
+import { rowsInScope } from '../log/scope';
+import { serveOverHttp } from '../mock/http';
+import { Mock } from '../mock/mock';
 import type { LogView } from './log';
 
-export const mockApi = (_view: LogView): MockApi => ({});
+/** By URL. They outlive a session and a window, and end with the engine's thread. */
+const running = new Map<string, { shown: RunningMock; server: Server }>();
+
+export const mockApi = ({ workspace: { recording } }: LogView): MockApi => ({
+  async startMock(scope) {
+    const fixture = fixtureOf(recording, await rowsInScope(recording, scope));
+    const mock = new Mock(fixture);
+    const { url, server } = await serveOverHttp(mock, 0);
+    const shown = { url, exchanges: fixture.exchanges.length, tools: mock.implied.names('tools') };
+    running.set(url, { shown, server });
+    return shown;
+  },
+  runningMocks: () => Array.from(running.values(), ({ shown }) => shown),
+  stopMock(url) {
+    running.get(url)?.server.close().closeAllConnections();
+    running.delete(url);
+  },
+});

@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import { compareContracts, summarize } from '#shared/contract/compare';
+import { contractOf, contractText, parseContract } from '#shared/contract/file';
+import { errorMessage, plural } from '#shared/format';
+import { itemsAt } from '#shared/json/spans';
+import { writeAtomically } from '../engine/files';
+import { readTextFile } from '../engine/library/text-file';
+import { reportFailure, withConnection } from './one-shot';
+import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem, warn } from './output';
+import type { TargetArguments } from './target';
+
+export interface ContractOptions {
+  update?: boolean;
+  failOn: 'any' | 'breaking';
+}
+
+export async function run(file: string, target: TargetArguments, { update, failOn }: ContractOptions): Promise<void> {
+  if (!update && !existsSync(file)) throw new Error(`${file} does not exist. Add --update to write it.`);
+  const saved = update ? undefined : parseContract(readTextFile(file), file);
+  await withConnection(target, async (connection) => {
+    const { pages, problem } = await connection.list('tools');
+    if (problem) {
+      const failure = { hint: `The list of tools is incomplete, so ${file} was left alone.`, ...problem.failure };
+      return reportFailure(connection, failure, problem.reply.type === 'unanswered' ? EXIT_FAILURE : EXIT_PROBLEM);
+    }
+    const definitions = pages.flatMap(({ text }) => itemsAt(connection.tape.vault.maskJson(text), 'result', 'tools'));
+    let live;
+    try {
+      live = contractOf(definitions, 'the server');
+    } catch (error) {
+      return reportProblem(errorMessage(error));
+    }
+    if (!saved) {
+      writeAtomically(file, contractText(live));
+      return warn(`Wrote ${plural(live.size, 'tool')} to ${file}.`);
+    }
+    const changes = compareContracts(saved, live);
+    if (changes.length === 0) return print(`No changes in ${plural(live.size, 'tool')}.`);
+    if (changes.some(({ severity }) => failOn === 'any' || severity === 'breaking')) process.exitCode = EXIT_PROBLEM;
+    await printAll(
+      changes.map(({ severity, tool, sentence }) => oneLine(`${severity.padEnd(10)}  ${tool}: ${sentence}`)),
+    );
+    warn(`${summarize(changes)} To accept them, run this again with --update.`);
+  });
+}

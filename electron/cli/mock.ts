@@ -1,0 +1,30 @@
+import { readFixture } from '#shared/fixtures/read';
+import { formatBytes } from '#shared/format';
+import { limits } from '#shared/limits';
+import { readTextFile } from '../engine/library/text-file';
+import { Mock } from '../engine/mock/mock';
+import { LineSplitter } from '../engine/transports/lines';
+import { print, warn } from './output';
+
+function serveOnStdio(mock: Mock): void {
+  const send = (message: string) => void process.stdout.write(`${message}\n`);
+  const lines = new LineSplitter(
+    ({ text }) => {
+      if (text.trim() === '') return;
+      // The process ends with its input, so a question that is still open then needs no abort.
+      void mock
+        .receive(text, { send, signal: new AbortController().signal })
+        .then((reply) => reply && send(reply.body));
+    },
+    () => warn(`A line of more than ${formatBytes(limits.messageBytes)} was skipped.`),
+  );
+  process.stdin.on('data', (chunk: Buffer) => lines.push(chunk)).on('end', () => lines.end());
+}
+
+/** Resolves once the fixture is being served. */
+export async function run(file: string, port: number | undefined): Promise<void> {
+  const mock = new Mock(readFixture(readTextFile(file)));
+  if (port === undefined) return serveOnStdio(mock);
+  const { serveOverHttp } = await import('../engine/mock/http');
+  await print((await serveOverHttp(mock, port)).url);
+}

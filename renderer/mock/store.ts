@@ -1,0 +1,11 @@
+import { create } from 'zustand';
+import type { RowScope } from '#shared/log/selection';
+import { engine } from '../engine';
+import { toastError } from '../ui/toast';
+
+export const useMocks = create(() => ({ open: false, version: 0 }));
+
+export const showMocks = (): void => useMocks.setState(({ version }) => ({ open: true, version: version + 1 }));
+
+/** Starts a mock that answers as the server did in these rows, and shows it. */
+export const openMock = (scope: RowScope): Promise<void> => engine.startMock(scope).then(showMocks, toastError);
