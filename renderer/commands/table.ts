@@ -1,5 +1,6 @@
 import { appCommands } from '../app/commands';
 import { host } from '../host';
+import { libraryCommands } from '../library/commands';
 import { logCommands } from '../log/commands';
 import { goToQuestion } from '../questions/commands';
 import { serverCommands } from '../servers/commands';
@@ -12,6 +13,7 @@ import { isShortcut } from './shortcuts';
 const commands: Command[] = [
   ...sessionCommands,
   ...serverCommands,
+  ...libraryCommands,
   ...entryCommands.map((command) => (command === callCommand ? offeringResume(command) : command)),
   goToQuestion,
   ...logCommands,

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { importFile } from '../library/import-file';
 import { toastError } from '../ui';
 import { EXTENSION, openRecording } from './actions';
 import styles from './sessions.module.css';
@@ -6,8 +7,7 @@ import styles from './sessions.module.css';
 async function openDropped(files: File[]): Promise<void> {
   for (const file of files) {
     const isRecording = file.name.endsWith(EXTENSION) || (await file.slice(0, 16).text()).startsWith('{"wirelens":');
-    if (!isRecording) throw new Error(`${file.name} is not a session file.`);
-    await openRecording(file);
+    await (isRecording ? openRecording(file) : importFile(file));
   }
 }
 
