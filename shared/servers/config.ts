@@ -52,6 +52,8 @@ const options = z.object({
   watchPaths: z._default(z.array(z.string()), []),
   /** Repeats the last call after a restart by `watch`. */
   repeatLastCall: z._default(z.boolean(), false),
+  /** The ids of the rules whose findings are not shown for this server. */
+  mutedRules: z._default(z.array(z.string()), []),
 });
 
 /** A placeholder in the target, which is filled in at connection time. `token` is the exact text to replace. */
