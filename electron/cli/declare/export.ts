@@ -1,3 +1,17 @@
+import { Option } from 'commander';
+import { EXPORT_FORMATS, type ExportFormat } from '#shared/api/exports';
 import type { Declare } from './declare';
 
-export const declareExport: Declare = () => {};
+export const declareExport: Declare = (program) => {
+  program
+    .command('export')
+    .description('Print a recording as a fixture, a HAR file, a curl script or a test')
+    .argument('<file>')
+    .addOption(
+      new Option('--format <format>', 'what to print').choices(Object.keys(EXPORT_FORMATS)).makeOptionMandatory(),
+    )
+    .option('--filter <query>', 'only the rows that match, such as "method:tools/call"')
+    .action(async (file: string, options: { format: ExportFormat; filter?: string }) =>
+      (await import('../export')).run(file, options),
+    );
+};

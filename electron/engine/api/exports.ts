@@ -1,4 +1,83 @@
-import type { ExportApi } from '#shared/api/exports';
+import { rename, rm, writeFile } from 'node:fs/promises';
+import type { ExportApi, ExportFormat } from '#shared/api/exports';
+import { formatBytes, formatCount } from '#shared/format';
+import { limits } from '#shared/limits';
+import type { RowScope } from '#shared/log/selection';
+import { curlCommands } from '../exports/curl';
+import { FORMATS, selectRows } from '../exports/formats';
+import { ShareableRecording } from '../exports/shareable';
+import { describeFileError, errorCode } from '../files';
+import { rowsInScope } from '../log/scope';
 import type { LogView } from './log';
 
-export const exportsApi = (_view: LogView): ExportApi => ({});
+const PREVIEW_ROWS = 100;
+const PREVIEW_CHARS = 100_000;
+const WRITE_CHARS = 1 << 18;
+
+/** Joins the lines into pieces that are just longer than `length`, apart from the last. */
+function* joined(lines: Iterable<string>, length: number): Generator<string> {
+  let piece = '';
+  for (const line of lines) {
+    piece += `${line}\n`;
+    if (piece.length <= length) continue;
+    yield piece;
+    piece = '';
+  }
+  yield piece;
+}
+
+export function exportsApi(view: LogView): ExportApi {
+  const shareable = () => new ShareableRecording(view.workspace.recording, view.workspace.vault);
+
+  async function prepare(name: ExportFormat, scope: RowScope) {
+    const { workspace } = view;
+    await workspace.session.loaded;
+    const rows = await rowsInScope(workspace.recording, scope);
+    const recording = shareable();
+    const format = FORMATS[name];
+    return { recording, format, selected: selectRows(format, recording, rows) };
+  }
+
+  async function prepareCopy(name: ExportFormat, scope: RowScope) {
+    const prepared = await prepare(name, scope);
+    if (prepared.selected.length <= limits.copiedRows) return prepared;
+    throw new Error(`At most ${formatCount(limits.copiedRows)} requests can be copied. Save them as a file instead.`);
+  }
+
+  function forClipboard(lines: Iterable<string>): string {
+    const [text = ''] = joined(lines, limits.shownChars);
+    if (text.length <= limits.shownChars) return text;
+    throw new Error(`This is over ${formatBytes(limits.shownChars)}, too much to copy. Save it as a file instead.`);
+  }
+
+  return {
+    async previewExport(name, scope) {
+      const { recording, format, selected } = await prepare(name, scope);
+      const [text = ''] = joined(format.write(recording, selected.slice(0, PREVIEW_ROWS)), PREVIEW_CHARS);
+      const truncated = text.length > PREVIEW_CHARS || selected.length > PREVIEW_ROWS;
+      return { text: text.slice(0, PREVIEW_CHARS), truncated, count: selected.length };
+    },
+    async exportText(name, scope) {
+      const { recording, format, selected } = await prepareCopy(name, scope);
+      return forClipboard(format.write(recording, selected));
+    },
+    async curlCommands(scope) {
+      const { recording, selected } = await prepareCopy('curl', scope);
+      return forClipboard([curlCommands(recording, selected)]).trimEnd();
+    },
+    async exportToFile(name, scope, path) {
+      const { recording, format, selected } = await prepare(name, scope);
+      const partial = `${path}.${process.pid}.tmp`;
+      try {
+        await writeFile(partial, joined(format.write(recording, selected), WRITE_CHARS), {
+          mode: name === 'curl' ? 0o777 : 0o666,
+        });
+        await rename(partial, path);
+      } catch (error) {
+        await rm(partial, { force: true });
+        throw errorCode(error) ? new Error(describeFileError(error, path), { cause: error }) : error;
+      }
+    },
+    redact: (text) => shareable().redact(text),
+  };
+}

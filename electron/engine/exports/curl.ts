@@ -1,0 +1,218 @@
+import { childSpans, spanAt } from '#shared/json/spans';
+import { asString, dig } from '#shared/json/value';
+import { headerValue, parseHead } from '#shared/wire/http-head';
+import { isModern } from '#shared/wire/revisions';
+import type { Conversation } from '../log/conversation';
+import type { Recording } from '../recording/recording';
+import { decodedText } from '../recording/records';
+import { messageOf, responseOf, trafficAt } from '../views/payloads';
+import { callRows, groupCalls, obstacleTo, titleOf, UNCOMPARED, type Call } from './calls';
+import { Environment, type Parts } from './environment';
+import type { Format } from './format';
+import { isSessionMask, type ShareableRecording } from './shareable';
+import { filtersOf, SHELL_FILTERS, shellWord, type ShellFilter } from './shell';
+
+const SET_BY_CURL = /^(?:host|content-length|connection|transfer-encoding|accept-encoding|user-agent)$/i;
+const INITIALIZED = '{"jsonrpc":"2.0","method":"notifications/initialized"}';
+const SESSION_FROM_HEAD = String.raw`tr -d '\r' | awk 'tolower($1) == "mcp-session-id:" { print $2; exit }'`;
+/** What a server mints in a result, with the parameter that echoes it. */
+const MINTED = { requestState: 'requestState', nextCursor: 'cursor' };
+
+const PREAMBLE = String.raw`#!/bin/sh
+# Repeats recorded MCP requests, and fails if a status or an answer differs.
+# Set MCP_URL to use another address, and MCP_COMPARE=no to check only the statuses.
+set -eu
+
+head=$(mktemp)
+trap 'rm -f "$head"' EXIT
+
+fail() { printf '%s\n' "$@" >&2; exit 1; }
+
+# post STATUS BODY CURL_ARGUMENT...
+post() {
+  status=$1 body=$2
+  shift 2
+  answer=$(printf '%s' "$body" | curl --silent --show-error --globoff --max-time 600 --dump-header "$head" --data-binary @- "$@")
+  [ -z "$answer" ] || printf '%s\n' "$answer"
+  got=$(awk '/^HTTP\// { status = $2 } END { print status + 0 }' "$head")
+  [ "$got" = "$status" ] || fail "Expected HTTP $status, but got $got."
+}
+
+expect() {
+  [ "${'$'}{MCP_COMPARE:-yes}" != no ] || return 0
+  case $answer in *"$1"*) ;; *) fail 'The answer has changed. It no longer holds:' "$1" ;; esac
+}
+
+# A string that the server made up for this run, as JSON.
+minted() { printf '%s\n' "$answer" | sed -nE 's/.*"'"$1"'": ?("([^"\\]|\\.)*").*/\1/p'; }
+
+requests() {`;
+
+/** Turns recorded requests into shell words, and notes what they need. */
+class Requests {
+  readonly secrets = new Set<string>();
+  readonly filters = new Set<ShellFilter>();
+  readonly environment = new Environment();
+
+  constructor(readonly recording: Recording) {}
+
+  parts(text: string): Parts {
+    return this.environment
+      .parts(text)
+      .map((part) => (typeof part !== 'string' && isSessionMask(part.mask ?? '') ? { variable: 'session' } : part));
+  }
+
+  word(parts: Parts, inJson = false): string {
+    for (const part of parts) {
+      if (typeof part === 'string') continue;
+      if (part.mask) this.secrets.add(part.variable);
+      for (const filter of filtersOf(part, inJson)) this.filters.add(filter);
+    }
+    return shellWord(parts, inJson);
+  }
+
+  body(text: string): string {
+    return this.word(this.parts(text), true);
+  }
+
+  /** The URL and the header options of a row's request. */
+  of(row: number): { url: string; headers: string[] } {
+    const head = trafficAt(this.recording, this.recording.index.rows.requestHead.get(row));
+    const headers = parseHead(head ? decodedText(head) : '')
+      .headers.filter(([name]) => !SET_BY_CURL.test(name))
+      .map(([name, value]) => `-H ${this.word(this.parts(value ? `${name}: ${value}` : `${name};`))}`);
+    return { url: this.word(this.parts(head?.url ?? '')), headers };
+  }
+
+  /** The row of the `initialize` that began the session, with the options that later requests add. */
+  opening({ openingRow, revision }: Conversation): { row: number; added: string[]; stateful: boolean } | undefined {
+    if (!openingRow || isModern(revision)) return undefined;
+    const head = trafficAt(this.recording, this.recording.index.rows.responseHead.get(openingRow));
+    const stateful = headerValue(parseHead(head?.text ?? '').headers, 'mcp-session-id') !== undefined;
+    const added = [`-H ${shellWord([`MCP-Protocol-Version: ${revision}`])}`];
+    return { row: openingRow, stateful, added: stateful ? [...added, '-H "Mcp-Session-Id: $session"'] : added };
+  }
+}
+
+const continued = (words: string[], indent: string): string => words.join(` \\\n${indent}`);
+
+class Script extends Requests {
+  /** The shell variable that holds the live counterpart of a recorded value. */
+  readonly #minted = new Map<string, string>();
+
+  post(status: number, body: string, headers: string[]): string {
+    return continued([`  post ${status} ${body}`, ...headers, '--url "$url"'], '    ');
+  }
+
+  #liveBody(row: number): string {
+    const { text = '', value } = messageOf(this.recording, row) ?? {};
+    for (const parameter of Object.values(MINTED)) {
+      const variable = this.#minted.get(asString(dig(value, 'params', parameter)) ?? '');
+      const span = variable && spanAt(text, ['params', parameter]);
+      if (span)
+        return this.word(
+          [...this.parts(text.slice(0, span.start)), { variable }, ...this.parts(text.slice(span.end))],
+          true,
+        );
+    }
+    return this.body(text);
+  }
+
+  *round(row: number): Generator<string> {
+    yield this.post(this.recording.index.rows.httpStatus.get(row), this.#liveBody(row), this.of(row).headers);
+    const { text = '', value } = responseOf(this.recording, row) ?? {};
+    const answer = value === undefined ? undefined : (spanAt(text, ['error']) ?? spanAt(text, ['result']));
+    if (!answer) return;
+    const compared = [...childSpans(text, answer.start)].filter(({ key }) => !UNCOMPARED.includes(String(key)));
+    if (compared.length === 0) yield `  expect '"result"'`;
+    for (const { key, start, end } of compared) {
+      const keyStart = text.lastIndexOf(JSON.stringify(key), start - 1);
+      // An event stream puts a field name before each line.
+      for (const line of text.slice(keyStart < 0 ? start : keyStart, end).split('\n'))
+        yield `  expect ${this.body(line)}`;
+    }
+    for (const member of Object.keys(MINTED)) {
+      const minted = asString(dig(value, 'result', member));
+      if (!minted) continue;
+      this.#minted.set(minted, `${member}_${row}`);
+      yield `  ${member}_${row}=$(minted ${member})`;
+    }
+  }
+
+  *call(call: Call): Generator<string> {
+    const { rows } = this.recording.index;
+    const requests = call.children.filter((child) => rows.kind(child) === 'request');
+    const asked = requests.some((child) => rows.direction(child) === 'in');
+    const obstacle = asked ? 'the server asked a question while it ran' : obstacleTo(this.recording, call);
+    const title = titleOf(this.recording, call);
+    if (obstacle) return yield `\n  echo ${shellWord([`Left out ${title}: ${obstacle}.`])} >&2`;
+    yield `\n  # ${title}`;
+    for (const row of [call.row, ...requests]) yield* this.round(row);
+  }
+}
+
+export const curl: Format = {
+  nothing:
+    'curl can repeat requests made over Streamable HTTP, and these rows have none. Export a Vitest or pytest file instead.',
+  select: (recording, chosen) =>
+    callRows(recording, chosen, ['subscriptions/listen']).filter((row) => {
+      const { rows } = recording.index;
+      const conversation = recording.index.conversation(rows.connection.get(row));
+      // The state is `none` for a refused probe and for a redirect.
+      return rows.requestHead.get(row) && rows.state(row) !== 'none' && conversation?.transport !== 'sse';
+    }),
+  *write(recording, selected) {
+    const script = new Script(recording);
+    yield PREAMBLE;
+    for (const { conversation, calls } of groupCalls(recording, selected)) {
+      const { url } = script.of(calls[0]?.row ?? 0);
+      const variable = script.environment.urlVariable(conversation.server);
+      yield `  url=${url}\n  url=\${${variable}:-$url}`;
+      const opening = script.opening(conversation);
+      const { headers } = script.of(opening?.row ?? 0);
+      if (opening) {
+        yield `\n${script.post(200, script.body(messageOf(recording, opening.row)?.text ?? ''), headers)}`;
+        if (opening.stateful) yield `  session=$(<"$head" ${SESSION_FROM_HEAD})`;
+        yield script.post(202, script.body(INITIALIZED), [...headers, ...opening.added]);
+      }
+      for (const call of calls) if (call.row !== opening?.row) yield* script.call(call);
+      if (opening?.stateful)
+        yield continued(
+          [
+            '\n  curl --silent --globoff --output /dev/null --request DELETE',
+            ...headers,
+            ...opening.added,
+            '--url "$url"',
+          ],
+          '    ',
+        );
+    }
+    yield '}\n';
+    yield* filterFunctions(script);
+    for (const name of script.secrets) yield `: "\${${name}:?Set it to the secret that was masked in the recording.}"`;
+    yield 'requests';
+  },
+};
+
+const filterFunctions = ({ filters }: Requests): string[] =>
+  Array.from(filters, (filter) => `as_${filter}() { printf '%s' "$1" | ${SHELL_FILTERS[filter]}; }`);
+
+/** Commands for an interactive shell, which the script's `set -e` and `exit` would close. */
+export function curlCommands(recording: ShareableRecording, selected: number[]): string {
+  const requests = new Requests(recording);
+  const command = (row: number, options: string[] = [], body = messageOf(recording, row)?.text ?? '') => {
+    const { url, headers } = requests.of(row);
+    return continued(
+      [`curl --globoff --url ${url}`, ...headers, ...options, `--data-raw ${requests.body(body)}`],
+      '  ',
+    );
+  };
+  const commands = groupCalls(recording, selected).flatMap(({ conversation, calls }) => {
+    const opening = requests.opening(conversation);
+    const own = calls.map(({ row }) => command(row));
+    if (!opening?.stateful || calls.every(({ row }) => row === opening.row)) return own;
+    const opened = command(opening.row, ['--silent --show-error --output /dev/null --dump-header -']);
+    return [`session=$(${opened} | ${SESSION_FROM_HEAD})`, command(opening.row, opening.added, INITIALIZED), ...own];
+  });
+  return [...filterFunctions(requests), ...commands].join('\n');
+}

@@ -1,0 +1,10 @@
+import type { ShareableRecording } from './shareable';
+
+export interface Format {
+  /** The rows that the format writes for the chosen ones. It reads the index only. */
+  select(recording: ShareableRecording, rows: number[]): number[];
+  /** What to say when it selects none. */
+  nothing: string;
+  /** The file, a few lines at a time, each piece without its last line break. */
+  write(recording: ShareableRecording, selected: number[]): Iterable<string>;
+}

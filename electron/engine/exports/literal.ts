@@ -1,0 +1,95 @@
+// JSON text as a literal of a programming language.
+import { childSpans, decodeString, skipSpace, valueEnd } from '#shared/json/spans';
+import type { Environment, Parts, Reference } from './environment';
+import { isSessionMask } from './shareable';
+
+const WIDTH = 100;
+/** Parsers refuse deep literals, so what lies deeper is parsed when the test runs. */
+const MAX_DEPTH = 40;
+
+export interface Language {
+  indent: string;
+  words: Record<string, string>;
+  string(text: string): string;
+  key(text: string): string;
+  /** A key that is an expression. */
+  computedKey(expression: string): string;
+  number(digits: string, expected: boolean): string;
+  reference(reference: Reference): string;
+  parse(expression: string): string;
+  /** Equal to any text. */
+  anyText(): string;
+  /** Goes inside the braces of a one-line object. */
+  padding: string;
+}
+
+/** A double-quoted string that JavaScript and Python read alike, with nothing invisible in it. */
+export const stringLiteral = (text: string): string =>
+  JSON.stringify(text).replace(
+    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
+export class Literals {
+  constructor(
+    readonly language: Language,
+    readonly environment: Environment,
+  ) {}
+
+  text(parts: Parts): string {
+    const { language } = this;
+    return (
+      parts.map((part) => (typeof part === 'string' ? language.string(part) : language.reference(part))).join(' + ') ||
+      language.string('')
+    );
+  }
+
+  /** Items on one line if they fit, or else one a line. */
+  list(open: string, items: string[], close: string, level: number): string {
+    const { indent, padding } = this.language;
+    const room = WIDTH - 20 - level * indent.length;
+    const fits =
+      items.reduce((length, item) => length + item.length + 2, 0) <= room && !items.some((item) => item.includes('\n'));
+    const pad = open === '{' && items.length > 0 ? padding : '';
+    if (fits || items.length === 0) return open + pad + items.join(', ') + pad + close;
+    return `${open}\n${items.map((item) => `${indent.repeat(level + 1)}${item},\n`).join('')}${indent.repeat(level)}${close}`;
+  }
+
+  /** `members` are expressions by key. */
+  object(members: Iterable<[string, string]>, level: number): string {
+    const { language, environment } = this;
+    const items = Array.from(members, ([key, value]) => {
+      const parts = environment.parts(key);
+      const plain = parts.every((part) => typeof part === 'string');
+      return `${plain ? language.key(key) : language.computedKey(this.text(parts))}: ${value}`;
+    });
+    return this.list('{', items, '}', level);
+  }
+
+  /** `expected` is for a value that an answer is compared with. */
+  value(json: string, level: number, expected = false, start = skipSpace(json, 0)): string {
+    const { language } = this;
+    const first = json.charAt(start);
+    const isContainer = first === '{' || first === '[';
+    if (isContainer && level < MAX_DEPTH) {
+      const children = Array.from(childSpans(json, start), (child): [string, string] => [
+        String(child.key),
+        this.value(json, level + 1, expected, child.start),
+      ]);
+      return first === '{'
+        ? this.object(new Map(children), level)
+        : this.list(
+            '[',
+            children.map(([, item]) => item),
+            ']',
+            level,
+          );
+    }
+    const token = json.slice(start, valueEnd(json, start));
+    if (isContainer) return language.parse(this.text(this.environment.parts(token)));
+    if (first !== '"') return language.words[token] ?? language.number(token, expected);
+    const parts = this.environment.parts(decodeString(token));
+    const varies = parts.some((part) => typeof part !== 'string' && isSessionMask(part.mask ?? ''));
+    return expected && varies ? language.anyText() : this.text(parts);
+  }
+}

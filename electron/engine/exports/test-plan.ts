@@ -1,0 +1,136 @@
+// What a generated test does, whatever its language.
+import { objectText } from '#shared/json/edit';
+import { entriesAt, textAt } from '#shared/json/spans';
+import { asNumber, asObject, asString, dig } from '#shared/json/value';
+import type { ServerConfig, Setting } from '#shared/servers/config';
+import type { Place } from '#shared/servers/variables';
+import type { Conversation } from '../log/conversation';
+import type { Recording } from '../recording/recording';
+import { headAt, messageOf, responseOf } from '../views/payloads';
+import { obstacleTo, titleOf, UNCOMPARED, type Call } from './calls';
+import type { Literals } from './literal';
+import type { ShareableRecording } from './shareable';
+
+export const NO_CALLS = 'These rows hold no request that a test could repeat. Choose a tool call or a listing.';
+
+export interface Step {
+  title: string;
+  method: string;
+  /** JSON text by name, without `_meta`. */
+  params: Map<string, string>;
+  /** What the person answered to the server's questions, in order, as JSON text. */
+  answers: string[];
+  expected: { result: string } | { code: number; message: string };
+  /** The variable that keeps this result, for the sake of its cursor. */
+  keptAs?: string;
+  /** The variable of the result whose cursor this request carries on from. */
+  continues?: string;
+  /** The SDKs mirror arguments into headers only for tools that they have listed. */
+  needsToolList: boolean;
+}
+
+const isQuestion = (method: unknown): boolean => method === 'elicitation/create' || method === 'sampling/createMessage';
+
+function answersIn(recording: Recording, { row, children }: Call): string[] {
+  const { rows } = recording.index;
+  let round = row;
+  return children.flatMap((child) => {
+    if (rows.kind(child) !== 'request') return [];
+    if (rows.direction(child) === 'in')
+      return (isQuestion(rows.methodOf(child)) && textAt(responseOf(recording, child)?.text ?? '', 'result')) || [];
+    const asked = asObject(dig(responseOf(recording, round)?.value, 'result', 'inputRequests'));
+    const given = new Map(entriesAt(messageOf(recording, (round = child))?.text ?? '', 'params', 'inputResponses'));
+    return Object.entries(asked).flatMap(
+      ([key, request]) => (isQuestion(dig(request, 'method')) && given.get(key)) || [],
+    );
+  });
+}
+
+const membersAt = (text: string, member: string, except: string[]): [string, string][] =>
+  entriesAt(text, member).flatMap(([key, value]) => (except.includes(String(key)) ? [] : [[String(key), value]]));
+
+/** Each call as a step, or as a sentence that says why it is left out. */
+export function* stepsOf(recording: Recording, calls: Call[]): Generator<Step | string> {
+  const { rows } = recording.index;
+  const pages = new Map<unknown, string>();
+  for (const call of calls) {
+    const { text = '', value } = messageOf(recording, call.row) ?? {};
+    const method = asString(dig(value, 'method')) ?? '';
+    const title = titleOf(recording, call);
+    const response = responseOf(recording, rows.answer.get(call.row) || call.row);
+    const [result, error] = ['result', 'error'].map((member) => dig(response?.value, member));
+    const code = asNumber(dig(error, 'code'));
+    const obstacle =
+      obstacleTo(recording, call) ?? (code === undefined && !result ? 'it got no JSON-RPC answer' : undefined);
+    if (obstacle) {
+      yield `Left out ${title}: ${obstacle}.`;
+      continue;
+    }
+    const continues = pages.get(dig(value, 'params', 'cursor'));
+    const nextCursor = asString(dig(result, 'nextCursor'));
+    if (nextCursor) pages.set(nextCursor, `page${call.row}`);
+    yield {
+      title,
+      method,
+      params: new Map(membersAt(text, 'params', ['_meta'])),
+      answers: answersIn(recording, call),
+      expected:
+        code === undefined
+          ? { result: objectText(membersAt(response?.text ?? '', 'result', UNCOMPARED)) }
+          : { code, message: asString(dig(error, 'message')) ?? '' },
+      keptAs: nextCursor && pages.get(nextCursor),
+      continues,
+      needsToolList:
+        headAt(recording, rows.requestHead.get(call.row))?.headers.some(([name]) => /^mcp-param-/i.test(name)) ?? false,
+    };
+  }
+}
+
+export const transportOf = ({ server: { target }, transport }: Conversation): 'stdio' | 'http' | 'sse' =>
+  target.kind === 'stdio' ? 'stdio' : transport === 'sse' ? 'sse' : 'http';
+
+/** Expressions in the test's language. */
+export type Connection = { server: ServerConfig; notes: string[] } & (
+  | { command: string; args: string; env?: string; cwd?: string }
+  | { urlVariable: string; url?: string; headers?: string }
+);
+
+/** `level` is the indentation of the lines on which the expressions begin. */
+export function connectionOf(
+  recording: ShareableRecording,
+  conversation: Conversation,
+  literals: Literals,
+  level: number,
+): Connection {
+  const server = JSON.parse(recording.redact(JSON.stringify(conversation.server))) as ServerConfig;
+  const { target } = server;
+  const text = (setting: string, place: Place = 'other') =>
+    literals.text(literals.environment.settingParts(setting, place, server));
+  const settings = (list: Setting[], place: Place) =>
+    list.length > 0
+      ? literals.object(new Map(list.map(({ name, value }) => [name, text(value, place)])), level)
+      : undefined;
+  if (target.kind === 'stdio') {
+    const args = target.args.map((argument) => text(argument, 'argument'));
+    return {
+      server,
+      notes:
+        target.envFile || target.inheritEnv
+          ? ['The server was also given an env file or the whole environment. Add what it needs to env.']
+          : [],
+      command: text(target.command),
+      args: literals.list('[', args, ']', level),
+      env: settings(target.env, 'env'),
+      cwd: target.cwd && text(target.cwd),
+    };
+  }
+  const urlVariable = literals.environment.urlVariable(server);
+  if (target.kind === 'url')
+    return { server, notes: [], urlVariable, url: text(target.url), headers: settings(target.headers, 'other') };
+  const how = target.kind === 'demo' ? 'Run "wirelens demo --http 0"' : 'Serve the module over Streamable HTTP';
+  return {
+    server,
+    urlVariable,
+    notes: [`This server ran inside Wirelens. ${how}, and set ${urlVariable} to its URL.`],
+  };
+}
