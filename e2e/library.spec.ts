@@ -72,7 +72,7 @@ test('a server that was found is reviewed, asks for its input, and is not review
   await page.getByRole('button', { name: /Cursor.*1 server/ }).click();
   await button(page, 'Import and connect').click();
   const asking = page.getByRole('form', { name: 'Before connecting' });
-  await expect(asking).toContainText(/writeFileSync.*The variable WL_REGION/);
+  await expect(asking).toContainText(/writeFileSync.*The variable WL_REGION.*Your value for pin/);
   expect(existsSync(started)).toBe(false);
   await expect(asking.getByLabel('pin')).toHaveAttribute('type', 'password');
   await asking.getByLabel('pin').fill(secret);
@@ -126,6 +126,7 @@ test('a typed server is saved when asked, with its env file', async ({ app }) =>
   await button(page, 'Settings').click();
   await page.getByLabel('Env file').fill(join(app.home, 'dev.env'));
   await button(page, 'Save and connect').click();
+  await page.getByRole('combobox', { name: 'Filter the log' }).fill('Started');
   await expect(logRows(page, /Started/)).toHaveCount(2);
   await expect(statusBar(page)).toContainText('Connected');
   await openTool(page, 'get-env');
@@ -144,7 +145,7 @@ test('a saved call runs in one keystroke after a restart, and on another server'
   page = await app.restart();
   await expect(button(page, 'Run tag')).toBeVisible();
   await page.keyboard.press('ControlOrMeta+1');
-  await expect(pane(page, 'Result')).toContainText(/T-4.*Tag v1\.2/);
+  await expect(pane(page, 'Result')).toContainText(/T-4.*Tag v1\.2/s);
   await connectAnother(page, await servers.demo());
   await expect(statusBar(page)).toContainText('Connected · Streamable HTTP');
   await button(page, 'Run tag').press('Shift+Enter');

@@ -34,7 +34,7 @@ export function SavedCalls() {
   ];
 
   return (
-    <Section title="Saved calls">
+    <Section title="Saved calls" count={calls.length}>
       {calls.map((call, position) => {
         const shortcut = callCommands[position]?.shortcut;
         const start = ({ shiftKey }: { shiftKey: boolean }) =>

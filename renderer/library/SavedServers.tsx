@@ -44,7 +44,11 @@ export function SavedServers({ detailed }: { detailed?: boolean }) {
   const { servers, problems } = useLibrary();
   if (servers.length + problems.length === 0) return null;
   return (
-    <Section title="Saved servers" actions={<Menu label="Manage saved servers" items={SECTION_MENU} />}>
+    <Section
+      title="Saved servers"
+      count={servers.length}
+      actions={<Menu label="Manage saved servers" items={SECTION_MENU} />}
+    >
       {problems.map((message) => (
         <Notice key={message} tone="warning" failure={{ message }} />
       ))}

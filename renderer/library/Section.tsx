@@ -4,14 +4,24 @@ import { setCollapsed, useDesk } from '../desk/store';
 import { ContextMenu, Menu, type MenuItem } from '../ui';
 import styles from './library.module.css';
 
-export function Section({ title, actions, children }: { title: string; actions?: ReactNode; children: ReactNode }) {
+export function Section({
+  title,
+  count,
+  actions,
+  children,
+}: {
+  title: string;
+  count: number;
+  actions?: ReactNode;
+  children: ReactNode;
+}) {
   const open = useDesk(({ collapsed }) => !collapsed.includes(title));
   return (
     <section aria-label={title} className={styles.section}>
       <div className={styles.heading}>
         <h2>
           <button type="button" aria-expanded={open} onClick={() => setCollapsed(title, open)}>
-            <ChevronRight /> {title}
+            <ChevronRight /> {title} <span>{count}</span>
           </button>
         </h2>
         {actions}

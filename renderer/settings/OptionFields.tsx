@@ -150,7 +150,9 @@ export function WatchFields({ options, onChange }: Props) {
           />
         )}
       </ListField>
-      <p className={styles.note}>With no paths, Wirelens watches the source files that the command names.</p>
+      <p className={styles.note}>
+        With no paths, Wirelens watches the folders of the source files that the command names.
+      </p>
     </>
   );
 }

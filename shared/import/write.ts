@@ -10,7 +10,12 @@ import type { Skipped } from './imported';
 export const EXPORT_HOSTS = HOSTS.filter(({ dialect }) => dialect).map(({ name }) => name);
 
 const envName = (...words: string[]): string =>
-  words.join('_').toUpperCase().replace(/\W+/g, '_').replace(/^\d/, '_$&');
+  words
+    .join('_')
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .toUpperCase()
+    .replace(/\W+/g, '_')
+    .replace(/^\d/, '_$&');
 
 const table = (settings: Setting[]) =>
   settings.length > 0 ? Object.fromEntries(settings.map(({ name, value }) => [name, value])) : undefined;

@@ -181,13 +181,14 @@ export function reviewOf(config: ServerConfig, secrets: Secrets): Review | undef
     for (const piece of text.match(PIECE) ?? []) {
       const variable = variableAt(piece, place, config.variables);
       if (variable?.kind === 'env') given.add(`The variable ${variable.name}`);
+      if (variable?.kind === 'input') given.add(`Your value for ${variable.name}`);
     }
     return text;
   });
   if (target.kind === 'stdio' && target.inheritEnv) given.add('Your whole environment');
   if (target.kind === 'stdio' && target.envFile) given.add(`Everything in the env file ${target.envFile}`);
   for (const name of textsOf(target).flatMap(maskNamesIn)) {
-    if (Object.hasOwn(secrets, name)) given.add(`The stored secret ${name}`);
+    given.add(Object.hasOwn(secrets, name) ? `The stored secret ${name}` : `Your value for ${name}`);
   }
   for (const { uri } of config.options.roots) given.add(`The root ${uri}`);
   return { target: describeTarget(target), settings: settingLines(target, config.workspaceFolder), given: [...given] };
