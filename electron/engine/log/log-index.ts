@@ -3,6 +3,7 @@ import type { Direction, RowState } from '#shared/log/rows';
 import { headerValue, parseHead, statusOf } from '#shared/wire/http-head';
 import { idKey, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
 import { carriesMessage } from '#shared/wire/sse';
+import { Findings } from '../findings/findings';
 import { contentOf, sizeOf, sseFieldsOf, type SessionEdits, type Traffic, type WireRecord } from '../recording/records';
 import { CallLinks } from './call-links';
 import { Conversation, type OpenExchange, type OpenRequest } from './conversation';
@@ -25,6 +26,7 @@ const opposite = (direction: Direction): Direction => (direction === 'in' ? 'out
 export class LogIndex {
   readonly records = new RecordTable();
   readonly rows = new RowTable();
+  readonly findings: Findings = new Findings(this);
   readonly conversations: Conversation[] = [];
   /** What the person had added when the file was saved. */
   savedEdits: SessionEdits | undefined;
@@ -116,6 +118,10 @@ export class LogIndex {
         return row;
       }
       case 'event': {
+        if (record.event === 'finding') {
+          this.findings.add(record);
+          return 0;
+        }
         const row = rows.add(record.time, record.connection, undefined);
         rows.message.set(row, number);
         rows.label(row, 'event', record.event);

@@ -1,5 +1,6 @@
 import { quote } from '#shared/json/edit';
 import { asNumber, asString, dig, isObject, tryParse } from '#shared/json/value';
+import { LEVELS } from '#shared/rules/rule';
 import { serverConfigSchema } from '#shared/servers/config';
 import { isTraffic, sessionEditsSchema, textPayload, type Traffic, type WireRecord } from './records';
 
@@ -103,6 +104,11 @@ export function decodeRecord(line: string): WireRecord | undefined {
     const state = sessionEditsSchema.safeParse(stored.state).data;
     return state && { type: 'state', time, connection, state };
   }
+  if (
+    stored.event === 'finding' &&
+    !(typeof stored.rule === 'string' && Number.isInteger(stored.row) && LEVELS.some((level) => level === stored.level))
+  )
+    return undefined;
   const complete =
     !('form' in stored) &&
     (stored.type === 'end'

@@ -19,6 +19,7 @@ const NEWLINE = 0x0a;
 /** A `.wirelens` file with its index. */
 export class Recording {
   readonly index = new LogIndex();
+  readonly findings = this.index.findings;
   /** Lines that are not records, such as one that a crash cut short. */
   damagedLines = 0;
   /** Called after any change, perhaps a million times a second. */

@@ -3,6 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import * as z from 'zod/mini';
 import { tryParse } from '#shared/json/value';
 import type { Direction } from '#shared/log/rows';
+import type { Finding } from '#shared/rules/rule';
 import { serverConfigSchema, type ServerConfig } from '#shared/servers/config';
 import type { TransportKind } from '#shared/servers/describe';
 import { carriesMessage, parseSse, type SseFields } from '#shared/wire/sse';
@@ -67,6 +68,8 @@ export type Entry =
       code?: number;
       signal?: string;
     }
+  /** What a probe found on an earlier row. Other findings are worked out from the traffic. */
+  | ({ type: 'event'; event: 'finding' } & Finding)
   | { type: 'event'; event: 'ready'; message: string; transport: TransportKind; revision: string };
 
 export type WireRecord = Stamp & Entry;
@@ -110,7 +113,9 @@ export const sizeOf = ({ form, text }: Payload): number => (form === 'bytes' ? t
 
 export const sseFieldsOf = (payload: Payload): SseFields =>
   (payload.sse ??=
-    payload.form === 'json' ? { ...parseSse(wireText({ ...payload, text: '' })), data: payload.text } : parseSse(decodedText(payload)));
+    payload.form === 'json'
+      ? { ...parseSse(wireText({ ...payload, text: '' })), data: payload.text }
+      : parseSse(decodedText(payload)));
 
 export interface Content {
   text: string;

@@ -1,3 +1,4 @@
+import type { Finding } from '#shared/rules/rule';
 import { hideInTarget } from '#shared/secrets/places';
 import type { ServerConfig } from '#shared/servers/config';
 import { maskRecord, type MaskPolicy } from '../secrets/mask-record';
@@ -28,8 +29,11 @@ export class Tape {
   readonly #recording: Recording;
   #exchanges = 0;
 
-  
-  constructor({ recording, vault: all, hideSessionId }: Recorder, server: ServerConfig, { shown = server, resumes }: TapeOptions = {}) {
+  constructor(
+    { recording, vault: all, hideSessionId }: Recorder,
+    server: ServerConfig,
+    { shown = server, resumes }: TapeOptions = {},
+  ) {
     const vault = all.forServer(server.id);
     const { target } = server;
     const marked = target.kind === 'url' ? target.headers.filter(({ secret }) => secret) : [];
@@ -60,6 +64,11 @@ export class Tape {
     record.time = now();
     record.connection = this.connection;
     return this.#recording.append(maskRecord(record as WireRecord, this.#policy));
+  }
+
+  /** For a probe. The finding is kept in the recording, and marks the row that it names. */
+  report(finding: Finding): void {
+    this.record({ type: 'event', event: 'finding', ...finding });
   }
 
   note(message: string): void {

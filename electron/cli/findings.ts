@@ -1,0 +1,15 @@
+import { formatCount } from '#shared/format';
+import type { Recording } from '../engine/recording/recording';
+import { oneLine, warn } from './output';
+
+/** One line on stderr for each rule that was broken. `within` picks connections by their number. */
+export async function mentionFindings(
+  { findings }: Recording,
+  within?: (connection: number) => boolean,
+): Promise<void> {
+  await findings.settled();
+  for (const { rule, level, count, first } of findings.groups(within)) {
+    const times = count > 1 ? `, ${formatCount(count)} times` : '';
+    warn(`${rule} (${level === 'note' ? level : level.toUpperCase()}${times}): ${oneLine(first.message)}`);
+  }
+}

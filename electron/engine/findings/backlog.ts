@@ -1,0 +1,49 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
+
+/** Long enough for a window to ask for, and paint, what has just arrived. */
+const START_DELAY_MS = 200;
+const SLICE_MS = 10;
+
+/** Awaits `pause` between its steps, which lets traffic and windows have their turn. */
+export type Job = (pause: () => Promise<void> | undefined) => Promise<void>;
+
+/** Checks that are too heavy for the path of a message. Waiting ones keep no process alive. */
+export class Backlog {
+  /** Called when some jobs are done. */
+  onProgress: () => void = () => {};
+  #jobs: Job[] = [];
+  #timer: NodeJS.Timeout | undefined;
+  #running: Promise<void> | undefined;
+  #sliceEnd = 0;
+
+  get busy(): boolean {
+    return this.#jobs.length > 0 || this.#running !== undefined;
+  }
+
+  add(job: Job): void {
+    this.#jobs.push(job);
+    this.#timer ??= setTimeout(() => void this.finish(), START_DELAY_MS).unref();
+  }
+
+  finish(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    return (this.#running ??= this.#run());
+  }
+
+  readonly #pause = (): Promise<void> | undefined => {
+    if (performance.now() < this.#sliceEnd) return undefined;
+    this.onProgress();
+    return yieldToEvents().then(() => void (this.#sliceEnd = performance.now() + SLICE_MS));
+  };
+
+  async #run(): Promise<void> {
+    do {
+      // A check that cannot finish, on a value nested too deeply or a file that has closed, finds nothing.
+      for (const job of this.#jobs.splice(0)) await job(this.#pause).catch(() => {});
+      await this.#pause();
+    } while (this.#jobs.length > 0);
+    this.#running = undefined;
+    this.onProgress();
+  }
+}

@@ -1,0 +1,55 @@
+import type { REVISIONS } from '../wire/revisions';
+
+type Revision = (typeof REVISIONS)[number];
+
+/** From the gravest. A note breaks no rule of the specification. */
+export const LEVELS = ['must', 'should', 'note'] as const;
+export type Level = (typeof LEVELS)[number];
+
+export interface Rule {
+  id: string;
+  /** The fault in a few words, with no full stop. */
+  title: string;
+  level: Level;
+  /** The level that revisions before `before` give it, if that differs. */
+  earlier?: { before: Revision; level: Level };
+  /** The first and last revision that have the rule. Without them it holds in all. */
+  from?: Revision;
+  until?: Revision;
+  /** Why it matters. */
+  why: string;
+  /** How to fix it. */
+  fix: string;
+  /** The page of the specification, as in `2026-07-28/server/tools`. */
+  page: string;
+}
+
+export interface Finding {
+  /** The rule's id. */
+  rule: string;
+  level: Level;
+  /** The row of the log that shows it. */
+  row: number;
+  /** What happened, in a sentence or two, with secrets masked. */
+  message: string;
+}
+
+/** The findings of one rule. */
+export interface FindingGroup {
+  rule: string;
+  /** The gravest level among them. */
+  level: Level;
+  count: number;
+  first: Finding;
+}
+
+export const specificationUrl = ({ page }: Rule): string => `https://modelcontextprotocol.io/specification/${page}`;
+
+/** `undefined` where the rule does not apply. While the revision is unknown, only what all revisions share applies. */
+export function levelIn({ level, earlier, from, until }: Rule, revision: string | undefined): Level | undefined {
+  if (revision === undefined) return from || until ? undefined : (earlier?.level ?? level);
+  if ((from && revision < from) || (until && revision > until)) return undefined;
+  return earlier && revision < earlier.before ? earlier.level : level;
+}
+
+export const graver = (a: Level, b: Level): Level => (LEVELS.indexOf(a) <= LEVELS.indexOf(b) ? a : b);
