@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import { prettyJson } from '#shared/json/layout';
 import { syntaxProblem } from '#shared/json/syntax';
+import type { ServerConfig } from '#shared/servers/config';
 import { failureText } from '../engine/failure';
 import { Connection } from '../engine/protocol/connection';
 import { freshStartNote, isResumable, lastOpened, recordedSession } from '../engine/protocol/resume';
@@ -31,6 +32,7 @@ export const printJson = (text: string): Promise<void> => print(prettyJson(text)
 export async function withConnection(
   args: TargetArguments,
   work: (connection: Connection) => Promise<void>,
+  create = (config: ServerConfig, tape: Tape) => new Connection(config, tape),
 ): Promise<void> {
   const vault = new Vault();
   const { config, shown } = await readyServer(args, vault);
@@ -44,13 +46,16 @@ export async function withConnection(
   const session = resumed && recordedSession(recording, resumed);
   const recorder = { recording, vault, hideSessionId: recording.file && sessionIdHider(vault) };
   // Under the same id, the file shows one server and not one for each command.
-  const tape = new Tape(recorder, config, { shown: { ...shown, id: earlier?.server.id ?? shown.id }, resumes: resumed?.number });
+  const tape = new Tape(recorder, config, {
+    shown: { ...shown, id: earlier?.server.id ?? shown.id },
+    resumes: resumed?.number,
+  });
   const fresh = earlier && freshStartNote(earlier, config);
   if (fresh) {
     tape.note(fresh);
     warn(fresh);
   }
-  const connection = new Connection(config, tape);
+  const connection = create(config, tape);
   connection.channel.lastId = earlier?.lastId ?? 0;
   const close = async () => {
     await connection.close({ endSession: !recording.file });

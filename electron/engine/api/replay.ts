@@ -1,4 +1,107 @@
-import type { ReplayApi } from '#shared/api/replay';
+import { basename } from 'node:path';
+import type { ReplayApi, ReplayState, Verdict } from '#shared/api/replay';
+import type { Failure } from '#shared/api/servers';
+import { clip } from '#shared/format';
+import { prettyJson } from '#shared/json/layout';
+import { limits } from '#shared/limits';
+import { failureOf } from '../failure';
+import { Player } from '../fixtures/player';
+import { Replay } from '../fixtures/replay';
+import { Tape } from '../recording/tape';
+import type { Workspace } from '../workspace/workspace';
 import type { LogView } from './log';
 
-export const replayApi = (_view: LogView): ReplayApi => ({});
+const SHOWN_VERDICTS = 200;
+const SHOWN_DIFFERENCES = 50;
+const VALUE_CHARS = 200;
+
+/** The replay shows in the log as a server of its own, so that it does not pass for the window's connection. */
+async function replayOn(workspace: Workspace, serverId: string, replay: Replay, signal: AbortSignal): Promise<void> {
+  const slot = workspace.server(serverId);
+  if (slot.status.state !== 'connected') await slot.connect();
+  if (slot.status.state === 'failed') throw new Error(slot.status.failure.message);
+  if (signal.aborted) return;
+  const { config, closing } = slot.connection;
+  const shown = { ...slot.config, id: `${serverId}-replay`, name: `${slot.config.name}-replay` };
+  const player = new Player(replay.fixture, config, new Tape(workspace, config, { shown }), slot.secrets);
+  const { connection } = player;
+  const stopped = AbortSignal.any([signal, closing]);
+  const close = () => connection.close({ endSession: true });
+  stopped.addEventListener('abort', () => void close(), { signal: connection.closing });
+  try {
+    await connection.open();
+    await replay.run(player, stopped);
+  } finally {
+    await close();
+  }
+}
+
+function overview(replay: Replay): Pick<ReplayState, 'counts' | 'verdicts' | 'total'> {
+  const counts = { waiting: 0, passed: 0, differs: 0, accepted: 0, skipped: 0, failed: 0 };
+  const verdicts: Verdict[] = [];
+  const total = replay.fixture.exchanges.length;
+  for (let index = 0; index < total; index++) {
+    const state = replay.stateOf(index);
+    const notable = state !== 'waiting' && state !== 'passed';
+    if (++counts[state] <= SHOWN_VERDICTS && (notable || index < SHOWN_VERDICTS)) verdicts.push(replay.verdict(index));
+  }
+  return { counts, verdicts, total };
+}
+
+export function replayApi({ workspace }: LogView): ReplayApi {
+  let current: Replay | undefined;
+  let running: AbortController | undefined;
+  let failure: Failure | undefined;
+  const opened = (): Replay => {
+    if (!current) throw new Error('No fixture is open. Choose one first.');
+    return current;
+  };
+  return {
+    openFixture(path) {
+      current = new Replay(path, basename(path));
+      running?.abort();
+      running = failure = undefined;
+    },
+    replayState: () =>
+      current && {
+        ...overview(current),
+        revision: current.fixture.revision,
+        running: !!running,
+        failure,
+        unsaved: current.unsaved,
+      },
+    async replay(serverId) {
+      const replay = opened();
+      running?.abort();
+      const run = (running = new AbortController());
+      failure = undefined;
+      replay.reset();
+      try {
+        await replayOn(workspace, serverId, replay, run.signal);
+      } catch (error) {
+        if (!run.signal.aborted) failure = failureOf(error);
+      }
+      if (running === run) running = undefined;
+    },
+    cancelReplay: () => running?.abort(),
+    verdictDetail(index) {
+      const replay = opened();
+      const { expected, actual } = replay.comparison(index);
+      const { differences, moreDifferences } = replay.differencesOf(index, SHOWN_DIFFERENCES);
+      return {
+        expected: prettyJson(expected, limits.shownChars),
+        actual: prettyJson(actual, limits.shownChars),
+        differences: differences.map((found) => ({
+          ...found,
+          expected: found.expected && clip(found.expected, VALUE_CHARS),
+          actual: found.actual && clip(found.actual, VALUE_CHARS),
+        })),
+        moreDifferences,
+        rules: replay.fixture.exchanges[index]?.rules ?? {},
+      };
+    },
+    acceptAnswer: (index) => opened().accept(index),
+    setMatchRule: (index, path, kind) => opened().setRule(index, path, kind),
+    saveFixture: (path) => opened().save(path),
+  };
+}

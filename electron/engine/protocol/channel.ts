@@ -34,6 +34,8 @@ export class Channel {
   lastId = 0;
   /** The true input schemas of the listed tools, which say what to mirror into headers. */
   inputSchemas = new Map<unknown, unknown>();
+  /** Lets a replay introduce itself as its fixture's client did, and see each reply of the handshake. */
+  handshake?: { params(own: string): string; onReply(reply: Reply): void };
 
   constructor(
     readonly tape: Tape,

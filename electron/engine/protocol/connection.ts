@@ -19,6 +19,8 @@ import { ServerRequests, type Ask } from './server-requests';
 export interface ConnectionHandlers {
   /** Puts a server's question to the person. Without it, every question is refused. */
   ask?: Ask;
+  /** Returns true if it answers the server's request itself. */
+  onRequest?(request: Message): boolean;
   onNotification?(notification: Message): void;
   /** The server went away after the connection had opened. */
   onLost?(failure: Failure): void;
@@ -47,7 +49,9 @@ export class Connection {
     private readonly handlers: ConnectionHandlers = {},
   ) {
     this.channel = new Channel(tape, config.options, {
-      onRequest: (request) => void this.serverRequests.handle(request),
+      onRequest: (request) => {
+        if (!handlers.onRequest?.(request)) void this.serverRequests.handle(request);
+      },
       onNotification: (notification) => {
         this.serverRequests.notice(notification.value);
         handlers.onNotification?.(notification);

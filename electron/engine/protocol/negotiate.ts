@@ -57,11 +57,13 @@ function requestInitialize(channel: Channel, protocolVersion: string, signal?: A
     capabilities: clientCapabilities(options, protocolVersion),
     clientInfo: clientInfo(options),
   };
-  return channel.request('initialize', JSON.stringify(params), { signal, uncancellable: true });
+  const text = JSON.stringify(params);
+  return channel.request('initialize', channel.handshake?.params(text) ?? text, { signal, uncancellable: true });
 }
 
 async function finishInitialize(channel: Channel, reply: Reply, offered: string): Promise<Opening> {
   if (!isObject(resultOf(reply))) throw new RefusedError(reply, 'initialize');
+  channel.handshake?.onReply(reply);
   const revision = asString(dig(resultOf(reply), 'protocolVersion')) ?? offered;
   if (channel.options.protocol !== 'auto' && revision !== offered) {
     throw new FailureError({
@@ -73,7 +75,8 @@ async function finishInitialize(channel: Channel, reply: Reply, offered: string)
   channel.revision = isModern(revision) ? offered : revision;
   const { transport } = channel.peer;
   if (transport instanceof StreamableHttp) transport.revision = channel.revision;
-  await channel.notify('notifications/initialized');
+  const acknowledged = await channel.notify('notifications/initialized');
+  channel.handshake?.onReply(acknowledged);
   return opening(channel.revision, reply);
 }
 

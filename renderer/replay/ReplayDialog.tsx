@@ -1,0 +1,151 @@
+import { FileJson, Play, Save, Square } from 'lucide-react';
+import { useRef, type DragEvent } from 'react';
+import type { ReplayState } from '#shared/api/replay';
+import { formatCount, plural } from '#shared/format';
+import { useDesk } from '../desk/store';
+import { engine, useEngineQuery, useLogState, useWorkspace } from '../engine';
+import { host } from '../host';
+import { Badge, Button, Dialog, EmptyState, Notice, Select, toastError } from '../ui';
+import { VerdictList, VERDICTS } from './VerdictList';
+import { VerdictView } from './VerdictView';
+import styles from './replay.module.css';
+import { openFixture, track, useReplay } from './store';
+
+const close = () => useReplay.setState({ open: false });
+
+function take(files: FileList | null): void {
+  if (files?.[0]) void openFixture(files[0]).catch(toastError);
+}
+
+function onDrag(event: DragEvent): void {
+  event.preventDefault();
+  event.stopPropagation();
+  if (event.type === 'drop') take(event.dataTransfer.files);
+}
+
+function Summary({ state: { counts, total, running, revision } }: { state: ReplayState }) {
+  const sent = total - counts.waiting;
+  return (
+    <div className={styles.summary} role="status" aria-label="Replay summary">
+      {running && <progress aria-label="Progress" value={sent} max={total} />}
+      <span>
+        {plural(total, 'exchange')}
+        {revision && ` · ${revision}`}
+      </span>
+      {VERDICTS.map(
+        ({ state, word, tone }) =>
+          sent > 0 &&
+          counts[state] > 0 && (
+            <Badge key={state} tone={tone}>
+              {formatCount(counts[state])} {word}
+            </Badge>
+          ),
+      )}
+    </div>
+  );
+}
+
+export default function ReplayDialog() {
+  const { fileName = 'fixture.json', serverId, index, error, version } = useReplay();
+  const servers = useWorkspace((workspace) => workspace.servers);
+  const selectedId = useDesk(({ selection }) => selection?.serverId);
+  const logVersion = useLogState((log) => log.version);
+  const { data: state } = useEngineQuery(() => engine.replayState(), [version, logVersion]);
+  const picker = useRef<HTMLInputElement>(null);
+  const server = servers.find(({ config }) => config.id === (serverId ?? selectedId)) ?? servers[0];
+  const verdicts = state?.verdicts ?? [];
+  const verdict =
+    verdicts.find((other) => other.index === index) ??
+    verdicts.find((other) => other.state === 'differs' || other.state === 'failed') ??
+    verdicts[0];
+
+  function start() {
+    if (!server || !state || state.running) return;
+    useReplay.setState({ index: undefined, error: undefined });
+    void track(engine.replay(server.config.id)).catch(toastError);
+  }
+  const save = () => track(host.saveFile(fileName, (path) => engine.saveFixture(path))).catch(toastError);
+  const choose = (
+    <Button
+      icon={FileJson}
+      variant={state ? 'default' : 'primary'}
+      title="Choose a fixture"
+      onClick={() => picker.current?.click()}
+    >
+      {state ? fileName : 'Choose a fixture…'}
+    </Button>
+  );
+  const footer = state && (
+    <>
+      <Summary state={state} />
+      <Button
+        icon={Save}
+        variant={state.unsaved ? 'primary' : 'default'}
+        disabled={!state.unsaved}
+        onClick={() => void save()}
+      >
+        Save fixture…
+      </Button>
+    </>
+  );
+
+  return (
+    <Dialog title="Replay a fixture" onClose={close} onSubmit={start} footer={footer}>
+      <div className={styles.replay} onDragOver={onDrag} onDrop={onDrag}>
+        {state && (
+          <div className={styles.bar}>
+            {choose}
+            <span>against</span>
+            <Select
+              aria-label="Server"
+              value={server?.config.id ?? ''}
+              disabled={!server || state.running}
+              onChange={(event) => useReplay.setState({ serverId: event.target.value })}
+            >
+              {!server && <option value="">No server</option>}
+              {servers.map(({ config }) => (
+                <option key={config.id} value={config.id}>
+                  {config.name}
+                </option>
+              ))}
+            </Select>
+            {state.running ? (
+              <Button key="cancel" icon={Square} onClick={() => void track(engine.cancelReplay())}>
+                Cancel
+              </Button>
+            ) : (
+              <Button type="submit" icon={Play} variant={state.unsaved ? 'default' : 'primary'} disabled={!server}>
+                Replay
+              </Button>
+            )}
+            <span>
+              {server ? 'It opens its own connection, and its calls are real.' : 'Add a server first, then come back.'}
+            </span>
+          </div>
+        )}
+        {error && <Notice title="The file was not opened" failure={{ message: error }} />}
+        {state?.failure && <Notice title="The replay did not run" failure={state.failure} />}
+        {state && verdict ? (
+          <div className={styles.columns}>
+            <VerdictList verdicts={verdicts} total={state.total} selected={verdict.index} />
+            <VerdictView verdict={verdict} />
+          </div>
+        ) : (
+          <EmptyState icon={FileJson} title="Drop a fixture here" action={choose}>
+            Its requests are sent in order, and each answer is compared with the recorded one. To make a fixture, select
+            rows in the log and export them.
+          </EmptyState>
+        )}
+        <input
+          ref={picker}
+          hidden
+          type="file"
+          accept=".json,application/json"
+          aria-label="Fixture file"
+          onClick={(event) => (event.currentTarget.value = '')}
+          onChange={(event) => take(event.target.files)}
+        />
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,44 @@
+import { create } from 'zustand';
+import { errorMessage } from '#shared/format';
+import { engine } from '../engine';
+import { host } from '../host';
+import { askToConfirm } from '../ui/confirm';
+
+interface ReplayStore {
+  open: boolean;
+  fileName?: string;
+  serverId?: string;
+  /** The exchange that the person chose. */
+  index?: number;
+  /** Why the last file could not be read. */
+  error?: string;
+  /** Changes whenever the engine's side may have. */
+  version: number;
+}
+
+export const useReplay = create<ReplayStore>(() => ({ open: false, version: 0 }));
+
+const refresh = () => useReplay.setState(({ version }) => ({ version: version + 1 }));
+
+/** Shows the state as `work` begins and again when it ends. */
+export async function track(work: Promise<unknown>): Promise<void> {
+  refresh();
+  await work.finally(refresh);
+}
+
+export async function openFixture(file: File): Promise<void> {
+  const unsaved = (await engine.replayState())?.unsaved;
+  const question = {
+    title: 'Discard the changes?',
+    message: 'The open fixture has changes that are not saved.',
+    action: 'Discard',
+  };
+  if (unsaved && !(await askToConfirm(question))) return;
+  try {
+    await engine.openFixture(await host.pathOf(file));
+    useReplay.setState({ open: true, fileName: file.name, index: undefined, error: undefined });
+  } catch (error) {
+    useReplay.setState({ open: true, error: errorMessage(error) });
+  }
+  refresh();
+}
