@@ -1,7 +1,7 @@
 import { readFixture } from '#shared/fixtures/read';
 import { formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
-import { readTextFile } from '../engine/library/text-file';
+import { readFixtureText } from '../engine/fixtures/file';
 import { Mock } from '../engine/mock/mock';
 import { LineSplitter } from '../engine/transports/lines';
 import { print, warn } from './output';
@@ -23,7 +23,7 @@ function serveOnStdio(mock: Mock): void {
 
 /** Resolves once the fixture is being served. */
 export async function run(file: string, port: number | undefined): Promise<void> {
-  const mock = new Mock(readFixture(readTextFile(file)));
+  const mock = new Mock(readFixture(readFixtureText(file)));
   if (port === undefined) return serveOnStdio(mock);
   const { serveOverHttp } = await import('../engine/mock/http');
   await print((await serveOverHttp(mock, port)).url);

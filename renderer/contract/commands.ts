@@ -1,20 +1,26 @@
-import type { ServerConfig } from '#shared/servers/config';
 import type { Command } from '../commands/command';
 import { selectedServer } from '../servers/actions';
 import { saveContract, useContract } from './store';
 
-const onTools = (id: string, title: string, run: (config: ServerConfig) => unknown): Command => ({
-  id,
-  title,
-  menu: 'Server',
-  enabled: () => selectedServer()?.lists.tools !== undefined,
-  run() {
-    const server = selectedServer();
-    return server && run(server.config);
-  },
-});
+const hasTools = () => selectedServer()?.lists.tools !== undefined;
 
 export const contractCommands: Command[] = [
-  onTools('contract.compare', 'Compare Tools…', ({ id }) => useContract.setState({ serverId: id })),
-  onTools('contract.save', 'Save Tools as a Contract…', saveContract),
+  {
+    id: 'contract.compare',
+    title: 'Compare Tools…',
+    menu: 'Server',
+    shortcut: 'Mod+Shift+D',
+    enabled: hasTools,
+    run: () => useContract.setState({ serverId: selectedServer()?.config.id }),
+  },
+  {
+    id: 'contract.save',
+    title: 'Save Tools as a Contract…',
+    menu: 'Server',
+    enabled: hasTools,
+    run() {
+      const server = selectedServer();
+      return server && saveContract(server.config);
+    },
+  },
 ];

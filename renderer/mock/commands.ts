@@ -1,4 +1,6 @@
 import type { Command } from '../commands/command';
-import { showMocks } from './store';
+import { MOCKS_SHORTCUT, showMocks } from './store';
 
-export const mockCommands: Command[] = [{ id: 'mock.show', title: 'Running Mocks…', menu: 'Server', run: showMocks }];
+export const mockCommands: Command[] = [
+  { id: 'mock.show', title: 'Running Mocks…', menu: 'Server', shortcut: MOCKS_SHORTCUT, run: showMocks },
+];

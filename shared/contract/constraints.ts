@@ -118,7 +118,12 @@ function compareMark(before: Shape, after: Shape, keyword: string, note: Note): 
 
 function isUnderstood({ document, type }: Shape, keyword: string, value: JsonNode): boolean {
   if (keyword === '$ref') return document.resolve(stringOf(value)) !== undefined;
-  if (keyword === 'oneOf') return areExclusive(document, itemsOf(value), type);
+  if (keyword === 'oneOf') {
+    const key = type + document.identify([value]);
+    const exclusive = document.exclusive.get(key) ?? areExclusive(document, itemsOf(value), type);
+    document.exclusive.set(key, exclusive);
+    return exclusive;
+  }
   // Draft 4 has these two as booleans.
   return keyword.startsWith('exclusive') && value.type === 'number';
 }
@@ -153,7 +158,7 @@ function compareOpaque(before: Shape, after: Shape, note: Note): void {
   }
 }
 
-export function compareValues(old: Shape['values'], now: Shape['values'], note: Note): void {
+function compareValues(old: Shape['values'], now: Shape['values'], note: Note): void {
   if (old && now) {
     const only = (values: typeof old, others: typeof old) =>
       [...values].flatMap(([key, text]) => (others.has(key) ? [] : text));

@@ -20,8 +20,23 @@ const MAX_STEPS = 300_000;
 const REFERENCES = ['$ref', '$dynamicRef', '$recursiveRef'];
 const ANCHORS = ['$id', '$anchor', '$dynamicAnchor'];
 
+/** Whether two lists of schemas are written alike, and refer to nothing that could differ. */
+export const areCopies = (left: JsonNode[], right: JsonNode[]): boolean =>
+  left.length === right.length && left.every((node, index) => isCopy(node, right[index]));
+
+function isCopy(a: JsonNode, b: JsonNode | undefined): boolean {
+  if (a.type === 'array') return b?.type === 'array' && areCopies(a.items, b.items);
+  if (a.type !== 'object') return b?.type === a.type && b.text === a.text;
+  if (b?.type !== 'object' || a.members.length !== b.members.length) return false;
+  return a.members.every(
+    ([key, value], at) => key === b.members[at]?.[0] && !REFERENCES.includes(key) && isCopy(value, b.members[at][1]),
+  );
+}
+
 /** One whole schema: where its references lead, and how much more work it is worth. */
 export class SchemaDocument {
+  /** Which `oneOf` has branches that exclude each other. Every one of its branches asks. */
+  readonly exclusive = new Map<string, boolean>();
   #steps = 0;
   #keywords: Set<string> | undefined;
   readonly #members = new Map<JsonNode, Map<string, JsonNode>>();

@@ -5,7 +5,7 @@ import { alternativesOf } from './alternatives';
 import { annotationsOf, compareAnnotations } from './annotations';
 import { compareConstraints } from './constraints';
 import { effectOf, listed, UNDECIDED, type Difference, type Effect, type Note } from './difference';
-import { SchemaDocument, TooComplexError } from './document';
+import { areCopies, SchemaDocument, TooComplexError } from './document';
 import {
   fieldNames,
   fieldSchemas,
@@ -23,7 +23,7 @@ const MAX_DEPTH = 200;
 const MAX_VISITS = 5;
 
 const fieldPath = (path: string, name: string): string =>
-  /^[\w$-]+$/.test(name) ? `${path}${path && '.'}${name}` : `${path}[${quote(name)}]`;
+  /^[^.[\]\n*]+$/.test(name) ? `${path}${path && '.'}${name}` : `${path}[${quote(name)}]`;
 
 function typeNames(shapesByType: Shape[][]): string {
   const names = shapesByType.flatMap((shapes) =>
@@ -69,7 +69,7 @@ class Comparison {
   }
 
   schemas(before: JsonNode[], after: JsonNode[], path: string): void {
-    if (before.length + after.length === 0) return;
+    if (areCopies(before, after)) return;
     const pair = `${this.before.identify(before)} ${this.after.identify(after)}`;
     const visits = this.#visits.get(pair) ?? 0;
     if (this.underWay.has(pair) || visits >= MAX_VISITS) return;

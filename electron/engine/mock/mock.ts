@@ -126,7 +126,7 @@ export class Mock {
     if (interruption || call.outlet.signal.aborted) return interruption;
     const result = resultOf(recorded) ?? '{}';
     const resultType = textAt(result, 'resultType');
-    const sameEra = call.modern === (resultType !== undefined || this.#wasModern(recorded));
+    const sameEra = call.modern === this.#wasModern(recorded, resultType);
     if (sameEra || call.modern || resultType === undefined || resultType === '"complete"')
       return this.#reply(call, recorded, sameEra);
     if (resultType !== '"input_required"' || round >= limits.inputRounds) {
@@ -139,8 +139,9 @@ export class Mock {
     return this.#answer({ ...call, params: await this.#withInput(call, result) }, round + 1);
   }
 
-  #wasModern(recorded: Recorded): boolean {
-    return isModern(asString(tryParse(metaOf(recorded, META.protocolVersion) ?? '')) ?? this.#revision);
+  #wasModern(recorded: Recorded, resultType: string | undefined): boolean {
+    const revision = asString(tryParse(metaOf(recorded, META.protocolVersion) ?? '')) ?? this.#revision;
+    return revision === undefined ? resultType !== undefined : isModern(revision);
   }
 
   /** Puts a recorded input round to a 2025 client as requests, and gives the parameters of the retry. */
