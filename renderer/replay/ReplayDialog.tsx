@@ -1,5 +1,5 @@
 import { FileJson, Play, Save, Square } from 'lucide-react';
-import { useRef, type DragEvent } from 'react';
+import { useRef } from 'react';
 import type { ReplayState } from '#shared/api/replay';
 import { formatCount, plural } from '#shared/format';
 import { useDesk } from '../desk/store';
@@ -15,12 +15,6 @@ const close = () => useReplay.setState({ open: false });
 
 function take(files: FileList | null): void {
   if (files?.[0]) void openFixture(files[0]).catch(toastError);
-}
-
-function onDrag(event: DragEvent): void {
-  event.preventDefault();
-  event.stopPropagation();
-  if (event.type === 'drop') take(event.dataTransfer.files);
 }
 
 function Summary({ state: { counts, total, running, revision } }: { state: ReplayState }) {
@@ -91,7 +85,7 @@ export default function ReplayDialog() {
 
   return (
     <Dialog title="Replay a fixture" onClose={close} onSubmit={start} footer={footer}>
-      <div className={styles.replay} onDragOver={onDrag} onDrop={onDrag}>
+      <div className={styles.replay}>
         {state && (
           <div className={styles.bar}>
             {choose}

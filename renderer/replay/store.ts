@@ -42,3 +42,10 @@ export async function openFixture(file: File): Promise<void> {
   }
   refresh();
 }
+
+/** While the dialog is open any dropped file is meant for it, so that a broken one gets the right error. */
+export const isFixture = async (file: File): Promise<boolean> =>
+  useReplay.getState().open ||
+  /^\s*(?:\{\s*"wirelens"\s*:\s*\d+\s*,\s*"(?:exchanges|revision|rules)"|\[?\s*\{\s*"(?:request|exchanges)"\s*:)/.test(
+    await file.slice(0, 200).text(),
+  );

@@ -1,11 +1,13 @@
 import { useEffect, useState } from 'react';
 import { importFile } from '../library/import-file';
+import { isFixture, openFixture } from '../replay/store';
 import { toastError } from '../ui';
 import { EXTENSION, openRecording } from './actions';
 import styles from './sessions.module.css';
 
 async function openDropped(files: File[]): Promise<void> {
   for (const file of files) {
+    if (await isFixture(file)) return openFixture(file);
     const isRecording = file.name.endsWith(EXTENSION) || (await file.slice(0, 16).text()).startsWith('{"wirelens":');
     await (isRecording ? openRecording(file) : importFile(file));
   }
@@ -39,7 +41,9 @@ export function FileDrop() {
   }, []);
   return (
     hovering && (
-      <div className={styles.drop}>Drop a session to open it, or a configuration to import it. Nothing runs.</div>
+      <div className={styles.drop}>
+        Drop a session or fixture to open it, or a configuration to import it. Nothing runs.
+      </div>
     )
   );
 }

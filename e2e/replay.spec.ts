@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import type { Page } from '@playwright/test';
+import { expect, test } from './support';
+import { connect, pane } from './support/actions';
+
+const task = { id: 'T-77', title: 'Tag v1.2', priority: 'normal', status: 'open' };
+const call = (name: string, args: object, result: object) => ({
+  request: { body: { method: 'tools/call', params: { name, arguments: args } } },
+  response: { body: { result } },
+});
+const FIXTURE = JSON.stringify([
+  call(
+    'add_task',
+    { title: task.title },
+    { content: [{ type: 'text', text: JSON.stringify(task) }], structuredContent: task },
+  ),
+  call('complete_task', { task_id: 'T-9' }, { isError: true, content: [{ type: 'text', text: 'No such task.' }] }),
+  { request: { body: { method: 'ping' } }, response: { body: { result: {} } } },
+]);
+
+async function openReplay(page: Page) {
+  await connect(page, 'demo');
+  await page.keyboard.press('ControlOrMeta+Shift+Y');
+  const dialog = page.getByRole('dialog', { name: 'Replay a fixture' });
+  await expect(dialog).toContainText('Drop a fixture here');
+  return dialog;
+}
+
+test('a rule or an accepted answer makes a replay pass, and both are saved', async ({ app, host }) => {
+  test.skip(host === 'desktop', 'Saving opens a native dialog.');
+  const page = await app.open();
+  const dialog = await openReplay(page);
+  const summary = dialog.getByRole('status', { name: 'Replay summary' });
+  await dialog
+    .getByLabel('Fixture file')
+    .setInputFiles({ name: 'tasks.json', mimeType: 'application/json', buffer: Buffer.from(FIXTURE) });
+  await dialog.getByRole('button', { name: 'Replay', exact: true }).click();
+  await expect(summary).toContainText('1 passed2 differed');
+  await expect(dialog.locator('.monaco-diff-editor')).toContainText('T-77');
+
+  const differences = dialog.getByRole('list', { name: 'Differences' }).getByRole('listitem');
+  await expect(differences).toHaveCount(2);
+  await differences
+    .filter({ hasText: '$.result.structuredContent.id' })
+    .getByRole('button', { name: 'Type only' })
+    .click();
+  await expect(summary).toContainText('2 passed1 differed');
+  await dialog.getByRole('listbox').press('ArrowDown');
+  await dialog.getByRole('button', { name: 'Accept' }).click();
+  await expect(summary).toContainText('2 passed1 accepted');
+
+  const download = page.waitForEvent('download');
+  await dialog.getByRole('button', { name: 'Save fixture' }).click();
+  const [added, failed] = JSON.parse(readFileSync(await (await download).path(), 'utf8'));
+  expect(added.rules).toEqual({ typeOnly: ['$.result.structuredContent.id'] });
+  expect(failed.response.body.result.content[0].text).toContain('There is no task T-9');
+
+  await dialog.getByRole('button', { name: 'Replay', exact: true }).click();
+  await expect(summary).toContainText('3 passed');
+  await dialog.getByRole('button', { name: 'Show in the log' }).click();
+  await expect(pane(page, 'Row details')).toContainText('Tag v1.2');
+});
+
+test('a dropped file that is broken names its line and column', async ({ app, host }) => {
+  test.skip(host === 'desktop', 'A file that the page makes up has no path.');
+  const page = await app.open();
+  const dialog = await openReplay(page);
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(['[\n  {"request" 1}]'], 'broken.json'));
+    return transfer;
+  });
+  await dialog.getByText('Drop a fixture here').dispatchEvent('drop', { dataTransfer });
+  await expect(dialog.getByRole('alert')).toContainText(/broken.json: .*line 2, column 14/);
+});
