@@ -36,6 +36,10 @@ const tools = {
     process.stdout.write('{"jsonrpc":"2.0","id"', () => process.exit(3));
   },
   hang() {},
+  glued({ id, params }) {
+    const text = JSON.stringify({ jsonrpc: '2.0', id, result: { content: [] } }, null, params.arguments.indent);
+    write((params.arguments.shape ?? 'Loading...%\n').replaceAll('%', text));
+  },
   tick({ params }) {
     let progress = 0;
     setInterval(

@@ -6,6 +6,7 @@ import { dig } from '#shared/json/value';
 import { answerIn } from '#shared/wire/answer';
 import { describeRpcError } from '#shared/wire/message';
 import { runCall } from '../engine/protocol/call';
+import { replyFailure } from '../engine/protocol/channel';
 import type { Connection } from '../engine/protocol/connection';
 import { checkOutput } from '../engine/schema-check';
 import { listedIn, type Listed } from '../engine/views/catalog';
@@ -51,7 +52,7 @@ export async function run(name: string, json: string | undefined, target: Target
       );
     await printJson(textAt(reply.text, ...place.path) ?? reply.text);
     if (place.type === 'error')
-      return mention(`The server refused the call: ${describeRpcError(place.value)}`, EXIT_PROBLEM);
+      return reportFailure(connection, { ...replyFailure(reply, method), message: `The server refused the call: ${describeRpcError(place.value)}` }, EXIT_PROBLEM);
     if (dig(place.value, 'isError') === true) return mention('The tool reported an error.', EXIT_PROBLEM);
     const outputSchema = dig(tool?.value, 'outputSchema');
     const verdict = outputSchema

@@ -1,10 +1,12 @@
 import type { ServerState, ServerStatus } from '#shared/api/servers';
+import type { ServerConfig } from '#shared/servers/config';
 import { TRANSPORT_NAMES } from '#shared/servers/describe';
-import { Button, Notice } from '../ui';
+import { newServer } from '#shared/servers/target';
+import { Button, Notice, toastError } from '../ui';
 import { openSettings } from '../settings/store';
 import { ConnectionActions } from '../sessions/ConnectionActions';
 import { isDown } from '../sessions/resume';
-import { isWaiting } from './actions';
+import { connect, isWaiting } from './actions';
 import styles from './servers.module.css';
 
 const STATUS_WORDS: Record<ServerStatus['state'], string> = {
@@ -43,6 +45,17 @@ function headline({ config, status }: ServerState): string {
   return status.state === 'failed' ? `No connection to ${config.name}` : `${config.name} is disconnected`;
 }
 
+/** The URL's credentials and query come along only within its origin, and so do the headers. */
+function movedTo(config: ServerConfig, url: string): ServerConfig {
+  const { target } = config;
+  if (target.kind !== 'url') return config;
+  const [, start = '', query = ''] = /^(\w+:\/\/[^/?#]*)[^?]*(.*)$/.exec(target.url) ?? [];
+  const { origin, pathname } = new URL(url);
+  const staysLocal = [start, origin].every((address) => /\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/.test(address));
+  if (start.replace(/\/\/.*@/, '//') === origin) return { ...config, target: { ...target, url: start + pathname + query } };
+  return staysLocal ? { ...config, target: { ...target, url: url + query } } : newServer({ kind: 'url', url });
+}
+
 /** Why a server cannot be used, with the way back. Nothing unless it is disconnected or has failed. */
 export function ConnectionNotice({ server }: { server: ServerState }) {
   if (!isDown(server)) return null;
@@ -55,6 +68,11 @@ export function ConnectionNotice({ server }: { server: ServerState }) {
       failure={failure}
       action={
         <>
+          {failure?.suggestedUrl && (
+            <Button size="small" variant="primary" onClick={() => connect(movedTo(config, failure.suggestedUrl ?? '')).catch(toastError)}>
+              Connect to {failure.suggestedUrl}
+            </Button>
+          )}
           <ConnectionActions server={server} />
           <Button size="small" onClick={() => openSettings(config)}>
             Edit settings

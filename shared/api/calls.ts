@@ -64,7 +64,7 @@ export type Outcome =
       /** Against the tool's `outputSchema`, if it has one. */
       verdict?: Verdict;
     }
-  | { type: 'protocol-error'; code?: number; message: string; data?: ShownText }
+  | { type: 'protocol-error'; code?: number; message: string; data?: ShownText; hint?: string }
   /** The transport failed, the time ran out, or the person cancelled. */
   | { type: 'no-answer'; failure: Failure }
   /** A hand-written message that gets no answer, such as a notification, went through. */

@@ -10,6 +10,8 @@ export interface Failure {
   output?: string;
   /** `session-lost`: the server has forgotten the session. `gone`: it cannot be reached any more. */
   cause?: 'session-lost' | 'gone';
+  /** The origin and path at which the server does seem to be. */
+  suggestedUrl?: string;
 }
 
 /** A value that a connection needs from the person. `key` names it in the answers. */

@@ -14,6 +14,7 @@ import {
 import type { Tape } from '../recording/tape';
 import { Pending } from '../transports/pending';
 import { tooLarge } from '../transports/transport';
+import { hostOf } from './address';
 import { networkFailure } from './failures';
 import { SseSplitter } from './sse-splitter';
 
@@ -32,6 +33,8 @@ export interface HttpRequest {
 
 export interface HttpResponse {
   url: URL;
+  /** The headers of the request. */
+  sent: Header[];
   status: number;
   headers: Header[];
   /** Absent for an event stream or an empty body. */
@@ -83,7 +86,7 @@ async function readBody(
 async function startRequest({ url, method, headers, signal }: HttpRequest): Promise<ClientRequest> {
   const { request } = url.protocol === 'https:' ? await import('node:https') : http;
   return request({
-    host: url.hostname.replace(/^\[|\]$/g, ''),
+    host: hostOf(url),
     port: url.port,
     path: url.pathname + url.search,
     method,
@@ -130,7 +133,7 @@ export async function exchange(tape: Tape, request: HttpRequest): Promise<HttpRe
     const headers = incoming.rawHeaders.flatMap((name, index, all): Header[] =>
       index % 2 ? [] : [[name, all[index + 1] ?? '']],
     );
-    const response: HttpResponse = { url, status: incoming.statusCode ?? 0, headers };
+    const response: HttpResponse = { url, sent: request.headers, status: incoming.statusCode ?? 0, headers };
     request.onHead?.(response);
     const isEventStream = mediaTypeOf(headers) === 'text/event-stream';
     const stream = headerValue(headers, 'content-length') === '0' ? incoming : await decompressed(incoming);

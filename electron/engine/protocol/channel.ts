@@ -6,7 +6,9 @@ import { asString, dig, isObject, tryParse } from '#shared/json/value';
 import type { ServerOptions } from '#shared/servers/config';
 import type { Header } from '#shared/wire/http-head';
 import { describeRpcError } from '#shared/wire/message';
+import { refusalHint } from '#shared/wire/refusals';
 import { isModern } from '#shared/wire/revisions';
+import { refusedOver } from '../http/failures';
 import type { Tape } from '../recording/tape';
 import { messageText, modernHeaders, withRequestMeta } from './envelope';
 import { Peer, type PeerHandlers, type Reply, type SendOptions } from './peer';
@@ -24,6 +26,7 @@ export function replyFailure(reply: Reply, method: string): Failure {
       error === undefined
         ? `The server's answer to ${method} has no result.`
         : `The server refused ${method}${status}: ${describeRpcError(error)}`,
+    hint: refusalHint({ error, request: reply.request, http: reply.http && refusedOver(reply.http) }),
   };
 }
 

@@ -40,6 +40,7 @@ export class Connection {
   #state: 'opening' | 'open' | 'closed' = 'opening';
   #closed: Promise<void> | undefined;
   #session: ServerSession | undefined;
+  #lost: Failure | undefined;
   readonly #closing = new AbortController();
   readonly #owned: Pick<Transport, 'close'>[] = [];
 
@@ -92,7 +93,7 @@ export class Connection {
         own: (resource) => this.#own(resource),
       });
       const transport = this.transport?.kind;
-      if (!transport) throw new FailureError({ message: 'The server went away right after it had answered.' });
+      if (!transport) throw new FailureError(this.#lost ?? { message: 'The connection was closed.' });
       this.capabilities = capabilities;
       this.#state = 'open';
       tape.record({
@@ -132,11 +133,9 @@ export class Connection {
     await transport.listen(this.#session?.lastEventId);
   }
 
-  masked({ message, hint, output, cause }: Failure): Failure {
+  masked({ message, hint, output, ...rest }: Failure): Failure {
     const { vault } = this.tape;
-    return {
-      cause,
-      message: vault.mask(message),
+    return { ...rest, message: vault.mask(message),
       hint: hint && vault.mask(hint),
       output: output && vault.mask(output),
     };
@@ -152,6 +151,7 @@ export class Connection {
   }
 
   lose(failure: Failure): void {
+    this.#lost = failure;
     this.channel.peer.detach('failed', failure);
     if (failure.cause === 'session-lost')
       this.tape.record({ type: 'event', event: 'session-ended', message: failure.message });

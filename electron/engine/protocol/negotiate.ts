@@ -22,13 +22,7 @@ export class RefusedError extends FailureError {
     readonly reply: Reply,
     readonly method: string,
   ) {
-    const supported = asStrings(dig(errorOf(reply), 'data', 'supported')).join(', ');
-    const failure = replyFailure(reply, method);
-    super(
-      supported
-        ? { ...failure, hint: `It supports ${supported}. Choose one of those, or let Wirelens detect it.` }
-        : failure,
-    );
+    super(replyFailure(reply, method));
   }
 }
 

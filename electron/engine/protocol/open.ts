@@ -2,8 +2,9 @@
 import { dig } from '#shared/json/value';
 import type { ServerConfig, TargetOf } from '#shared/servers/config';
 import { ERROR_CODE, isModern } from '#shared/wire/revisions';
-import { FailureError } from '../failure';
+import { FailureError, failureOf } from '../failure';
 import { HttpClient } from '../http/client';
+import { withSuggestion } from '../http/diagnose';
 import { LegacySse } from '../transports/legacy-sse';
 import { openMemory } from '../transports/memory';
 import { openStdio } from '../transports/stdio';
@@ -58,6 +59,15 @@ async function openUrl(opener: Opener, target: TargetOf<'url'>): Promise<Opening
   const headers = target.headers.filter(({ name }) => name).map(({ name, value }): [string, string] => [name, value]);
   const client = await opener.own(new HttpClient(channel.tape, target.url, headers));
   if (opener.session) return rejoin(channel, new StreamableHttp(client, config.options, receiver), opener.session);
+  try {
+    return await detectTransport(opener, target, client);
+  } catch (error) {
+    const response = error instanceof RefusedError ? error.reply.http : undefined;
+    throw new FailureError(await withSuggestion(failureOf(error), client, response));
+  }
+}
+
+async function detectTransport({ channel, receiver, config }: Opener, target: TargetOf<'url'>, client: HttpClient): Promise<Opening> {
   const openSse = async () => {
     channel.peer.transport = await LegacySse.open(client, config.options, receiver);
   };

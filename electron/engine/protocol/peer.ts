@@ -1,17 +1,21 @@
 import type { Failure } from '#shared/api/servers';
 import { arrayText } from '#shared/json/edit';
 import { itemsAt } from '#shared/json/spans';
-import { dig, isObject, type JsonObject } from '#shared/json/value';
+import { asString, dig, isObject, type JsonObject } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import type { ServerOptions } from '#shared/servers/config';
-import { createdTaskId, idKey, kindOf, messagesIn } from '#shared/wire/message';
+import { createdTaskId, idKey, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
 import { FailureError, failureOf, failureText } from '../failure';
 import type { HttpResponse } from '../http/client';
 import { responseFailure } from '../http/failures';
 import type { Content, UnansweredReason } from '../recording/records';
 import type { Tape } from '../recording/tape';
+import { swallowedIn } from '../transports/swallowed';
 import { tooLarge, type Outgoing, type Transport } from '../transports/transport';
 import { Deadline } from './deadline';
+
+/** A server that logs its reply to stdout sends the real one right behind. */
+const REAL_REPLY_MS = 250;
 
 export interface Message {
   text: string;
@@ -31,7 +35,7 @@ type Ending =
   | { type: 'unanswered'; reason: UnansweredReason; failure: Failure };
 
 /** What came of a message, in true bytes. */
-export type Reply = Ending & { row: number; http?: HttpResponse };
+export type Reply = Ending & { row: number; request?: Content; http?: HttpResponse };
 
 export interface SendOptions extends Pick<Outgoing, 'headers' | 'verbatim' | 'signal' | 'onRow'> {
   onProgress?: (params: JsonObject) => void;
@@ -55,6 +59,8 @@ export interface PeerHandlers {
 interface Waiter {
   /** The keys of the requests that have no answer yet. A batch has several. */
   ids: Set<string>;
+  /** The method and name, for a person. */
+  label: string;
   /** The responses so far, if it sent a batch. */
   batch?: Message[];
   deadline?: Deadline;
@@ -108,6 +114,7 @@ export class Peer {
       const cancel = () => giveUp('cancelled', { message: 'The request was cancelled.' });
       const waiter: Waiter = {
         ids,
+        label: request ? `${asString(request.method)} ${subjectOf(request)}`.trim() : 'the message',
         batch: Array.isArray(value) ? [] : undefined,
         onProgress: options.onProgress,
         end: (ending) => {
@@ -132,15 +139,16 @@ export class Peer {
             if (ending.reason !== 'failed' && !options.uncancellable)
               for (const id of ids) this.handlers.onAbandoned(id, ending.failure.message);
           }
-          resolve({ ...ending, row, http });
+          resolve({ ...ending, row, request: content, http });
         },
       };
       this.#waiters.add(waiter);
       for (const key of keys) this.#byId.set(key, waiter);
       if (token !== undefined) this.#byProgressToken.set(idKey(token), waiter);
       if (!options.endless) {
-        const hint = 'Look in the log for what the server did meanwhile, or raise the timeout.';
-        waiter.deadline = new Deadline(this.options, (message) => giveUp('timeout', { message, hint }));
+        const hint = `The server had ${waiter.label} and did not answer. Look in the log for what it did meanwhile, or raise the timeout.`;
+        const buffered = ' If it did write a reply, check that it ends the line and flushes stdout.';
+        waiter.deadline = new Deadline(this.options, (message) => giveUp('timeout', { message, hint: transport.kind === 'stdio' ? hint + buffered : hint }));
         if (this.#holds > 0) waiter.deadline.hold();
       }
       options.signal?.addEventListener('abort', cancel);
@@ -183,7 +191,15 @@ export class Peer {
   }
 
   receive(content: Content, orphaned?: AbortSignal): void {
+    if (content.value === undefined && this.transport?.kind === 'stdio') this.#blameStray(content.text);
     for (const message of messagesOf(content)) this.#dispatch(message, orphaned);
+  }
+
+  #blameStray(line: string): void {
+    for (const swallowed of swallowedIn(line)) {
+      const waiter = this.#byId.get(swallowed.id);
+      if (waiter) setTimeout(() => waiter.end({ type: 'unanswered', reason: 'failed', failure: swallowed.failure(waiter.label) }), REAL_REPLY_MS).unref();
+    }
   }
 
   #settle(response: Message): void {

@@ -77,7 +77,7 @@ describe('reopening', () => {
 
     const second = await openApp();
     expect(second.state().servers).toMatchObject([
-      { status: { state: 'disconnected' }, lists: { tools: { count: 10 } } },
+      { status: { state: 'disconnected' }, lists: { tools: { count: 11 } } },
     ]);
     expect(second.api().detail(rowId).row.note).toBe('Leaks {{secret:API_TOKEN}}');
     expect(JSON.parse(await second.api().loadDesk()).drafts.b).toBe('{"n":1.10}');

@@ -48,6 +48,13 @@ export function startFailure(
 export const describeExit = (code: number | null, signal: string | null): string =>
   signal ? `The server was ended by ${signal}.` : `The server exited with code ${code}.`;
 
+function exitHint(stderr: string, env: Record<string, string>): string {
+  if (!stderr) return 'It wrote nothing to stderr. Check that this command starts an MCP server on stdio.';
+  const heldBack = [...new Set(stderr.match(/\b[A-Z][A-Z\d_]{2,}\b/g))].find((name) => name in process.env && !(name in env));
+  if (!heldBack) return 'Its last lines on stderr should say why.';
+  return `It mentions ${heldBack}, which is set for you, but a server gets only a short list of your variables. Add ${heldBack}=\${env:${heldBack}} in its settings, or pass --env ${heldBack}.`;
+}
+
 export async function openStdio(
   target: TargetOf<'stdio'>,
   options: ServerOptions,
@@ -98,10 +105,7 @@ export async function openStdio(
     const message = describeExit(code, signal);
     tape.record({ type: 'event', event: 'exit', code: code ?? undefined, signal: signal ?? undefined, message });
     const output = pipes.lastStderr;
-    const hint = output
-      ? 'Its last lines on stderr follow.'
-      : 'It wrote nothing to stderr. Check that this command starts an MCP server on stdio.';
-    if (!closing) receiver.onClose(notStarted ?? { message, hint, output });
+    if (!closing) receiver.onClose(notStarted ?? { message, hint: exitHint(output, env), output });
   });
 
   return {

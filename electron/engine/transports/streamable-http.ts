@@ -18,11 +18,7 @@ const MESSAGE_HEADERS: Header[] = [
 ];
 const FIRST_REVISION_WITH_HEADER = '2025-06-18';
 const END_SESSION_MS = 5000;
-const SESSION_LOST: Failure = {
-  message: 'The server has forgotten this session.',
-  hint: 'It may have restarted or let the session expire, or a load balancer sent the request to another instance. Start a new session.',
-  cause: 'session-lost',
-};
+const FRESH_SESSION_MS = 2000;
 
 /** How far a stream has got, which is what resuming it needs. */
 class StreamPosition {
@@ -50,6 +46,7 @@ export class StreamableHttp implements Transport {
   readonly kind = 'http';
   revision: string | undefined;
   sessionId: string | undefined;
+  #issuedAt = -Infinity;
 
   constructor(
     readonly client: HttpClient,
@@ -80,8 +77,10 @@ export class StreamableHttp implements Transport {
     const position = new StreamPosition();
     const onEvent = (event: TrafficEntry, response: HttpResponse) => deliver(position.advance(event), response);
     const onHead = ({ status, headers }: HttpResponse) => {
-      if (!verbatim && status === 200 && dig(message.value, 'method') === 'initialize')
+      if (!verbatim && status === 200 && dig(message.value, 'method') === 'initialize') {
         this.sessionId = headerValue(headers, 'mcp-session-id');
+        this.#issuedAt = performance.now();
+      }
     };
     const request = { url: client.url, body: text || undefined, signal, onRow, onHead, onEvent };
     let attempt = verbatim
@@ -96,7 +95,7 @@ export class StreamableHttp implements Transport {
     for (;;) {
       try {
         const response = await attempt;
-        if (!verbatim && this.#forgotSession(response)) this.receiver.onClose(SESSION_LOST);
+        if (!verbatim && this.#forgotSession(response)) this.receiver.onClose(this.#sessionLost());
         deliver(response.body, response);
         if (!isEventStream(response) || !resumable()) return { open: false, response };
       } catch (error) {
@@ -117,6 +116,14 @@ export class StreamableHttp implements Transport {
     const headers: Header[] = [['Accept', 'text/event-stream'], ...this.#sessionHeaders()];
     if (lastEventId) headers.push(['Last-Event-ID', lastEventId]);
     return this.client.request({ ...handlers, url: this.client.url, method: 'GET', headers });
+  }
+
+  #sessionLost(): Failure {
+    const hint =
+      performance.now() - this.#issuedAt < FRESH_SESSION_MS
+        ? 'It issued the id moments ago, so a load balancer probably sent this request to another instance. Route by Mcp-Session-Id, share the sessions, or make the server stateless.'
+        : 'It may have restarted or let the session expire, or a load balancer sent the request to another instance. Start a new session.';
+    return { message: 'The server has forgotten this session.', hint, cause: 'session-lost' };
   }
 
   /** The specification says 404. Many servers say 400, in words. */
@@ -157,7 +164,7 @@ export class StreamableHttp implements Transport {
         broke = true;
       } else if (this.#forgotSession(response)) {
         // A stream that breaks, and then a session that is unknown, is a server that has restarted.
-        return this.receiver.onClose(broke ? { message: 'The server has restarted.', cause: 'gone' } : SESSION_LOST);
+        return this.receiver.onClose(broke ? { message: 'The server has restarted.', cause: 'gone' } : this.#sessionLost());
       } else if (!isEventStream(response)) {
         if (response.status === 405 || !position.lastEventId) return;
         tape.note('The server will not replay the stream, so events may have been missed. It is opened anew.');

@@ -8,6 +8,7 @@ import { limits } from '#shared/limits';
 import type { Row, RowState, ShownText } from '#shared/log/rows';
 import { answerIn, type AnswerPlace } from '#shared/wire/answer';
 import { kindOf, messagesIn } from '#shared/wire/message';
+import { refusalHint, type Refusal } from '#shared/wire/refusals';
 import { failureFromText } from '../failure';
 import { indexedWord } from '../log/tables';
 import type { Recording } from '../recording/recording';
@@ -69,6 +70,13 @@ function toolOf(recording: Recording, catalog: Catalog, call: Row): Listed | und
   return tools.get(call.name) ?? tools.get(asString(dig(messageOf(recording, call.id)?.value, 'params', 'name')) ?? '');
 }
 
+function httpOf(recording: Recording, { id, httpStatus }: Row, body: string): Refusal['http'] {
+  const { requestHead, responseHead } = recording.index.rows;
+  const [sent = [], received = []] = [requestHead, responseHead].map((heads) => headAt(recording, heads.get(id))?.headers);
+  const url = trafficAt(recording, requestHead.get(id))?.url ?? '';
+  return httpStatus === undefined ? undefined : { status: httpStatus, url, sent, received, body };
+}
+
 async function outcomeOf(recording: Recording, catalog: Catalog, call: Row, answer: Row): Promise<Outcome> {
   const { rows } = recording.index;
   const response = responseOf(recording, answer.id);
@@ -108,6 +116,7 @@ async function outcomeOf(recording: Recording, catalog: Catalog, call: Row, answ
       (value === undefined ? 'The response has neither a result nor an error.' : 'The error has no message.');
     return {
       type: 'protocol-error',
+      hint: refusalHint({ error: value, request: messageOf(recording, answer.id), http: httpOf(recording, answer, response.text) }),
       code: asNumber(dig(value, 'code')),
       message: clip(message, 10_000),
       data: data === undefined ? undefined : shown(prettyJson(data, limits.shownChars + 1)),

@@ -30,6 +30,11 @@ export function firstSession({ server, file }: EngineStart): Session {
   }
 }
 
+function namedAfter(session: Session, path: string): Session {
+  void session.loaded.then(() => session.edits.name ?? session.edit({ name: basename(path, '.wirelens') }));
+  return session;
+}
+
 /** The running app: which session is open. */
 export class App {
   workspace: Workspace;
@@ -69,7 +74,7 @@ export class App {
   openFile(path: string, temporary = false): Promise<void> {
     return this.switchTo(() => {
       const { file } = this.workspace.recording;
-      if (temporary) return Session.copyOf(path);
+      if (temporary) return Session.copyOf(path).then((copy) => namedAfter(copy, path));
       return file?.path === resolve(path) && file.mode !== 'read' ? undefined : sessionAt(path);
     });
   }

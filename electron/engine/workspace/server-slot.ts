@@ -127,7 +127,7 @@ export class ServerSlot {
   async #open(config: ServerConfig, { resume, sessionId, reason }: Intent, signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
     const { recording } = this.host;
-    const earlier = resume ? lastOpened(recording, config.id) : undefined;
+    const earlier = resume || config.target.kind !== 'url' ? lastOpened(recording, config.id) : undefined;
     const resumed = sessionId === undefined && config.target.kind === 'url' && isResumable(earlier) ? earlier : undefined;
     const session = sessionId === undefined ? resumed && recordedSession(recording, resumed) : foreignSession(sessionId.trim(), config.options);
     const tape = new Tape(this.host, config, { shown: this.config, resumes: resumed?.number });

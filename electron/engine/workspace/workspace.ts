@@ -100,7 +100,8 @@ export class Workspace {
 
   saveDesk(desk: string): void {
     this.#desk = desk;
-    this.session.edit({ desk: maskDesk(desk, this.vault) });
+    // The drafts of a session that is only followed belong to whoever writes it.
+    if (!this.session.following) this.session.edit({ desk: maskDesk(desk, this.vault) });
   }
 
   #serverState({ config, status, mirror, subscriptions }: ServerSlot): ServerState {
