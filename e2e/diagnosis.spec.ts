@@ -20,7 +20,7 @@ for (const [fault, tool, said] of [
 }
 
 test('offers the right path, and connects to it', async ({ app, servers }) => {
-  const { url } = await servers.demo();
+  const url = await servers.demo();
   const page = await app.open();
   await submitTarget(page, url.replace('/mcp', '/api'));
   await expect(page.getByRole('alert')).toContainText('HTTP 404');
@@ -30,6 +30,6 @@ test('offers the right path, and connects to it', async ({ app, servers }) => {
 });
 
 test('explains a refused Host', async ({ app, servers }) => {
-  const page = await app.open({ args: [(await servers.demo()).url, '--header', 'Host: wrong.invalid'] });
+  const page = await app.open({ args: [await servers.demo(), '--header', 'Host: wrong.invalid'] });
   await expect(page.getByRole('alert')).toContainText('does not accept "Host: wrong.invalid"');
 });

@@ -119,9 +119,11 @@ test('an example, _meta and earlier runs', async ({ app }) => {
   const dialog = page.getByRole('dialog');
   await dialog.getByRole('combobox', { name: 'Before' }).selectOption({ index: 2 });
   for (const part of ['Request', 'Answer']) {
-    await expect(pane(page, part).locator('.line-delete').first()).toBeAttached();
-    await expect(pane(page, part)).toContainText('First');
-    await expect(pane(page, part)).toContainText('Third');
+    await expect(
+      dialog.getByRole('region', { name: part, exact: true }).locator('.line-delete').first(),
+    ).toBeAttached();
+    await expect(dialog.getByRole('region', { name: part, exact: true })).toContainText('First');
+    await expect(dialog.getByRole('region', { name: part, exact: true })).toContainText('Third');
   }
   await dialog.getByRole('button', { name: 'Close' }).click();
 

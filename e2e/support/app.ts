@@ -32,7 +32,7 @@ export class App {
   ) {}
 
   async open({ args = [], env }: Launch = {}): Promise<Page> {
-    const environment = { WIRELENS_HOME: this.home, ...env };
+    const environment = { WIRELENS_HOME: this.home, WIRELENS_SECRETS: 'file', ...env };
     await (this.host === 'browser' ? this.openTab(args, environment) : this.openWindow(args, environment));
     return this.page;
   }

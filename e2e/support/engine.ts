@@ -30,6 +30,7 @@ export function scratch() {
 
 beforeEach(() => {
   vi.stubEnv('WIRELENS_HOME', scratch());
+  vi.stubEnv('WIRELENS_SECRETS', 'file');
   return () => vi.unstubAllEnvs();
 });
 

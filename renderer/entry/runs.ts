@@ -4,7 +4,8 @@ import { ENTRY_METHODS } from '#shared/entries/form';
 import { errorMessage } from '#shared/format';
 import type { Row } from '#shared/log/rows';
 import { entryId, setDraft, useDesk, type EntryRef } from '../desk/store';
-import { engine, useEngineQuery, useLink, useWorkspace } from '../engine';
+import { engine, useEngineQuery, useLink, useLogState, useWorkspace } from '../engine';
+import { resetWithSession } from '../sessions/lifetime';
 
 const KEPT_URIS = 20;
 
@@ -18,6 +19,8 @@ export interface Run {
 
 /** The calls made from this page. An entry has one at a time, so its id is the call's id. */
 const useRuns = create<Record<string, Run | undefined>>(() => ({}));
+
+resetWithSession(useRuns);
 
 const setRun = (at: EntryRef, run: Run) => useRuns.setState({ [entryId(at)]: run });
 
@@ -63,9 +66,10 @@ export function useRun(at: EntryRef): Run {
   const id = entryId(at);
   const own = useRuns((runs) => runs[id]);
   const active = useWorkspace(({ calls }) => calls.find(({ callId }) => callId === id));
+  const indexed = useLogState(({ progress }) => progress === undefined);
   const recorded = useEngineQuery(async () => {
     const [latest] = own ? [] : await runsOf(at);
     return latest && engine.result(latest.id);
-  }, [id, !own && !active]);
+  }, [id, !own && !active, indexed]);
   return { ...(own ?? { running: active !== undefined, result: recorded.data }), active };
 }

@@ -25,22 +25,38 @@ export interface ServerSession extends Opening {
 /** When the handshake was not seen, every list is worth asking for. */
 const UNKNOWN_CAPABILITIES: JsonObject = { tools: {}, resources: {}, prompts: {} };
 
-/** The newest connection that got as far as a revision. */
+/** The newest connection that the server accepted. */
 export const lastOpened = ({ index }: Recording, serverId?: string): Conversation | undefined =>
-  index.conversations.findLast(({ server, revision }) => revision !== undefined && (serverId === undefined || server.id === serverId));
+  index.conversations.findLast(
+    ({ server, transport, openingRow }) =>
+      (transport !== undefined || openingRow > 0) && (serverId === undefined || server.id === serverId),
+  );
 
 export const isResumable = (conversation: Conversation | undefined): conversation is Conversation =>
-  conversation?.sessionId !== undefined && !conversation.sessionEnded && conversation.transport === 'http' && !isModern(conversation.revision);
+  conversation?.sessionId !== undefined &&
+  !conversation.sessionEnded &&
+  conversation.transport === 'http' &&
+  !isModern(conversation.revision);
 
 /** What a person who resumes must know when the server's state does not carry over. */
 export function freshStartNote(earlier: Conversation, { target }: ServerConfig): string | undefined {
-  if (target.kind !== 'url') return "The server is started as a new process, so its state is new.";
-  return earlier.sessionEnded || earlier.transport === 'sse' ? 'The earlier session has ended, so this is a new one.' : undefined;
+  if (target.kind !== 'url') return 'The server is started as a new process, so its state is new.';
+  return earlier.sessionEnded || earlier.transport === 'sse'
+    ? 'The earlier session has ended, so this is a new one.'
+    : undefined;
 }
 
 /** Throws if the file is from another machine, which alone knows the session's id. */
 export function recordedSession(recording: Recording, conversation: Conversation): ServerSession {
-  const { sessionId = '', revision = NEWEST_LEGACY_REVISION, origin, lastId, getStream, interrupted, openingRow } = conversation;
+  const {
+    sessionId = '',
+    revision = NEWEST_LEGACY_REVISION,
+    origin,
+    lastId,
+    getStream,
+    interrupted,
+    openingRow,
+  } = conversation;
   const capabilities = dig(responseOf(recording, openingRow)?.value, 'result', 'capabilities');
   return {
     sessionId: recallSessionIds(sessionId),
@@ -66,7 +82,11 @@ export const foreignSession = (sessionId: string, { protocol }: ServerOptions): 
 export async function rejoin(channel: Channel, transport: StreamableHttp, session: ServerSession): Promise<Opening> {
   const { origin } = transport.client.url;
   if (session.origin !== undefined && session.origin !== origin) {
-    throw new FailureError({ message: `The session belongs to ${session.origin}, so its id is not sent to ${origin}.`, hint: 'Use that address, or start a new session.', cause: 'session-lost' });
+    throw new FailureError({
+      message: `The session belongs to ${session.origin}, so its id is not sent to ${origin}.`,
+      hint: 'Use that address, or start a new session.',
+      cause: 'session-lost',
+    });
   }
   transport.sessionId = session.sessionId;
   channel.revision = transport.revision = session.revision;

@@ -263,7 +263,7 @@ describe('HTTP+SSE', () => {
     stream.end();
     await until(() => rows('method:tools/list is:ok').length === 2);
     stream.end();
-    await until(() => server.state().status.state === 'failed');
+    await until(() => server.state().status.state === 'failed' && !server.state().status.retrying);
     expect(streams).toBe(4);
   });
 });

@@ -15,7 +15,7 @@ import type { Recording } from '../recording/recording';
 import { checkOutput } from '../schema-check';
 import type { Catalog, Listed } from './catalog';
 import { batchBlocks, contentBlocks } from './content';
-import { messageOf, responseOf, sentenceAt, shown } from './payloads';
+import { headAt, trafficAt, messageOf, responseOf, sentenceAt, shown } from './payloads';
 import { rowAt } from './rows';
 
 const MAX_RUNS = 100;
@@ -72,7 +72,9 @@ function toolOf(recording: Recording, catalog: Catalog, call: Row): Listed | und
 
 function httpOf(recording: Recording, { id, httpStatus }: Row, body: string): Refusal['http'] {
   const { requestHead, responseHead } = recording.index.rows;
-  const [sent = [], received = []] = [requestHead, responseHead].map((heads) => headAt(recording, heads.get(id))?.headers);
+  const [sent = [], received = []] = [requestHead, responseHead].map(
+    (heads) => headAt(recording, heads.get(id))?.headers,
+  );
   const url = trafficAt(recording, requestHead.get(id))?.url ?? '';
   return httpStatus === undefined ? undefined : { status: httpStatus, url, sent, received, body };
 }
@@ -116,7 +118,11 @@ async function outcomeOf(recording: Recording, catalog: Catalog, call: Row, answ
       (value === undefined ? 'The response has neither a result nor an error.' : 'The error has no message.');
     return {
       type: 'protocol-error',
-      hint: refusalHint({ error: value, request: messageOf(recording, answer.id), http: httpOf(recording, answer, response.text) }),
+      hint: refusalHint({
+        error: value,
+        request: messageOf(recording, answer.id),
+        http: httpOf(recording, answer, response.text),
+      }),
       code: asNumber(dig(value, 'code')),
       message: clip(message, 10_000),
       data: data === undefined ? undefined : shown(prettyJson(data, limits.shownChars + 1)),

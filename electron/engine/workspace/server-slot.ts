@@ -101,14 +101,18 @@ export class ServerSlot {
       if (config.options.watch) await watchSources(config, signal, (path) => void this.#restartFor(path));
       await this.#open(config, intent, signal);
     } catch (error) {
-      if (!signal.aborted) this.#setStatus({ state: 'failed', failure: failureOf(error) });
+      if (signal.aborted) return;
+      // An answer may have been mistyped.
+      this.#answers = {};
+      this.#setStatus({ state: 'failed', failure: failureOf(error) });
     }
   }
 
   /** The settings with everything filled in, or `undefined` while the person has to be asked. */
   async #prepare(signal: AbortSignal): Promise<ServerConfig | undefined> {
     const { config } = this;
-    if (hasMask(JSON.stringify(config))) this.secrets = splitSecrets(config, { ...(await loadSecrets(config.id)), ...this.secrets }).secrets;
+    if (hasMask(JSON.stringify(config)))
+      this.secrets = splitSecrets(config, { ...(await loadSecrets(config.id)), ...this.secrets }).secrets;
     const review = reviewOf(config, this.secrets);
     const prepared = prepare(config, this.secrets, this.#answers);
     if (signal.aborted) return undefined;
@@ -120,16 +124,26 @@ export class ServerSlot {
     this.secrets = prepared.secrets;
     const vault = this.host.vault.forServer(config.id);
     for (const [name, value] of Object.entries({ ...prepared.secrets, ...prepared.hidden })) vault.keep(name, value);
-    await Promise.all([this.host.session.makeWritable(), storeSecrets(config.id, this.secrets)]);
+    await Promise.all([this.host.session.makeWritable(), this.#storeSecrets()]);
     return prepared.config;
+  }
+
+  /** Adds to what is stored, because an older session and a saved server can share an id and need different secrets. */
+  async #storeSecrets(): Promise<void> {
+    const { id } = this.config;
+    if (Object.keys(this.secrets).length > 0) await storeSecrets(id, { ...(await loadSecrets(id)), ...this.secrets });
   }
 
   async #open(config: ServerConfig, { resume, sessionId, reason }: Intent, signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
     const { recording } = this.host;
     const earlier = resume || config.target.kind !== 'url' ? lastOpened(recording, config.id) : undefined;
-    const resumed = sessionId === undefined && config.target.kind === 'url' && isResumable(earlier) ? earlier : undefined;
-    const session = sessionId === undefined ? resumed && recordedSession(recording, resumed) : foreignSession(sessionId.trim(), config.options);
+    const resumed =
+      sessionId === undefined && config.target.kind === 'url' && isResumable(earlier) ? earlier : undefined;
+    const session =
+      sessionId === undefined
+        ? resumed && recordedSession(recording, resumed)
+        : foreignSession(sessionId.trim(), config.options);
     const tape = new Tape(this.host, config, { shown: this.config, resumes: resumed?.number });
     for (const note of [reason, earlier && freshStartNote(earlier, config)]) if (note) tape.note(note);
     const connection = new Connection(config, tape, {
@@ -165,7 +179,9 @@ export class ServerSlot {
       this.#setStatus({ state: 'failed', failure, retrying: true });
       if (!forgot) await (gone ? awaitReturn(new URL(target.url), signal) : pause(options.reconnectIntervalMs, signal));
       try {
-        const reason = forgot ? 'A new session is started, since the server has forgotten the old one.' : `Reconnecting. ${failure.message}`;
+        const reason = forgot
+          ? 'A new session is started, since the server has forgotten the old one.'
+          : `Reconnecting. ${failure.message}`;
         return await this.#open(config, { resume: !forgot, reason }, signal);
       } catch (error) {
         failure = failureOf(error);
@@ -181,7 +197,8 @@ export class ServerSlot {
   }
 
   async endSession(): Promise<void> {
-    if (this.status.state !== 'connected' && isResumable(lastOpened(this.host.recording, this.config.id))) await this.connect({ resume: true });
+    if (this.status.state !== 'connected' && isResumable(lastOpened(this.host.recording, this.config.id)))
+      await this.connect({ resume: true });
     if (this.status.state === 'connected') await this.disconnect({ endSession: true });
   }
 }
