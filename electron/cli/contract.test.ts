@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { asArguments, fromRoot, node, scratch, wirelens } from '../../e2e/support/engine';
@@ -42,6 +42,15 @@ it('writes every page, sorted and digit for digit, and compares with it after Wi
         'breaking    a: Input "n" has its maximum changed from 9007199254740993 to 9007199254740992.\nbreaking    b: The tool was removed.\n',
     },
   ]);
+});
+
+it.skipIf(process.platform === 'win32')('updates through a link, and keeps the permissions', async () => {
+  const [file, link] = [join(scratch(), 'tools.json'), join(scratch(), 'link.json')];
+  writeFileSync(file, '[]');
+  chmodSync(file, 0o664);
+  symlinkSync(file, link);
+  await wirelens(['contract', link, '--update', ...listing(page(tool('a')))]);
+  expect([JSON.parse(readFileSync(file, 'utf8')).length, statSync(file).mode & 0o777]).toEqual([1, 0o664]);
 });
 
 it('leaves the file alone when the listing is incomplete', async () => {

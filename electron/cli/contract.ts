@@ -3,7 +3,7 @@ import { compareContracts, summarize } from '#shared/contract/compare';
 import { contractOf, contractText, parseContract } from '#shared/contract/file';
 import { errorMessage, plural } from '#shared/format';
 import { itemsAt } from '#shared/json/spans';
-import { writeAtomically } from '../engine/files';
+import { writeProjectFile } from '../engine/project-file';
 import { readTextFile } from '../engine/library/text-file';
 import { reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem, warn } from './output';
@@ -31,7 +31,7 @@ export async function run(file: string, target: TargetArguments, { update, failO
       return reportProblem(errorMessage(error));
     }
     if (!saved) {
-      writeAtomically(file, contractText(live));
+      writeProjectFile(file, contractText(live));
       return warn(`Wrote ${plural(live.size, 'tool')} to ${file}.`);
     }
     const changes = compareContracts(saved, live);

@@ -97,6 +97,7 @@ const BREAKING = {
     array({ prefixItems: [string] }),
     array({ prefixItems: [string], $schema: 'http://json-schema.org/draft-07/schema#' }),
   ],
+  'a bound is no longer a number': [{ minLength: 1 }, { minLength: '3' }],
   'a reference leads only to itself': [string, { $ref: '#' }],
 };
 

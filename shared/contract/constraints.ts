@@ -63,6 +63,13 @@ export const CONSTRAINT_KEYWORDS = new Set([
   ...Object.entries(OPAQUE).flatMap(([keyword, rule]) => [keyword, ...(Array.isArray(rule.with) ? rule.with : [])]),
 ]);
 
+/** Validators differ in what they make of a keyword whose value has another type. */
+const VALUE_TYPES = new Map<string, JsonType>([
+  ...Object.values(LIMITS).flatMap((limits) => limits.map(({ keyword }) => [keyword, 'number'] as const)),
+  ...['required', 'enum', 'allOf', 'anyOf', 'oneOf', 'prefixItems'].map((keyword) => [keyword, 'array'] as const),
+  ['properties', 'object'],
+]);
+
 interface Bound {
   keyword: string;
   text: string;
@@ -134,6 +141,7 @@ function opaqueRules(shape: Shape): Map<string, string> {
     if (part.type !== 'object') rules.set(printTree(part), 'malformed');
     const keywords = shape.document.members(part);
     for (const [keyword, value] of keywords) {
+      if ((VALUE_TYPES.get(keyword) ?? value.type) !== value.type) rules.set(keyword + printTree(value), 'malformed');
       const rule = Object.hasOwn(OPAQUE, keyword) ? OPAQUE[keyword] : undefined;
       if (!rule || (rule.type ?? shape.type) !== shape.type || isUnderstood(shape, keyword, value)) continue;
       const members = [...keywords].filter(
@@ -151,7 +159,8 @@ function compareOpaque(before: Shape, after: Shape, note: Note): void {
   const come = new Set(missingFrom(old, now.keys()).map((key) => now.get(key)));
   for (const keyword of new Set([...gone, ...come])) {
     // OpenAPI's `nullable` allows more where a validator knows it, and every other rule allows less.
-    if ((gone.has(keyword) && come.has(keyword)) || keyword === 'nullable' || keyword === 'malformed') {
+    if (keyword === 'malformed') note('shifts', `has a change in a malformed part of its schema, ${UNDECIDED}`);
+    else if ((gone.has(keyword) && come.has(keyword)) || keyword === 'nullable') {
       note('shifts', `has a change in its "${keyword}" rule, ${UNDECIDED}`);
     } else if (come.has(keyword)) note('narrows', `has a new "${keyword}" rule`);
     else note('widens', `no longer has its "${keyword}" rule`);

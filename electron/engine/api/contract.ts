@@ -4,7 +4,7 @@ import { contractOf, contractText, parseContract, type Contract } from '#shared/
 import { prettyJson } from '#shared/json/layout';
 import { itemsAt } from '#shared/json/spans';
 import { limits } from '#shared/limits';
-import { writeAtomically } from '../files';
+import { writeProjectFile } from '../project-file';
 import { readTextFile } from '../library/text-file';
 import type { Conversation } from '../log/conversation';
 import type { Recording } from '../recording/recording';
@@ -41,6 +41,6 @@ export function contractApi({ workspace: { recording } }: LogView): ContractApi 
       const shown = (contract?: Contract) => prettyJson(contract?.get(tool) ?? '', limits.shownChars);
       return [shown(earlier(serverId, baseline)), shown(current(serverId))];
     },
-    saveContract: (serverId, path) => writeAtomically(path, contractText(current(serverId))),
+    saveContract: (serverId, path) => writeProjectFile(path, contractText(current(serverId))),
   };
 }
