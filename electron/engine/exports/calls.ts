@@ -17,12 +17,13 @@ export interface CallGroup {
   calls: Call[];
 }
 
-/** The first row of each call that one of `chosen` is part of, apart from those of `except`. */
+/** The first row of each call that one of `chosen` is part of, apart from redirects, refused probes and `except`. */
 export function callRows({ index: { rows } }: Recording, chosen: number[], except = NOT_REPEATED): number[] {
   return [...new Set(chosen.map((row) => rows.root(row)))]
     .filter(
       (row) => rows.kind(row) === 'request' && rows.direction(row) === 'out' && !except.includes(rows.methodOf(row)),
     )
+    .filter((row) => rows.state(row) !== 'none')
     .sort((a, b) => a - b);
 }
 

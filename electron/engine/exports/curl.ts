@@ -158,8 +158,7 @@ export const curl: Format = {
     callRows(recording, chosen, ['subscriptions/listen']).filter((row) => {
       const { rows } = recording.index;
       const conversation = recording.index.conversation(rows.connection.get(row));
-      // The state is `none` for a refused probe and for a redirect.
-      return rows.requestHead.get(row) && rows.state(row) !== 'none' && conversation?.transport !== 'sse';
+      return rows.requestHead.get(row) && conversation?.transport !== 'sse';
     }),
   *write(recording, selected) {
     const script = new Script(recording);

@@ -1,4 +1,4 @@
-import { replaceMasks, type MaskEncoding } from '#shared/secrets/masks';
+import { hasMask, replaceMasks, type MaskEncoding } from '#shared/secrets/masks';
 import type { ServerConfig } from '#shared/servers/config';
 import { isOwnText, readToken, TOKEN, type Place } from '#shared/servers/variables';
 
@@ -36,6 +36,7 @@ export class Environment {
   }
 
   parts(text: string): Parts {
+    if (!hasMask(text)) return text ? [text] : [];
     return text.split(/(\{\{secret:[\w.:-]+\}\})/).flatMap((piece): Parts => {
       let reference: Reference | undefined;
       replaceMasks(piece, (mask, encoding) => {
@@ -54,7 +55,7 @@ export class Environment {
       const { kind, name } = variable;
       if (kind === 'home') return [name === 'userHome' ? { variable: 'HOME' } : '/'];
       const known = name === 'workspaceFolder' ? workspaceFolder : variable.default;
-      const fallback = known?.includes('{{secret:') ? undefined : known;
+      const fallback = known && hasMask(known) ? undefined : known;
       return [{ variable: kind === 'env' ? name : this.#nameFor(`${kind} ${name}`, name), fallback }];
     });
   }

@@ -162,6 +162,28 @@ describe.each(['curl', 'vitest', ...(PYTHON ? ['pytest'] : [])])('%s', { timeout
     await expectToPass(format, await api.exportText(format, ALL));
   });
 
+  test('mirrors arguments into headers, as the tool asks', async () => {
+    const regions = [];
+    const inputSchema = { type: 'object', properties: { region: { type: 'string', 'x-mcp-header': 'Region' } } };
+    const url = await serveHttp((request, response, body) => {
+      const { id, method } = JSON.parse(body);
+      if (method === 'tools/call') regions.push(request.headers['mcp-param-region']);
+      const results = {
+        'server/discover': { supportedVersions: ['2026-07-28'], capabilities: { tools: {} } },
+        'tools/list': { tools: [{ name: 'query', inputSchema }] },
+        'tools/call': { content: [] },
+      };
+      const result = { ...results[method], resultType: 'complete', ttlMs: 0, cacheScope: 'private' };
+      response
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ jsonrpc: '2.0', id, result }));
+    });
+    const { api, connect } = openEngine();
+    await (await connect(at(url))).call('query', '{"region":"north"}');
+    await expectToPass(format, await api.exportText(format, CALLS));
+    expect(regions).toEqual(['north', 'north']);
+  });
+
   test('connects over HTTP+SSE', async () => {
     const everything = await startEverything('sse');
     onTestFinished(() => everything.stop());
@@ -239,6 +261,16 @@ test('no export or copy holds a secret or a session id', async () => {
     expect(text).not.toContain(session);
     expect(text).not.toContain('4f9a');
   }
+});
+
+test('a test with nothing to assert is refused', async () => {
+  const { api, connect, rows } = openEngine();
+  const script = JSON.stringify({ revision: LEGACY, replies: { 'tools/call': [null] } });
+  const server = await connect(node(fromRoot('e2e/servers/scripted-server.mjs'), script), { protocol: LEGACY });
+  void server.call('silent');
+  await expect.poll(() => rows('name:silent')).toHaveLength(1);
+  await expect(api.exportText('vitest', CALLS)).rejects.toThrow('no answered request');
+  expect(await api.exportText('vitest', ALL)).toContain('Left out tools/call silent: it got no answer.');
 });
 
 test('a mask cannot name a variable of the machine, or share one with another mask', () => {

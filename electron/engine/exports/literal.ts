@@ -23,12 +23,15 @@ export interface Language {
   padding: string;
 }
 
-/** A double-quoted string that JavaScript and Python read alike, with nothing invisible in it. */
-export const stringLiteral = (text: string): string =>
-  JSON.stringify(text).replace(
+/** A string that JavaScript and Python read alike, with nothing invisible in it. */
+export function stringLiteral(text: string): string {
+  const quoted = JSON.stringify(text).replace(
     /[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]/g,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
+  // JSON inside a text block reads better without a backslash before every quote.
+  return text.includes('"') && !text.includes("'") ? `'${quoted.slice(1, -1).replaceAll('\\"', '"')}'` : quoted;
+}
 
 export class Literals {
   constructor(

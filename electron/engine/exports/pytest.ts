@@ -1,12 +1,14 @@
 import { isModern } from '#shared/wire/revisions';
 import type { Conversation } from '../log/conversation';
-import { callRows, groupCalls, UNCOMPARED } from './calls';
+import { groupCalls, UNCOMPARED } from './calls';
 import { Environment } from './environment';
 import type { Format } from './format';
 import { Literals, stringLiteral, type Language } from './literal';
-import { connectionOf, NO_CALLS, stepsOf, transportOf, type Connection, type Step } from './test-plan';
+import { connectionOf, stepsOf, TEST_ROWS, transportOf, type Connection, type Step } from './test-plan';
 
-const PREAMBLE = `"""Repeats recorded MCP calls, in order. It needs: pip install pytest "mcp>=2.3,<3" """
+const preamble = (
+  uses: (transport: string) => boolean,
+): string => `"""Repeats recorded MCP calls, in order. It needs: pip install pytest "mcp>=2.3,<3" """
 
 import json
 import os
@@ -14,12 +16,9 @@ import urllib.parse
 import warnings
 from unittest.mock import ANY
 
-import httpx2
-import pytest
-from mcp import Client, MCPError, StdioServerParameters, types
-from mcp.client.sse import sse_client
-from mcp.client.streamable_http import streamable_http_client
-from pydantic import TypeAdapter
+${uses('http') ? 'import httpx2\n' : ''}import pytest
+from mcp import Client, MCPError, ${uses('stdio') ? 'StdioServerParameters, ' : ''}types
+${uses('sse') ? 'from mcp.client.sse import sse_client\n' : ''}${uses('http') ? 'from mcp.client.streamable_http import streamable_http_client\n' : ''}from pydantic import TypeAdapter
 
 pytestmark = pytest.mark.anyio
 
@@ -166,12 +165,12 @@ class PytestFile {
 }
 
 export const pytest: Format = {
-  nothing: NO_CALLS,
-  select: (recording, rows) => callRows(recording, rows),
+  ...TEST_ROWS,
   *write(recording, selected) {
     const file = new PytestFile();
-    yield PREAMBLE;
-    for (const [position, { conversation, calls }] of groupCalls(recording, selected).entries()) {
+    const groups = groupCalls(recording, selected);
+    yield preamble((transport) => groups.some(({ conversation }) => transportOf(conversation) === transport));
+    for (const [position, { conversation, calls }] of groups.entries()) {
       const suffix = position === 0 ? '' : `_${position + 1}`;
       const client = `client${suffix}`;
       yield* file.fixture(client, conversation, connectionOf(recording, conversation, file.literals, 2));

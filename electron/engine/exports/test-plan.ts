@@ -6,12 +6,23 @@ import type { ServerConfig, Setting } from '#shared/servers/config';
 import type { Place } from '#shared/servers/variables';
 import type { Conversation } from '../log/conversation';
 import type { Recording } from '../recording/recording';
-import { headAt, messageOf, responseOf } from '../views/payloads';
-import { obstacleTo, titleOf, UNCOMPARED, type Call } from './calls';
+import { messageOf, responseOf } from '../views/payloads';
+import { callRows, groupCalls, obstacleTo, titleOf, UNCOMPARED, type Call } from './calls';
+import type { Format } from './format';
 import type { Literals } from './literal';
 import type { ShareableRecording } from './shareable';
 
-export const NO_CALLS = 'These rows hold no request that a test could repeat. Choose a tool call or a listing.';
+export const TEST_ROWS: Omit<Format, 'write'> = {
+  nothing: 'These rows hold no answered request that a test could repeat. Choose a tool call or a listing.',
+  select(recording, rows) {
+    const selected = callRows(recording, rows);
+    // A test that left out every call would pass whatever the server did.
+    const groups = groupCalls(recording, selected).filter(({ calls }) =>
+      calls.some((call) => !obstacleTo(recording, call)),
+    );
+    return groups.flatMap(({ calls }) => calls.map(({ row }) => row)).sort((a, b) => a - b);
+  },
+};
 
 export interface Step {
   title: string;
@@ -80,8 +91,7 @@ export function* stepsOf(recording: Recording, calls: Call[]): Generator<Step | 
           : { code, message: asString(dig(error, 'message')) ?? '' },
       keptAs: nextCursor && pages.get(nextCursor),
       continues,
-      needsToolList:
-        headAt(recording, rows.requestHead.get(call.row))?.headers.some(([name]) => /^mcp-param-/i.test(name)) ?? false,
+      needsToolList: /\\nmcp-param-/i.test(recording.lineOf(rows.requestHead.get(call.row))),
     };
   }
 }

@@ -1,11 +1,11 @@
 import { isModern, NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
 import type { Conversation } from '../log/conversation';
 import { clientCapabilities } from '../protocol/envelope';
-import { callRows, groupCalls, UNCOMPARED } from './calls';
+import { groupCalls, UNCOMPARED } from './calls';
 import { Environment } from './environment';
 import type { Format } from './format';
 import { Literals, stringLiteral, type Language } from './literal';
-import { connectionOf, NO_CALLS, stepsOf, transportOf, type Connection, type Step } from './test-plan';
+import { connectionOf, stepsOf, TEST_ROWS, transportOf, type Connection, type Step } from './test-plan';
 
 const TRANSPORTS = { stdio: 'StdioClientTransport', http: 'StreamableHTTPClientTransport', sse: 'SSEClientTransport' };
 
@@ -140,8 +140,7 @@ class VitestFile {
 }
 
 export const vitest: Format = {
-  nothing: NO_CALLS,
-  select: (recording, rows) => callRows(recording, rows),
+  ...TEST_ROWS,
   *write(recording, selected) {
     const file = new VitestFile();
     const groups = groupCalls(recording, selected);
