@@ -9,6 +9,7 @@ const NODE_ENTRIES = {
   wirelens: 'electron/cli/main.ts',
   'engine-worker': 'electron/engine/worker.ts',
   'module-worker': 'electron/engine/transports/module-worker.ts',
+  'tap-worker': 'electron/engine/tap/worker.ts',
   desktop: 'electron/desktop/main.ts',
 };
 

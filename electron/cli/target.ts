@@ -21,7 +21,7 @@ export interface TargetOptions {
   resume?: string;
 }
 
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function seconds(text: string): number {
   if (!(Number(text) > 0 && Number.isFinite(Number(text))))
@@ -47,7 +47,11 @@ export const withTargetOptions = (command: Command): Command =>
     .addOption(new Option('--transport <kind>', 'the HTTP transport').choices(['auto', 'http', 'sse']))
     .addOption(new Option('--protocol <revision>', 'the revision to speak').choices(['auto', ...REVISIONS]))
     .option('--record <file>', 'write the traffic to a new .wirelens file')
-    .addOption(new Option('--resume <file>', 'continue the session in a file from --record, and append to it').conflicts('record'))
+    .addOption(
+      new Option('--resume <file>', 'continue the session in a file from --record, and append to it').conflicts(
+        'record',
+      ),
+    )
     .optionsGroup('Options:');
 
 /** What stands after `--`. Commander would mix it with the other arguments, so it is taken off first. */
@@ -76,8 +80,12 @@ function baseServer(args: TargetArguments): ServerConfig {
     );
   }
   if (options.server === undefined) return newServer(typedTarget(args));
-  const saved = findSavedServer(options.server) ?? (options.server === 'demo' ? newServer({ kind: 'demo' }) : undefined);
-  if (!saved) throw new Error(`There is no saved server called "${options.server}". Save one in the app, or use "wirelens import".`);
+  const saved =
+    findSavedServer(options.server) ?? (options.server === 'demo' ? newServer({ kind: 'demo' }) : undefined);
+  if (!saved)
+    throw new Error(
+      `There is no saved server called "${options.server}". Save one in the app, or use "wirelens import".`,
+    );
   return saved;
 }
 

@@ -28,7 +28,7 @@ export function createApi(app: App, view: LogView): EngineApi {
     ...callsApi(workspace),
     ...protocolApi(workspace),
     ...sessionsApi(app),
-    ...tapApi(view),
+    ...tapApi,
     ...checkApi(view),
     ...findingsApi(view),
     ...contractApi(view),

@@ -1,4 +1,5 @@
 import type { TapApi } from '#shared/api/tap';
-import type { LogView } from './log';
+import { awaitRuns } from '../tap/runs';
+import { tapSnippet } from '../tap/snippet';
 
-export const tapApi = (_view: LogView): TapApi => ({});
+export const tapApi: TapApi = { tapRuns: awaitRuns, tapSnippet };

@@ -1,0 +1,89 @@
+import { constants } from 'node:os';
+import { resolve } from 'node:path';
+import { maskNamesIn } from '#shared/secrets/masks';
+import type { TargetOf } from '#shared/servers/config';
+import { newServer } from '#shared/servers/target';
+import { Feed } from '../engine/tap/feed';
+import { ownCommand } from '../engine/tap/own-command';
+import type { TapStart } from '../engine/tap/sightings';
+import { onStopSignal } from '../launch/signals';
+import { print, warn } from './output';
+import { serverFrom, type TargetArguments, type TargetOptions } from './target';
+
+export interface TapOptions extends TargetOptions {
+  listen?: number;
+  name?: string;
+}
+
+async function savedServer(args: TargetArguments): Promise<TapStart> {
+  const [{ readyServer }, { Vault }] = await Promise.all([import('./ready-server'), import('../engine/secrets/vault')]);
+  const vault = new Vault();
+  const { config, shown } = await readyServer(args, vault);
+  const names = maskNamesIn(vault.maskJson(JSON.stringify(config)));
+  return { server: config, shown, secrets: names.map((name) => [name, vault.reveal(name) ?? '']) };
+}
+
+/** The host has filled in its variables already, so whatever looks like one is left as it is. */
+function typedServer(args: TargetArguments): TapStart {
+  const server = serverFrom(args);
+  const { target } = server;
+  const shown =
+    target.kind === 'stdio' ? { ...server, target: { ...target, cwd: target.cwd ?? process.cwd() } } : server;
+  return { server, shown, secrets: [] };
+}
+
+function exitAs(code: number | null, signal: NodeJS.Signals | null): never {
+  if (signal) {
+    // Removing the last listener restores the default action, also of a signal that Node ignores.
+    if (signal !== 'SIGKILL') process.on(signal, () => {}).removeAllListeners(signal);
+    process.kill(process.pid, signal);
+  }
+  process.exit(signal ? 128 + constants.signals[signal] : code);
+}
+
+async function runStdio(target: TargetOf<'stdio'>, feed: Feed): Promise<void> {
+  const { tapStdio } = await import('../engine/tap/stdio');
+  const { code, signal, problem } = await tapStdio(target, feed);
+  if (problem) warn(problem);
+  await feed.close();
+  exitAs(code, signal);
+}
+
+async function runHttp({ url, headers }: TargetOf<'url'>, port: number, feed: Feed): Promise<void> {
+  const [{ createHttpTap }, { listenOnLoopback }] = await Promise.all([
+    import('../engine/tap/http'),
+    import('../web/loopback'),
+  ]);
+  const target = new URL(url);
+  const server = await createHttpTap(
+    target,
+    headers.map(({ name, value }) => [name, value]),
+    feed,
+  );
+  const origin = await listenOnLoopback(server, port);
+  if (/^(?:localhost|127\.0\.0\.1)$/.test(target.hostname) && new URL(origin).port === target.port) {
+    server.close();
+    throw new Error(`Port ${target.port} is the server's own. Give --listen another one.`);
+  }
+  onStopSignal(() => {
+    server.close();
+    void feed.close().then(() => process.exit(0));
+  });
+  await print(origin + target.pathname + target.search);
+}
+
+export async function run(args: TargetArguments, { listen, name, record }: TapOptions): Promise<void> {
+  const start = args.options.server === undefined ? typedServer(args) : await savedServer(args);
+  if (name) start.shown = { ...start.shown, name };
+  const feed = new Feed({ ...start, file: record && resolve(record) }, warn);
+  const { target } =
+    start.server.target.kind === 'demo' ? newServer({ kind: 'stdio', ...ownCommand('demo') }) : start.server;
+  if (target.kind === 'url') {
+    if (listen === undefined) throw new Error('To tap a URL, give a port for the host to connect to: --listen PORT');
+    return runHttp(target, listen, feed);
+  }
+  if (listen !== undefined) throw new Error('--listen applies only to a URL. A command is tapped on stdio.');
+  if (target.kind !== 'stdio')
+    throw new Error('A module runs inside Wirelens and cannot be tapped. Tap the command that serves it.');
+  return runStdio(target, feed);
+}

@@ -1,0 +1,146 @@
+import http, { type ClientRequest, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { limits } from '#shared/limits';
+import { headerValue, mediaTypeOf, overrideHeaders, type Header } from '#shared/wire/http-head';
+import { foreignReason } from '../../web/loopback';
+import { failureText } from '../failure';
+import { networkFailure } from '../http/failures';
+import type { Feed } from './feed';
+import { redirectEndpoint, redirecting } from './own-urls';
+
+/** RFC 9110, section 7.6.1, and what Node's server has already acted on. */
+const HOP_BY_HOP = ['connection', 'keep-alive', 'proxy-connection', 'te', 'trailer', 'upgrade', 'expect'];
+const FRAMING = ['content-length', 'transfer-encoding'];
+
+const headersOf = ({ rawHeaders }: IncomingMessage): Header[] =>
+  rawHeaders.flatMap((name, index): Header[] => (index % 2 ? [] : [[name, rawHeaders[index + 1] ?? '']]));
+
+function endToEnd(message: IncomingMessage, ...also: string[]): Header[] {
+  const named = (message.headers.connection?.toLowerCase().split(/\s*,\s*/) ?? []).filter(
+    (name) => !FRAMING.includes(name),
+  );
+  const dropped = new Set([...HOP_BY_HOP, ...named, ...also]);
+  return headersOf(message).filter(([name]) => !dropped.has(name.toLowerCase()));
+}
+
+const headOf = (response: IncomingMessage): string =>
+  [
+    `HTTP/${response.httpVersion} ${response.statusCode} ${response.statusMessage}`,
+    ...headersOf(response).map((header) => header.join(': ')),
+    '\r\n',
+  ].join('\r\n');
+
+function refuse(response: ServerResponse, status: number, reason: string): void {
+  const body = { jsonrpc: '2.0', id: null, error: { code: -32000, message: `Wirelens tap: ${reason}` } };
+  response
+    .writeHead(status, http.STATUS_CODES[status], { 'Content-Type': 'application/json' })
+    .end(JSON.stringify(body));
+}
+
+function refusalOf(request: IncomingMessage): string | undefined {
+  const { origin, 'sec-fetch-site': site } = request.headers;
+  // Another site's link or image carries no Origin.
+  if (origin === undefined && site === 'cross-site') return 'Requests from other sites are not allowed.';
+  return foreignReason(request, 'any-local-page');
+}
+
+function addedHeaders({ username, password }: URL, given: Header[]): Header[] {
+  if (!username && !password) return given;
+  const basic = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64');
+  return overrideHeaders([['Authorization', `Basic ${basic}`]], given);
+}
+
+/** A reverse proxy for the origin of `target`. `given` headers replace the client's of the same name. */
+export async function createHttpTap(target: URL, given: Header[], feed: Feed): Promise<Server> {
+  const { request: send } = target.protocol === 'https:' ? await import('node:https') : http;
+  const added = addedHeaders(target, given);
+  for (const [name, value] of added) http.validateHeaderValue(name, value);
+  let exchanges = 0;
+
+  function forward(request: IncomingMessage, response: ServerResponse, path: string): void {
+    const exchange = ++exchanges;
+    const own = endToEnd(request).map(([name, value]): Header => [
+      name,
+      name.toLowerCase() === 'host' ? target.host : value,
+    ]);
+    const upstream = send({
+      host: target.hostname.replace(/^\[|\]$/g, ''),
+      port: target.port,
+      path,
+      method: request.method,
+      headers: overrideHeaders(own, added).flat(),
+      maxHeaderSize: limits.headerBytes,
+    });
+    upstream.maxHeadersCount = 0;
+    feed.add({
+      type: 'request',
+      exchange,
+      url: target.origin + path,
+      head: (upstream as ClientRequest & { _header: string })._header,
+    });
+    let ended = false;
+    const end = (broken?: string, byHost?: boolean) => {
+      if (!ended) feed.add({ type: 'end', exchange, broken, byHost });
+      ended = true;
+    };
+    const fail = (error: unknown) => {
+      if (ended) return;
+      const reason = failureText(networkFailure(error, target));
+      end(reason);
+      upstream.destroy();
+      // What has been written still arrives, and the missing end of the body tells the client that it broke.
+      if (response.headersSent) response.socket?.destroySoon();
+      else refuse(response, 502, reason);
+    };
+
+    function pass(answer: IncomingMessage): void {
+      feed.add({ type: 'response', exchange, head: headOf(answer) });
+      const redirect = redirecting(target, `http://${request.headers.host}`);
+      const headers = endToEnd(answer, 'transfer-encoding').map(([name, value]): Header => [
+        name,
+        name.toLowerCase() === 'location' ? redirect(value) : value,
+      ]);
+      response.sendDate = false;
+      response.writeHead(answer.statusCode ?? 502, answer.statusMessage, headers.flat());
+      const ofOpenLength = headerValue(headers, 'content-length') === undefined;
+      // The head goes out with the body's first bytes if they are here, and otherwise at once.
+      setImmediate(() => answer.readableDidRead || ended || response.write(Buffer.alloc(0)));
+      const mayNameEndpoint = request.method === 'GET' && ofOpenLength && mediaTypeOf(headers) === 'text/event-stream';
+      const sink = mayNameEndpoint ? redirectEndpoint(response, redirect) : response;
+      feed.relay(answer, sink, 'in', exchange);
+      answer.on('error', fail).on('end', () => {
+        sink.end();
+        end();
+      });
+    }
+
+    upstream.on('error', fail).on('response', (answer) => {
+      try {
+        pass(answer);
+      } catch (error) {
+        fail(error);
+      }
+    });
+    feed.relay(request, upstream, 'out', exchange);
+    request.on('end', () => {
+      upstream.end();
+      feed.add({ type: 'request-end', exchange });
+    });
+    response.on('close', () => {
+      if (!ended || !request.complete) upstream.destroy();
+      end('The host closed the connection.', true);
+    });
+  }
+
+  const server = http.createServer({ maxHeaderSize: limits.headerBytes, requestTimeout: 0 }, (request, response) => {
+    const refusal = refusalOf(request);
+    if (refusal) return refuse(response, 403, refusal);
+    if (!request.url?.startsWith('/')) return refuse(response, 400, 'Ask for a path, not for a whole URL.');
+    try {
+      forward(request, response, request.url);
+    } catch (error) {
+      refuse(response, 502, failureText(networkFailure(error, target)));
+    }
+  });
+  server.maxHeadersCount = 0;
+  return server;
+}

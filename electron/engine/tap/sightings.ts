@@ -1,0 +1,46 @@
+// What the forwarding thread tells the recording thread.
+import type { ServerConfig } from '#shared/servers/config';
+import type { Entry } from '../recording/records';
+
+export interface TapStart {
+  server: ServerConfig;
+  /** The server as the recording describes it. */
+  shown: ServerConfig;
+  /** Secrets that are not known by where they stand. */
+  secrets: [name: string, value: string][];
+  /** The file to record in, in place of a session. */
+  file?: string;
+}
+
+export type ProcessEvent = Extract<Entry, { type: 'event' }>;
+
+/** `out` goes to the server. */
+export type Lane = 'out' | 'in' | 'stderr';
+
+export type Sighting =
+  | { type: 'bytes'; lane: Lane; exchange: number; length: number }
+  | { type: 'request'; exchange: number; head: string; url: string }
+  | { type: 'request-end'; exchange: number }
+  | { type: 'response'; exchange: number; head: string }
+  | { type: 'end'; exchange: number; broken?: string; byHost?: boolean }
+  | ProcessEvent;
+
+export interface Batch {
+  sightings: Sighting[];
+  times: number[];
+  /** The bytes of all its `bytes` sightings, in a row. */
+  bytes: ArrayBuffer;
+  last: boolean;
+}
+
+export interface Receipt {
+  bytes: number;
+  warnings: string[];
+  last: boolean;
+}
+
+/** Turns sightings into records. A promise holds back the next sighting. */
+export interface Scribe {
+  take(sighting: Sighting, bytes: Buffer): Promise<void> | void;
+  finish(): Promise<void> | void;
+}

@@ -1,0 +1,6 @@
+import { create } from 'zustand';
+import type { ServerConfig } from '#shared/servers/config';
+
+export const useTapDialog = create<{ server?: ServerConfig }>(() => ({}));
+
+export const openTapDialog = (server: ServerConfig): void => useTapDialog.setState({ server });
