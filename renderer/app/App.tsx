@@ -1,7 +1,12 @@
 import { useEffect } from 'react';
 import { FirstScreen } from '../connect/FirstScreen';
+import { ContractHost } from '../contract/ContractHost';
 import { keepDesk } from '../desk/persistence';
 import { useLink, useLogState, useWorkspace } from '../engine';
+import { ExportHost } from '../exports/ExportHost';
+import { host } from '../host';
+import { MockHost } from '../mock/MockHost';
+import { ReplayHost } from '../replay/ReplayHost';
 import { FileDrop } from '../sessions/FileDrop';
 import { SessionBar } from '../sessions/SessionBar';
 import { useSettings } from '../settings/store';
@@ -11,6 +16,7 @@ import { deferred } from '../ui/deferred';
 import { Prompter } from '../ui/prompt';
 import { Toaster } from '../ui/toast';
 import styles from './app.module.css';
+import { MenuBar } from './MenuBar';
 
 const Workbench = deferred(() => import('./Workbench'));
 const SettingsDialog = deferred(() => import('../settings/SettingsDialog'));
@@ -39,11 +45,18 @@ export function App() {
           }}
         />
       )}
+      {host.kind === 'browser' && <MenuBar />}
       <SessionBar />
       <PaneBoundary key={sessionId} name="The window">
         {ready && (hasServers || hasRows ? <Workbench /> : <FirstScreen />)}
       </PaneBoundary>
       <PaneBoundary name="The settings">{editing && <SettingsDialog initial={editing} />}</PaneBoundary>
+      <PaneBoundary name="This dialog">
+        <ExportHost />
+        <ReplayHost />
+        <MockHost />
+        <ContractHost />
+      </PaneBoundary>
       <FileDrop />
       <Confirmer />
       <Prompter />

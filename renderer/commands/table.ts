@@ -1,8 +1,12 @@
 import { appCommands } from '../app/commands';
+import { contractCommands } from '../contract/commands';
+import { exportCommands } from '../exports/commands';
 import { host } from '../host';
 import { libraryCommands } from '../library/commands';
 import { logCommands } from '../log/commands';
+import { mockCommands } from '../mock/commands';
 import { goToQuestion } from '../questions/commands';
+import { replayCommands } from '../replay/commands';
 import { serverCommands } from '../servers/commands';
 import { callCommand, entryCommands } from '../entry/commands';
 import { sessionCommands } from '../sessions/commands';
@@ -10,12 +14,16 @@ import { offeringResume } from '../sessions/resume';
 import { runCommand, type Command } from './command';
 import { isShortcut } from './shortcuts';
 
-const commands: Command[] = [
+export const commands: Command[] = [
   ...sessionCommands,
+  ...exportCommands,
+  ...replayCommands,
   ...serverCommands,
   ...libraryCommands,
   ...entryCommands.map((command) => (command === callCommand ? offeringResume(command) : command)),
   goToQuestion,
+  ...contractCommands,
+  ...mockCommands,
   ...logCommands,
   ...appCommands,
 ];

@@ -1,7 +1,9 @@
-import { BellOff, CircleX, Wrench } from 'lucide-react';
+import { BellOff, CircleX, Download, Wrench } from 'lucide-react';
 import { formatCount, plural } from '#shared/format';
+import { shortcutLabel } from '../commands/shortcuts';
 import { useLogState } from '../engine';
-import { IconButton, PaneHeader } from '../ui';
+import { exportCommand } from '../exports/commands';
+import { Button, IconButton, PaneHeader } from '../ui';
 import styles from './filter.module.css';
 import { FilterBox } from './FilterBox';
 import { setQuery, useLog } from './store';
@@ -43,10 +45,35 @@ function RowCount() {
   );
 }
 
+function ExportButton() {
+  const empty = useLogState(({ total }) => total === 0);
+  const { shortcut, run } = exportCommand;
+  return (
+    <Button
+      variant="ghost"
+      size="small"
+      icon={Download}
+      title={shortcut && shortcutLabel(shortcut)}
+      disabled={empty}
+      onClick={run}
+    >
+      Export
+    </Button>
+  );
+}
+
 export function FilterBar() {
   return (
     <div className={styles.bar}>
-      <PaneHeader title="Wire" actions={<QuickToggles />}>
+      <PaneHeader
+        title="Wire"
+        actions={
+          <>
+            <QuickToggles />
+            <ExportButton />
+          </>
+        }
+      >
         <FilterBox />
         <RowCount />
       </PaneHeader>

@@ -47,6 +47,6 @@ export async function copySelection(part: PayloadPart): Promise<void> {
     texts.push(ids.length > 1 && payload.format === 'json' ? compactJson(payload.text) : payload.text);
   }
   if (texts.length === 0) return toast(`The selection has no ${part} to copy.`);
-  await navigator.clipboard.writeText(texts.join('\n'));
+  await navigator.clipboard.writeText(await engine.redact(texts.join('\n')));
   toast(`Copied ${plural(texts.length, part)}`);
 }

@@ -1,6 +1,10 @@
 import { filterTerm } from '#shared/log/filter';
 import type { Row } from '#shared/log/rows';
+import { CALL_METHODS } from '#shared/wire/message';
 import { canResend, editAndResend } from '../composer/store';
+import { openInForm } from '../entry/open';
+import { copyAsCurl, openExport, scopeOf } from '../exports/store';
+import { openMock } from '../mock/store';
 import type { MenuItem } from '../ui';
 import { copySelection } from './copy';
 import { editNote, NOTE_SHORTCUT, setNote } from './notes';
@@ -10,14 +14,24 @@ const filterItem = (label: string, query: string): MenuItem => ({ label, run: ()
 
 /** Each group is given the row under the pointer, which is part of the selection. */
 const GROUPS: ((row: Row) => MenuItem[])[] = [
-  (row) => (canResend(row) ? [{ label: 'Edit and resend', run: () => editAndResend(row) }] : []),
+  (row) => [
+    ...(canResend(row) && CALL_METHODS.includes(row.method)
+      ? [{ label: 'Open in form', run: () => openInForm(row) }]
+      : []),
+    ...(canResend(row) ? [{ label: 'Edit and resend', run: () => editAndResend(row) }] : []),
+  ],
   (row) => [
     { label: row.note ? 'Edit the note…' : 'Add a note…', shortcut: NOTE_SHORTCUT, run: () => editNote(row) },
     ...(row.note ? [{ label: 'Remove the note', run: () => setNote(row.id, '') }] : []),
   ],
-  () => [
+  (row) => [
     { label: 'Copy message', shortcut: 'Mod+C', run: () => copySelection('message') },
     { label: 'Copy response', run: () => copySelection('response') },
+    ...(row.httpStatus && row.kind === 'request' ? [{ label: 'Copy as curl', run: copyAsCurl }] : []),
+  ],
+  () => [
+    { label: 'Export…', run: () => openExport('selection') },
+    { label: 'Serve as mock', run: () => openMock(scopeOf('selection')) },
   ],
   ({ id, parent, kind, method, name }) => [
     ...(method ? [filterItem('Filter by this method', filterTerm('method', method))] : []),

@@ -1,8 +1,7 @@
-/**
- * Sorted, disjoint, inclusive ranges of row ids. A row is selected when it is in a range and passes the filter, so
- * selecting a million rows takes two numbers.
- */
-export type Selection = readonly (readonly [first: number, last: number])[];
+import type { RowRanges } from '#shared/log/selection';
+
+/** A row is selected when it is in a range and passes the filter, so selecting a million rows takes two numbers. */
+export type Selection = RowRanges;
 
 export const between = (one: number, other: number): Selection => [[Math.min(one, other), Math.max(one, other)]];
 

@@ -49,7 +49,7 @@ function Head({ side, head, serverId }: { side: HeadSide; head: ShownHead; serve
         <h3>{TITLES[side]}</h3>
         <CopyButton
           label={`Copy: ${TITLES[side]}`}
-          text={() => [startLine, ...headers.map((header) => header.join(': '))].join('\n')}
+          text={() => engine.redact([startLine, ...headers.map((header) => header.join(': '))].join('\n'))}
         />
       </header>
       <p className={styles.startLine}>

@@ -1,0 +1,47 @@
+import { useState } from 'react';
+import { runCommand } from '../commands/command';
+import { commands } from '../commands/table';
+import { Button } from '../ui';
+import { deferred } from '../ui/deferred';
+import type { MenuItem, OpenMenu } from '../ui/MenuPopup';
+import styles from './app.module.css';
+import logo from './logo.svg';
+
+const MenuPopup = deferred(() => import('../ui/MenuPopup'));
+
+const featureOf = (id = '') => id.split('.')[0];
+
+/** A line parts the commands of one feature from those of the next. */
+const itemsOf = (name: string): MenuItem[] =>
+  commands
+    .filter(({ menu }) => menu === name)
+    .flatMap((command, position, listed): MenuItem[] => {
+      const { id, title, shortcut, enabled } = command;
+      const item = { label: title, shortcut, disabled: enabled?.() === false, run: () => runCommand(command) };
+      return position > 0 && featureOf(listed[position - 1]?.id) !== featureOf(id) ? ['separator', item] : [item];
+    });
+
+/** The command table, for a browser tab, which has no native menu. */
+export function MenuBar() {
+  const [menu, open] = useState<OpenMenu>();
+  return (
+    <nav aria-label="Commands" className={styles.menuBar}>
+      <img src={logo} alt="" />
+      {[...new Set(commands.map((command) => command.menu))].map((label) => (
+        <Button
+          key={label}
+          variant="ghost"
+          size="small"
+          aria-haspopup="menu"
+          aria-expanded={menu?.label === label}
+          onClick={({ currentTarget }) =>
+            open({ label, items: itemsOf(label), anchor: currentTarget.getBoundingClientRect() })
+          }
+        >
+          {label}
+        </Button>
+      ))}
+      {menu && <MenuPopup {...menu} onClose={() => open(undefined)} />}
+    </nav>
+  );
+}
