@@ -20,7 +20,7 @@ const FIXTURE = JSON.stringify([
 
 async function openReplay(page: Page) {
   await connect(page, 'demo');
-  await page.keyboard.press('ControlOrMeta+Shift+Y');
+  await page.keyboard.press('ControlOrMeta+Shift+H');
   const dialog = page.getByRole('dialog', { name: 'Replay a fixture' });
   await expect(dialog).toContainText('Drop a fixture here');
   return dialog;

@@ -3,8 +3,9 @@ import { basename, dirname, resolve } from 'node:path';
 import type { VerdictState } from '#shared/api/replay';
 import { clip, errorMessage, formatCount, plural } from '#shared/format';
 import { junitReport, type TestCase } from '#shared/junit';
+import { FailureError } from '../engine/failure';
 import { describeFileError } from '../engine/files';
-import { Player } from '../engine/fixtures/player';
+import { Player, replayFailure } from '../engine/fixtures/player';
 import { Replay } from '../engine/fixtures/replay';
 import { withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, reportProblem } from './output';
@@ -109,7 +110,7 @@ export async function run(file: string, target: TargetArguments, { update, junit
     // CI must not read an earlier run's report as this one's.
     if (junit)
       writeReport(junit, suite, [{ name: 'replay', problem: { type: 'error', message: errorMessage(error) } }]);
-    throw error;
+    throw new FailureError(replayFailure(error));
   }
   const indexes = [...replay.fixture.exchanges.keys()];
   const count = (state: string) => indexes.filter((index) => replay.stateOf(index) === state).length;

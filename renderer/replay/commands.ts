@@ -6,7 +6,7 @@ export const replayCommands: Command[] = [
     id: 'replay.open',
     title: 'Replay a Fixture…',
     menu: 'File',
-    shortcut: 'Mod+Shift+Y',
+    shortcut: 'Mod+Shift+H',
     run: () => useReplay.setState({ open: true }),
   },
 ];

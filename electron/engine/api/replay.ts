@@ -4,8 +4,8 @@ import type { Failure } from '#shared/api/servers';
 import { clip } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
 import { limits } from '#shared/limits';
-import { failureOf } from '../failure';
-import { Player } from '../fixtures/player';
+import { FailureError } from '../failure';
+import { Player, replayFailure } from '../fixtures/player';
 import { Replay } from '../fixtures/replay';
 import { Tape } from '../recording/tape';
 import type { Workspace } from '../workspace/workspace';
@@ -19,7 +19,7 @@ const VALUE_CHARS = 200;
 async function replayOn(workspace: Workspace, serverId: string, replay: Replay, signal: AbortSignal): Promise<void> {
   const slot = workspace.server(serverId);
   if (slot.status.state !== 'connected') await slot.connect();
-  if (slot.status.state === 'failed') throw new Error(slot.status.failure.message);
+  if (slot.status.state === 'failed') throw new FailureError(slot.status.failure);
   if (signal.aborted) return;
   const { config, closing } = slot.connection;
   const shown = { ...slot.config, id: `${serverId}-replay`, name: `${slot.config.name}-replay` };
@@ -79,7 +79,7 @@ export function replayApi({ workspace }: LogView): ReplayApi {
       try {
         await replayOn(workspace, serverId, replay, run.signal);
       } catch (error) {
-        if (!run.signal.aborted) failure = failureOf(error);
+        if (!run.signal.aborted) failure = replayFailure(error);
       }
       if (running === run) running = undefined;
     },
