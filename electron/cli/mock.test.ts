@@ -25,7 +25,7 @@ async function recordDemo(protocol) {
   await demo.call('review_tasks', '{"seconds":0}');
   const deleting = demo.call('delete_task', '{"task_id":"T-1"}');
   const question = await until(() => workspace.state().questions[0]);
-  await api.answer(question.id, { result: '{"action":"accept","content":{"confirm":true}}' });
+  api.answer(question.id, { result: '{"action":"accept","content":{"confirm":true}}' });
   await deleting;
   return saved(
     writeFixture(

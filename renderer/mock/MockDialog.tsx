@@ -47,7 +47,7 @@ export default function MockDialog() {
       {error && <Notice failure={{ message: error }} />}
       {mocks?.length === 0 && (
         <EmptyState icon={Drama} title="No mock is running">
-          Select rows in the log, and start a mock from their menu.
+          Select rows in the log, and choose “Serve as mock” from their menu.
         </EmptyState>
       )}
       {!!mocks?.length && (
