@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { runCommand } from '../commands/command';
+import { runCommand, type Command } from '../commands/command';
 import { commands } from '../commands/table';
 import { Button } from '../ui';
 import { deferred } from '../ui/deferred';
@@ -11,10 +11,13 @@ const MenuPopup = deferred(() => import('../ui/MenuPopup'));
 
 const featureOf = (id = '') => id.split('.')[0];
 
+/** The digit keys run saved calls, and most have none. */
+const isEmptySlot = ({ shortcut = '', enabled }: Command) => /\+\d$/.test(shortcut) && enabled?.() === false;
+
 /** A line parts the commands of one feature from those of the next. */
 const itemsOf = (name: string): MenuItem[] =>
   commands
-    .filter(({ menu }) => menu === name)
+    .filter((command) => command.menu === name && !isEmptySlot(command))
     .flatMap((command, position, listed): MenuItem[] => {
       const { id, title, shortcut, enabled } = command;
       const item = { label: title, shortcut, disabled: enabled?.() === false, run: () => runCommand(command) };
