@@ -2,7 +2,7 @@ import type { Failure } from '#shared/api/servers';
 import { objectText, quote, withDefault, withValue } from '#shared/json/edit';
 import { compactJson } from '#shared/json/layout';
 import { textAt } from '#shared/json/spans';
-import { asString, dig, isObject, tryParse } from '#shared/json/value';
+import { asString, dig, isObject, tryParse, type JsonObject } from '#shared/json/value';
 import type { ServerOptions } from '#shared/servers/config';
 import type { Header } from '#shared/wire/http-head';
 import { describeRpcError } from '#shared/wire/message';
@@ -39,6 +39,8 @@ export class Channel {
   inputSchemas = new Map<unknown, unknown>();
   /** Lets a replay introduce itself as its fixture's client did, and see each reply of the handshake. */
   handshake?: { params(own: string): string; onReply(reply: Reply): void };
+  /** Lets a check open the connection its own way, in place of the negotiation. */
+  greet?: () => Promise<{ revision: string; capabilities: JsonObject }>;
 
   constructor(
     readonly tape: Tape,

@@ -27,7 +27,7 @@ export interface ConnectionHandlers {
 }
 
 export interface Pages {
-  pages: Message[];
+  pages: (Message & { row: number })[];
   /** Why the listing is incomplete, with the reply that ended it. */
   problem?: { failure: Failure; reply: Reply };
 }
@@ -107,7 +107,7 @@ export class Connection {
       const failure = this.masked(failureOf(error));
       if (this.#state !== 'closed') tape.record({ type: 'event', event: 'error', message: failureText(failure) });
       await this.close();
-      throw new FailureError(failure);
+      throw Object.assign(new FailureError(failure), { cause: error });
     }
     if (this.capabilities.logging && !session) await this.sendLogLevel();
   }
@@ -164,7 +164,7 @@ export class Connection {
   async list(kind: ListKind, signal?: AbortSignal): Promise<Pages> {
     const { method } = LISTS[kind];
     const pager = new Pager(kind);
-    const pages: Message[] = [];
+    const pages: Pages['pages'] = [];
     for (;;) {
       const reply = await this.channel.request(
         method,

@@ -122,6 +122,7 @@ async function detect(channel: Channel): Promise<Opening> {
 }
 
 export async function negotiate(channel: Channel): Promise<Opening> {
+  if (channel.greet) return channel.greet();
   const { protocol } = channel.options;
   if (protocol === 'auto') return channel.peer.transport?.kind === 'sse' ? initialize(channel) : detect(channel);
   if (!isModern(protocol)) return initialize(channel, protocol);

@@ -10,7 +10,7 @@ export interface Outgoing extends Content {
   /** Headers that depend on the message, such as `Mcp-Method`. */
   headers?: Header[];
   /** The person's own HTTP method and headers, sent in place of all generated ones. */
-  verbatim?: { method: string; headers: Header[] };
+  verbatim?: { method: string; headers: Header[]; url?: URL };
   /** Aborted when nobody waits for an answer any longer. */
   signal?: AbortSignal;
   /** Whether the sender still waits, which decides if a broken stream is resumed. */

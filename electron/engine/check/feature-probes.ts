@@ -1,0 +1,99 @@
+import { matchTemplate } from '#shared/entries/uri-template';
+import { asArray, asStrings, dig } from '#shared/json/value';
+import { LISTS } from '#shared/wire/lists';
+import { ERROR_CODE } from '#shared/wire/revisions';
+import { INVALID_PARAMS, inventedName, inventedUri, type Probe } from './probe';
+import {
+  codeOf,
+  everyPart,
+  expectError,
+  got,
+  judge,
+  requireMessage,
+  served,
+  Unclear,
+  verdict,
+  type Answer,
+} from './verdict';
+
+const LEGACY_RESOURCE_NOT_FOUND = -32002;
+
+/** Throws if the server never got as far as looking for what was asked for. */
+function requireLookup(what: string, answer: Answer): void {
+  requireMessage(what, answer);
+  const code = codeOf(answer);
+  if (
+    code === ERROR_CODE.methodNotFound ||
+    code === ERROR_CODE.missingCapability ||
+    dig(answer.result, 'resultType') === 'input_required'
+  )
+    throw new Unclear(`${got(what, answer)} That does not say whether it exists.`, answer.row);
+}
+
+export const declaredLists: Probe = (bench) =>
+  everyPart(
+    bench.declaredLists.map((kind) => async () => {
+      const { method } = LISTS[kind];
+      const answer = await bench.ask(method);
+      requireMessage(method, answer);
+      if (codeOf(answer) === ERROR_CODE.missingCapability) return verdict('unchecked', method, answer);
+      if (!served(answer) && !bench.modern) return verdict('note', method, answer);
+      return judge(served(answer), method, answer, `a list, since the server declares ${kind}`);
+    }),
+  );
+
+export const toolOrder: Probe = async (bench) => {
+  if (!bench.capabilities.tools) return undefined;
+  const first = asStrings((await bench.listed('tools')).keys);
+  const { keys, row } = await bench.listed('tools');
+  const second = asStrings(keys);
+  if (first.toSorted().join('\n') !== second.toSorted().join('\n'))
+    throw new Unclear('The tools themselves changed between two listings.', row);
+  const same = first.every((name, index) => name === second[index]);
+  return {
+    outcome: same ? 'passed' : 'failed',
+    detail: `Two listings gave the tools in ${same ? 'the same' : 'a different'} order.`,
+    row,
+  };
+};
+
+export const unknownTool: Probe = async (bench) => {
+  if (!bench.capabilities.tools) return undefined;
+  const what = 'Calling a tool that does not exist';
+  const answer = await bench.ask('tools/call', { params: { name: inventedName(), arguments: {} } });
+  requireMessage(what, answer);
+  return judge(!served(answer), what, answer, 'a JSON-RPC error');
+};
+
+export const missingResource: Probe = async (bench) => {
+  if (!bench.capabilities.resources) return undefined;
+  const what = 'Reading a resource that does not exist';
+  const uri = inventedUri();
+  // Many servers have no templates, and refuse to list them.
+  const { keys, row } = await bench.listed('templates').catch(() => ({ keys: [], row: undefined }));
+  if (asStrings(keys).some((template) => matchTemplate(template, uri) !== undefined))
+    throw new Unclear('A template matches any URI, so none is sure to be missing.', row);
+  const answer = await bench.ask('resources/read', { params: { uri } });
+  requireLookup(what, answer);
+  if (asArray(dig(answer.result, 'contents')).length > 0)
+    throw new Unclear('The server has contents for an invented URI, so none is sure to be missing.', answer.row);
+  return expectError(what, answer, bench.modern ? INVALID_PARAMS : LEGACY_RESOURCE_NOT_FOUND);
+};
+
+export const unknownPrompt: Probe = async (bench) => {
+  if (!bench.capabilities.prompts) return undefined;
+  const what = 'Getting a prompt that does not exist';
+  const answer = await bench.ask('prompts/get', { params: { name: inventedName() } });
+  requireLookup(what, answer);
+  return expectError(what, answer, INVALID_PARAMS);
+};
+
+export const invalidCursor: Probe = async (bench) => {
+  const [kind] = bench.declaredLists;
+  if (!kind) return undefined;
+  const { method } = LISTS[kind];
+  const plain = await bench.ask(method);
+  if (!served(plain)) throw new Unclear(got(`Even without a cursor, ${method}`, plain), plain.row);
+  const answer = await bench.ask(method, { params: { cursor: inventedName() } });
+  return expectError(`${method} with an invented cursor`, answer, INVALID_PARAMS);
+};

@@ -1,0 +1,30 @@
+import { create } from 'zustand';
+import { errorMessage } from '#shared/format';
+import { stageSplit } from '../app/commands';
+import { engine } from '../engine';
+
+interface CheckState {
+  /** The server whose check is shown. */
+  serverId?: string;
+  origin: string;
+  /** Stands for the run that has not ended yet. */
+  running?: symbol;
+  error?: string;
+}
+
+export const useCheck = create<CheckState>(() => ({ origin: '' }));
+
+export function closeCheck(): void {
+  const { serverId, running } = useCheck.getState();
+  if (serverId && running) void engine.cancelCheck(serverId);
+  useCheck.setState({ serverId: undefined, running: undefined });
+}
+
+export async function startCheck(serverId: string): Promise<void> {
+  closeCheck();
+  const running = Symbol();
+  useCheck.setState({ serverId, running, error: undefined });
+  stageSplit.current?.expand();
+  const error = await engine.runCheck(serverId, useCheck.getState().origin.trim()).then(() => undefined, errorMessage);
+  if (useCheck.getState().running === running) useCheck.setState({ running: undefined, error });
+}
