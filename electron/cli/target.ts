@@ -1,11 +1,12 @@
 // TARGET and the options that go with it, for every command that takes one.
 import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { ServerConfig, TargetInput } from '#shared/servers/config';
+import type { NetworkSettings, ServerConfig, TargetInput } from '#shared/servers/config';
 import { newServer, parseAssignment, urlIn } from '#shared/servers/target';
 import { headerValue, parseHeaderLine } from '#shared/wire/http-head';
 import { REVISIONS } from '#shared/wire/revisions';
 import { findSavedServer } from '../engine/library/saved-servers';
+import { warn } from './output';
 
 export interface TargetOptions {
   server?: string;
@@ -19,6 +20,11 @@ export interface TargetOptions {
   protocol?: string;
   record?: string;
   resume?: string;
+  ca?: string;
+  cert?: string;
+  key?: string;
+  insecure?: boolean;
+  proxy?: string;
 }
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -46,6 +52,11 @@ export const withTargetOptions = (command: Command): Command =>
     .option('--timeout <seconds>', 'how long to wait for an answer or progress (default: 60)', seconds)
     .addOption(new Option('--transport <kind>', 'the HTTP transport').choices(['auto', 'http', 'sse']))
     .addOption(new Option('--protocol <revision>', 'the revision to speak').choices(['auto', ...REVISIONS]))
+    .option('--ca <file>', 'also trust this certificate authority (PEM)')
+    .option('--cert <file>', 'a client certificate (PEM)')
+    .option('--key <file>', "the client certificate's key, with any passphrase in WIRELENS_KEY_PASSPHRASE")
+    .option('--insecure', "do not verify the server's TLS certificate")
+    .option('--proxy <url>', 'a proxy, or "none" (default: HTTPS_PROXY, HTTP_PROXY and NO_PROXY)')
     .option('--record <file>', 'write the traffic to a new .wirelens file')
     .addOption(
       new Option('--resume <file>', 'continue the session in a file from --record, and append to it').conflicts(
@@ -110,10 +121,17 @@ function variable(assignment: string): { name: string; value: string } {
   return setting;
 }
 
+function networkFrom({ ca, cert, key, insecure, proxy }: TargetOptions): NetworkSettings {
+  const [caFile, certFile, keyFile] = [ca, cert, key].map((path) => path && resolve(path));
+  const given = { caFile, certFile, keyFile, passphrase: cert && process.env.WIRELENS_KEY_PASSPHRASE, insecure, proxy };
+  return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+}
+
 export function serverFrom(args: TargetArguments): ServerConfig {
   const { header = [], env = [], inheritEnv, cwd, timeout, transport, protocol } = args.options;
   const server = baseServer(args);
   const { target, options } = server;
+  const network = networkFrom(args.options);
   const misfit = (option: string, given: unknown, needs: string) => {
     if (given) throw new Error(`${option} applies only to ${needs}.`);
   };
@@ -122,7 +140,12 @@ export function serverFrom(args: TargetArguments): ServerConfig {
     const kept = target.headers.filter(({ name }) => headerValue(given, name) === undefined);
     target.headers = [...kept, ...given.map(([name, value]) => ({ name, value }))];
     target.transport = transport ?? target.transport;
-  } else misfit('--header or --transport', header.length || (transport && transport !== 'auto'), 'a URL');
+    Object.assign(target.network, network);
+    if (target.network.insecure) warn("The server's TLS certificate is not verified.");
+  } else {
+    misfit('--header or --transport', header.length || (transport && transport !== 'auto'), 'a URL');
+    misfit('A TLS or proxy option', Object.keys(network).length, 'a URL');
+  }
   if ('env' in target) target.env.push(...env.map(variable));
   if (target.kind === 'stdio') {
     target.cwd = cwd === undefined ? target.cwd : resolve(cwd);

@@ -93,7 +93,10 @@ function hideInLiteralTarget(target: Target, hide: Hide): Target {
   if (target.kind === 'demo') return target;
   if (target.kind === 'url') {
     const headers = target.headers.map((header) => ({ ...header, value: hideInHeader(header, hide) }));
-    return { ...target, url: hideInUrls(target.url, hide), headers };
+    const network = { ...target.network };
+    if (network.passphrase) network.passphrase = hide('passphrase', network.passphrase);
+    if (network.proxy?.includes('@')) network.proxy = hideInUrls(network.proxy.replace(/^(?!\w+:\/\/)/, 'http://'), hide);
+    return { ...target, url: hideInUrls(target.url, hide), headers, network };
   }
   const env = target.env.map((variable) => ({ ...variable, value: hideInVariable(variable, hide) }));
   if (target.kind === 'module') return { ...target, env };

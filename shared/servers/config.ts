@@ -7,6 +7,18 @@ const settings = z._default(z.array(setting), []);
 const positive = (fallback: number) => z._default(z.number().check(z.positive()), fallback);
 const nonNegative = (fallback: number) => z._default(z.number().check(z.nonnegative()), fallback);
 
+const network = z.object({
+  /** PEM files. The authority is trusted besides the usual ones, and the key may be in the certificate's file. */
+  caFile: z.optional(z.string()),
+  certFile: z.optional(z.string()),
+  keyFile: z.optional(z.string()),
+  passphrase: z.optional(z.string()),
+  /** Does not verify the certificate of the server's host. */
+  insecure: z.optional(z.boolean()),
+  /** A URL, or `none`. Without it, the environment decides. */
+  proxy: z.optional(z.string()),
+});
+
 const target = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('stdio'),
@@ -24,6 +36,7 @@ const target = z.discriminatedUnion('kind', [
     url: z.string(),
     transport: z._default(z.enum(['auto', 'http', 'sse']), 'auto'),
     headers: settings,
+    network: z.prefault(network, {}),
   }),
   z.object({ kind: z.literal('module'), file: z.string(), env: settings }),
   z.object({ kind: z.literal('demo') }),
@@ -80,6 +93,7 @@ export const serverConfigSchema = z.object({
 });
 
 export type Setting = z.output<typeof setting>;
+export type NetworkSettings = z.output<typeof network>;
 export type Variable = z.output<typeof variable>;
 export type Target = z.output<typeof target>;
 export type TargetOf<Kind extends Target['kind']> = Extract<Target, { kind: Kind }>;

@@ -47,11 +47,13 @@ export const isOwnText = (variable: Variable, place: Place, listed: Variable[]):
 export function mapTexts(target: Target, map: (text: string, place: Place) => string): Target {
   const values = (settings: Setting[], place: Place) =>
     settings.map((setting) => ({ ...setting, value: map(setting.value, place) }));
+  const texts = <Group extends object>(group: Group): Group =>
+    Object.fromEntries(Object.entries(group).map(([key, value]) => [key, typeof value === 'string' ? map(value, 'other') : value])) as Group;
   switch (target.kind) {
     case 'demo':
       return target;
     case 'url':
-      return { ...target, url: map(target.url, 'other'), headers: values(target.headers, 'other') };
+      return { ...target, url: map(target.url, 'other'), headers: values(target.headers, 'other'), network: texts(target.network) };
     case 'module':
       return { ...target, file: map(target.file, 'other'), env: values(target.env, 'env') };
     case 'stdio':

@@ -1,10 +1,16 @@
-import { unescape } from 'node:querystring';
 import { limits } from '#shared/limits';
+import { hideInUrls } from '#shared/secrets/places';
+import type { NetworkSettings, TargetOf } from '#shared/servers/config';
 import { headerValue, overrideHeaders, type Header } from '#shared/wire/http-head';
 import { FailureError } from '../failure';
 import type { Tape } from '../recording/tape';
 import { VERSION } from '../version';
+import { hostOf, portOf } from './address';
+import { Cookies } from './cookies';
+import { Dialer, isPrivateAddress, PrivateAddressError } from './dial';
 import { exchange, type HttpRequest, type HttpResponse } from './exchange';
+import { proxyRefusal } from './failures';
+import { loginHeader, proxyFor } from './proxy';
 
 export type { HttpResponse };
 
@@ -20,28 +26,36 @@ function redirectTarget({ status, headers, url }: HttpResponse, method: string):
   return target.origin === url.origin ? target : undefined;
 }
 
-/** The HTTP side of one connection: the person's headers, redirects, and ending whatever is still open. */
+function withCookies(headers: Header[], cookies: string): Header[] {
+  const own = headerValue(headers, 'cookie');
+  return cookies ? overrideHeaders(headers, [['Cookie', own ? `${own}; ${cookies}` : cookies]]) : headers;
+}
+
+/** The HTTP side of one connection: the person's headers, cookies, redirects, the proxy, and ending what is still open. */
 export class HttpClient {
   readonly url: URL;
+  readonly cookies = new Cookies();
   readonly #custom: Header[];
+  readonly #network: NetworkSettings;
+  readonly #dialer: Dialer;
   readonly #closing = new AbortController();
   readonly #running = new Map<AbortController, Promise<unknown>>();
 
   constructor(
     readonly tape: Tape,
-    url: string,
-    custom: Header[],
+    { url, headers, network }: TargetOf<'url'>,
   ) {
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
-      throw new FailureError({
-        message: `"${url}" is not an http or https URL.`,
-        hint: 'It looks like http://localhost:3000/mcp.',
-      });
+      throw new FailureError({ message: `"${url}" is not an http or https URL.`, hint: 'It looks like http://localhost:3000/mcp.' });
     }
     this.url = new URL(url);
-    const { username, password } = this.url;
-    const login = Buffer.from(`${unescape(username)}:${unescape(password)}`).toString('base64');
-    this.#custom = overrideHeaders(username || password ? [['Authorization', `Basic ${login}`]] : [], custom);
+    const custom = headers.flatMap(({ name, value }): Header[] => (name ? [[name, value]] : []));
+    this.#custom = overrideHeaders(loginHeader('Authorization', this.url), custom);
+    this.#network = network;
+    this.#dialer = new Dialer(network, this.url);
+    if (network.insecure && this.url.protocol === 'https:') {
+      tape.note(`The TLS certificate of ${this.url.hostname} is not verified, so anyone in between can read and change this traffic.`);
+    }
   }
 
   /** Aborted when the connection closes. */
@@ -60,11 +74,8 @@ export class HttpClient {
   async request(request: HttpRequest): Promise<HttpResponse> {
     let { url } = request;
     for (let hops = 0; hops <= limits.redirects; hops++) {
-      const response = await this.verbatim({
-        ...request,
-        url,
-        headers: this.headersFor(url, request.headers, request.body),
-      });
+      const headers = withCookies(this.headersFor(url, request.headers, request.body), await this.cookies.headerFor(url));
+      const response = await this.verbatim({ ...request, url, headers });
       const target = redirectTarget(response, request.method);
       if (!target) return response;
       url = target;
@@ -72,24 +83,46 @@ export class HttpClient {
     throw new FailureError({ message: `The server redirected more than ${limits.redirects} times in a row.` });
   }
 
-  /** One exchange, with exactly these headers. */
+  /** One exchange, with exactly these headers and those that a proxy needs. */
   async verbatim(request: HttpRequest): Promise<HttpResponse> {
     const controller = new AbortController();
     const abort = () => controller.abort();
-    if (request.signal?.aborted || this.closing.aborted)
-      throw new FailureError({ message: 'The connection is closed.' });
+    if (request.signal?.aborted || this.closing.aborted) throw new FailureError({ message: 'The connection is closed.' });
     request.signal?.addEventListener('abort', abort);
-    const running = exchange(this.tape, {
-      ...request,
-      headers: request.headers.map(asBytes),
-      signal: controller.signal,
-    });
+    const onHead = (response: HttpResponse) => {
+      void this.cookies.store(response.url, response.headers);
+      request.onHead?.(response);
+    };
+    const running = this.#route({ ...request, headers: request.headers.map(asBytes), signal: controller.signal, onHead });
     this.#running.set(controller, running);
     try {
       return await running;
     } finally {
       this.#running.delete(controller);
       request.signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  async #route(request: HttpRequest): Promise<HttpResponse> {
+    const { tape } = this;
+    const { url, publicOnly, purpose, signal, onRow } = request;
+    const proxy = proxyFor(url, this.#network);
+    if (!proxy) return exchange(tape, request, { open: await this.#dialer.prepare(url, { publicOnly }) });
+    if (publicOnly && isPrivateAddress(hostOf(url))) throw new PrivateAddressError(url.hostname);
+    hideInUrls(proxy.href, tape.vault.forServer(undefined).keep);
+    const login = loginHeader('Proxy-Authorization', proxy);
+    const open = await this.#dialer.prepare(proxy);
+    if (url.protocol === 'http:') {
+      return exchange(tape, { ...request, headers: [...request.headers, ...login] }, { open, proxy, target: url.origin + url.pathname + url.search });
+    }
+    const target = `${url.hostname}:${portOf(url)}`;
+    const asked: HttpRequest = { url, method: 'CONNECT', headers: [['Host', target], ...login], purpose, signal, onRow };
+    const { tunnel, status } = await exchange(tape, asked, { open, proxy, target });
+    try {
+      if (!tunnel) throw new FailureError(proxyRefusal(proxy, target, status));
+      return await exchange(tape, request, { open: await this.#dialer.prepare(url, { over: tunnel }) });
+    } finally {
+      tunnel?.destroy();
     }
   }
 

@@ -1,5 +1,7 @@
 import http, { type ClientRequest, type IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
+import { errorMessage } from '#shared/format';
 import { limits } from '#shared/limits';
 import { headerValue, mediaTypeOf, type Header } from '#shared/wire/http-head';
 import { FailureError } from '../failure';
@@ -9,12 +11,11 @@ import {
   textPayload,
   type Content,
   type Payload,
-  type TrafficEntry,
-} from '../recording/records';
+  type SocketTiming, type TrafficEntry } from '../recording/records';
 import type { Tape } from '../recording/tape';
 import { Pending } from '../transports/pending';
 import { tooLarge } from '../transports/transport';
-import { hostOf } from './address';
+
 import { networkFailure } from './failures';
 import { SseSplitter } from './sse-splitter';
 
@@ -25,6 +26,8 @@ export interface HttpRequest {
   headers: Header[];
   body?: string;
   purpose?: 'auth';
+  /** Throws a `PrivateAddressError` rather than go to a private or loopback address. */
+  publicOnly?: boolean;
   signal?: AbortSignal;
   onRow?: (row: number) => void;
   onHead?: (response: HttpResponse) => void;
@@ -39,6 +42,10 @@ export interface HttpResponse {
   headers: Header[];
   /** Absent for an event stream or an empty body. */
   body?: Content;
+  /** The IP address that answered, unless that was a proxy. */
+  address?: string;
+  /** What a proxy opened for CONNECT. */
+  tunnel?: Socket;
 }
 
 const HEAD_END = /\r?\n\r?\n/g;
@@ -83,41 +90,51 @@ async function readBody(
   }
 }
 
-async function startRequest({ url, method, headers, signal }: HttpRequest): Promise<ClientRequest> {
-  const { request } = url.protocol === 'https:' ? await import('node:https') : http;
-  return request({
-    host: hostOf(url),
-    port: url.port,
-    path: url.pathname + url.search,
-    method,
-    // As an array they keep their order, case and repeats, and Node adds no Host of its own.
-    headers: headers.flat(),
-    agent: false,
-    maxHeaderSize: limits.headerBytes,
-    signal,
-  });
+/** How a request gets to its server. */
+interface Route {
+  open: () => Socket;
+  /** The proxy at the other end of the socket, with what the request line names for it. */
+  proxy?: URL;
+  target?: string;
+}
+
+function startRequest({ url, method, headers, signal }: HttpRequest, { open, target }: Route): ClientRequest {
+  try {
+    // As an array the headers keep their order, case and repeats, and Node adds no Host of its own.
+    const head = { method, path: target ?? url.pathname + url.search, headers: headers.flat() };
+    return http.request({ ...head, createConnection: open, maxHeaderSize: limits.headerBytes, signal });
+  } catch (error) {
+    throw new FailureError({ message: `The request cannot be sent: ${errorMessage(error)}`, hint: 'Look for a line break in a header.' });
+  }
+}
+
+function timeSocket(socket: Socket, timing: SocketTiming): void {
+  const start = performance.now();
+  const elapsed = () => Math.round((performance.now() - start) * 1000) / 1000;
+  socket.once('connect', () => (timing.connectMs = elapsed()));
+  socket.once('secureConnect', () => (timing.tlsMs = Number((elapsed() - (timing.connectMs ?? 0)).toFixed(3))));
 }
 
 /**
  * One request on a socket of its own, recorded as it crosses that socket. Resolves when the response has ended, and
  * rejects with a `FailureError`.
  */
-export async function exchange(tape: Tape, request: HttpRequest): Promise<HttpResponse> {
+export async function exchange(tape: Tape, request: HttpRequest, route: Route): Promise<HttpResponse> {
   const { url, purpose, signal } = request;
-  const outgoing = await startRequest(request).catch((error: unknown) => {
-    throw new FailureError(networkFailure(error, url));
-  });
+  const outgoing = startRequest(request, route);
+  const timing: SocketTiming = {};
+  let tunnel: Socket | undefined;
   const number = tape.nextExchange();
-  const record = (type: TrafficEntry['type'], direction: 'in' | 'out', payload: Payload, extra?: { url: string }) => {
+  const record = (type: TrafficEntry['type'], direction: 'in' | 'out', payload: Payload, extra?: Pick<TrafficEntry, 'url' | 'timing'>) => {
     const entry: TrafficEntry = { type, direction, exchange: number, purpose, ...extra, ...payload };
     return { entry, row: tape.record(entry) };
   };
   const body = request.body === undefined ? undefined : Buffer.from(request.body);
   const received: Buffer[] = [];
   const keep = (chunk: Buffer) => received.push(chunk);
-  outgoing.once('socket', (socket) => socket.prependListener('data', keep));
+  outgoing.once('socket', (socket) => timeSocket(socket.prependListener('data', keep), timing));
   const answered = new Promise<IncomingMessage>((resolve, reject) =>
-    outgoing.once('response', resolve).on('error', reject),
+    outgoing.once('response', resolve).once('connect', resolve).on('error', reject),
   );
   outgoing.end(body);
   // Node keeps the head that it writes, with anything it added, in `_header`. A test holds this against a relay.
@@ -129,11 +146,17 @@ export async function exchange(tape: Tape, request: HttpRequest): Promise<HttpRe
   try {
     const incoming = await answered;
     incoming.socket.off('data', keep);
-    record('head', 'in', bytesPayload(headsIn(Buffer.concat(received.splice(0)))));
+    record('head', 'in', bytesPayload(headsIn(Buffer.concat(received.splice(0)))), { timing });
     const headers = incoming.rawHeaders.flatMap((name, index, all): Header[] =>
       index % 2 ? [] : [[name, all[index + 1] ?? '']],
     );
     const response: HttpResponse = { url, sent: request.headers, status: incoming.statusCode ?? 0, headers };
+    response.address = route.proxy ? undefined : incoming.socket.remoteAddress;
+    if (request.method === 'CONNECT') {
+      if (response.status === 200) response.tunnel = tunnel = incoming.socket;
+      tape.record({ type: 'end', exchange: number });
+      return response;
+    }
     request.onHead?.(response);
     const isEventStream = mediaTypeOf(headers) === 'text/event-stream';
     const stream = headerValue(headers, 'content-length') === '0' ? incoming : await decompressed(incoming);
@@ -146,7 +169,7 @@ export async function exchange(tape: Tape, request: HttpRequest): Promise<HttpRe
     return response;
   } catch (error) {
     if (received.length > 0) record('head', 'in', bytesPayload(Buffer.concat(received)));
-    const failure = error instanceof FailureError ? error.failure : networkFailure(error, url);
+    const failure = error instanceof FailureError ? error.failure : networkFailure(error, url, route.proxy);
     tape.record({
       type: 'end',
       exchange: number,
@@ -154,7 +177,7 @@ export async function exchange(tape: Tape, request: HttpRequest): Promise<HttpRe
     });
     throw error instanceof FailureError ? error : new NetworkError(failure);
   } finally {
-    outgoing.destroy();
+    if (!tunnel) outgoing.socket?.destroy();
   }
 }
 

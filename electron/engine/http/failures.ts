@@ -29,7 +29,15 @@ const NETWORK_FAILURES: [code: RegExp, what: string, hint: string][] = [
   [/^Z_|^ERR__ERROR_/, 'sent a body that does not decompress', 'Its Content-Encoding header is wrong, or the body was cut short.'],
 ];
 
-export function networkFailure(error: unknown, url: URL): Failure {
+const PROXY_HINT = 'Check the proxy in the settings, or HTTPS_PROXY and HTTP_PROXY. To go direct, list the host in NO_PROXY or set the proxy to "none".';
+
+export const proxyRefusal = (proxy: URL, target: string, status: number): Failure => ({
+  message: `The proxy ${proxy.host} refused a tunnel to ${target} with HTTP ${status} ${STATUS_CODES[status] ?? ''}.`,
+  hint: status === 407 ? refusalHint({ http: { status, url: proxy.href, sent: [], received: [] } }) : PROXY_HINT,
+});
+
+export function networkFailure(error: unknown, url: URL, proxy?: URL): Failure {
+  if (proxy) return { message: `The proxy failed: ${networkFailure(error, proxy).message}`, hint: PROXY_HINT };
   const detail = errorMessage(error).trim();
   // OpenSSL's reason is only in the message when the handshake fails during a write.
   const code = errorCode(error) === 'EPROTO' ? detail.toUpperCase().replaceAll(' ', '_') : (errorCode(error) ?? '');

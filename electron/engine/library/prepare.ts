@@ -165,7 +165,11 @@ export const approve = (config: ServerConfig): void => approvals.write(approvalK
 
 function settingLines(target: Target, workspaceFolder: string | undefined): string[] {
   if (target.kind === 'demo') return [];
-  if (target.kind === 'url') return target.headers.map(({ name, value }) => `${name}: ${value}`);
+  if (target.kind === 'url') {
+    const { caFile, certFile, insecure, proxy } = target.network;
+    const network = [proxy && `Proxy: ${proxy}`, caFile && `Trusts the authority in ${caFile}`, certFile && `Client certificate: ${certFile}`, insecure && 'Does not verify TLS'];
+    return [...target.headers.map(({ name, value }) => `${name}: ${value}`), ...network.flatMap((line) => line || [])];
+  }
   return [
     ...(workspaceFolder ? [`Project folder: ${workspaceFolder}`] : []),
     ...(target.kind === 'stdio' && target.cwd ? [`Working folder: ${target.cwd}`] : []),

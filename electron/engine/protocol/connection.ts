@@ -129,6 +129,7 @@ export class Connection {
   async openStreams(): Promise<void> {
     const { transport } = this;
     if (!(transport instanceof StreamableHttp) || this.channel.modern) return;
+    void transport.keepCookies();
     for (const lastEventId of this.#session?.interrupted ?? []) void transport.recover(lastEventId);
     await transport.listen(this.#session?.lastEventId);
   }
@@ -197,7 +198,10 @@ export class Connection {
     this.channel.peer.detach('failed', { message: 'The connection was closed before an answer came.' });
     this.serverRequests.withdrawAll();
     this.#closing.abort();
-    if (endSession && transport instanceof StreamableHttp) await transport.endSession();
+    if (transport instanceof StreamableHttp) {
+      if (endSession) await transport.endSession();
+      await transport.keepCookies();
+    }
     await Promise.all(this.#owned.map((resource) => resource.close()));
     this.tape.record({ type: 'event', event: 'closed', message: 'Disconnected' });
   }

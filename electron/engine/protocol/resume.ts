@@ -92,6 +92,7 @@ export async function rejoin(channel: Channel, transport: StreamableHttp, sessio
   channel.revision = transport.revision = session.revision;
   channel.lastId = session.lastId;
   channel.peer.transport = transport;
+  await transport.restoreCookies();
   const reply = await channel.request('ping');
   if (reply.type === 'unanswered') throw new FailureError(reply.failure);
   return session;

@@ -33,6 +33,7 @@ function encodeTraffic(record: Traffic): string {
   let line = `{"type":"${type}","time":${time},"connection":${connection},"direction":"${direction}"`;
   if (exchange !== undefined) line += `,"exchange":${exchange}`;
   if (url !== undefined) line += `,"url":${quote(url)}`;
+  if (record.timing) line += `,"timing":${JSON.stringify(record.timing)}`;
   if (purpose !== undefined) line += `,"purpose":"${purpose}"`;
   if (before) line += `,"before":${quote(before)}`;
   if (after !== usualAfter(type)) line += `,"after":${quote(after)}`;
@@ -71,6 +72,7 @@ function decodeTraffic(line: string, stored: Record<string, unknown>): Traffic |
     exchange,
     purpose,
     url: asString(stored.url),
+    timing: isObject(stored.timing) ? { connectMs: asNumber(stored.timing.connectMs), tlsMs: asNumber(stored.timing.tlsMs) } : undefined,
     before: asString(stored.before),
     after: asString(stored.after) ?? usualAfter(type),
     form: 'json',

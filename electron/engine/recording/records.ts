@@ -39,6 +39,12 @@ export interface Payload {
   sse?: SseFields;
 }
 
+/** How long it took to look up the name and connect, and then to shake hands. */
+export interface SocketTiming {
+  connectMs?: number;
+  tlsMs?: number;
+}
+
 export interface TrafficEntry extends Payload {
   type: 'line' | 'stderr' | 'head' | 'body' | 'sse';
   direction: Direction;
@@ -46,6 +52,8 @@ export interface TrafficEntry extends Payload {
   exchange?: number;
   /** On a request's head. */
   url?: string;
+  /** On a response's head. */
+  timing?: SocketTiming;
   purpose?: 'auth';
 }
 

@@ -1,4 +1,5 @@
 import type { Failure } from '#shared/api/servers';
+import { errorMessage } from '#shared/format';
 import { dig } from '#shared/json/value';
 import type { ServerOptions } from '#shared/servers/config';
 import { headerValue, mediaTypeOf, type Header } from '#shared/wire/http-head';
@@ -8,6 +9,7 @@ import { carriesMessage } from '#shared/wire/sse';
 import { failureOf } from '../failure';
 import type { HttpClient, HttpResponse } from '../http/client';
 import { NetworkError } from '../http/exchange';
+import { loadSecrets, storeSecrets } from '../library/secret-store';
 import { contentOf, sseFieldsOf, type Content, type TrafficEntry } from '../recording/records';
 import { pause } from '../waiting';
 import type { Delivery, Outgoing, Receiver, Transport } from './transport';
@@ -19,6 +21,8 @@ const MESSAGE_HEADERS: Header[] = [
 const FIRST_REVISION_WITH_HEADER = '2025-06-18';
 const END_SESSION_MS = 5000;
 const FRESH_SESSION_MS = 2000;
+
+const cookiesKey = (sessionId: string): string => `cookies:${sessionId}`;
 
 /** How far a stream has got, which is what resuming it needs. */
 class StreamPosition {
@@ -47,6 +51,7 @@ export class StreamableHttp implements Transport {
   revision: string | undefined;
   sessionId: string | undefined;
   #issuedAt = -Infinity;
+  #ended = false;
 
   constructor(
     readonly client: HttpClient,
@@ -119,6 +124,7 @@ export class StreamableHttp implements Transport {
   }
 
   #sessionLost(): Failure {
+    this.#ended = true;
     const hint =
       performance.now() - this.#issuedAt < FRESH_SESSION_MS
         ? 'It issued the id moments ago, so a load balancer probably sent this request to another instance. Route by Mcp-Session-Id, share the sessions, or make the server stateless.'
@@ -183,6 +189,20 @@ export class StreamableHttp implements Transport {
     }
   }
 
+  /** A load balancer pins a session with a cookie, so the cookies are kept for as long as the session may be resumed. */
+  async keepCookies(): Promise<void> {
+    const jar = await this.client.cookies.serialize();
+    if (jar === undefined || this.sessionId === undefined) return;
+    await storeSecrets(cookiesKey(this.sessionId), this.#ended ? {} : { jar }).catch((error: unknown) =>
+      this.client.tape.note(`The cookies could not be kept for resuming. ${errorMessage(error)}`),
+    );
+  }
+
+  async restoreCookies(): Promise<void> {
+    const { jar } = await loadSecrets(cookiesKey(this.sessionId ?? ''));
+    if (jar) this.client.cookies.restore(jar);
+  }
+
   /** Tells the server to forget the session. A refusal shows in the log. */
   async endSession(): Promise<void> {
     if (this.sessionId === undefined) return;
@@ -194,6 +214,7 @@ export class StreamableHttp implements Transport {
     };
     const response = await this.client.request(request).catch(() => undefined);
     if (response && (response.status < 300 || this.#forgotSession(response))) {
+      this.#ended = true;
       this.client.tape.record({ type: 'event', event: 'session-ended', message: 'The session has ended.' });
     }
   }
