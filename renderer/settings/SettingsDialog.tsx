@@ -26,7 +26,7 @@ const STORAGE_WORDS = {
 
 const BLANK_TARGETS: Record<Target['kind'], Target> = {
   stdio: { kind: 'stdio', command: '', args: [], secretArgs: [], env: [], inheritEnv: false },
-  url: { kind: 'url', url: '', transport: 'auto', headers: [] },
+  url: { kind: 'url', url: '', transport: 'auto', headers: [], network: {} },
   module: { kind: 'module', file: '', env: [] },
   demo: { kind: 'demo' },
 };

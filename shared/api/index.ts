@@ -2,6 +2,7 @@
 import type { ActiveCall, CallsApi } from './calls';
 import type { SessionsApi, SessionState } from './sessions';
 import type { LibraryApi } from './library';
+import type { AuthApi } from './auth';
 import type { TapApi } from './tap';
 import type { CheckApi } from './check';
 import type { FindingsApi } from './findings';
@@ -29,6 +30,7 @@ export type EngineApi = ServersApi &
   ProtocolApi &
   SessionsApi &
   LibraryApi &
+  AuthApi &
   TapApi &
   CheckApi &
   FindingsApi &

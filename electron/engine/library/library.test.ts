@@ -43,6 +43,8 @@ function fileWith(text: string, path = join(scratch(), 'mcp.json')) {
 }
 
 describe('the secret store', () => {
+  beforeEach(() => void vi.stubEnv('WIRELENS_SECRETS', undefined));
+
   test('leaves the keychain alone while there is nothing to keep', async () => {
     await storeSecrets('a', {});
     expect(await loadSecrets('a')).toEqual({});

@@ -56,3 +56,47 @@ function mayBeLegacySse(error: unknown): boolean {
 
 async function openUrl(opener: Opener, target: TargetOf<'url'>): Promise<Opening> {
   const { channel, receiver, config } = opener;
+  const client = await opener.own(new HttpClient(channel.tape, target));
+  if (opener.session) return rejoin(channel, new StreamableHttp(client, config.options, receiver), opener.session);
+  try {
+    return await detectTransport(opener, target, client);
+  } catch (error) {
+    const response = error instanceof RefusedError ? error.reply.http : undefined;
+    throw new FailureError(await withSuggestion(failureOf(error), client, response));
+  }
+}
+
+async function detectTransport(
+  { channel, receiver, config }: Opener,
+  target: TargetOf<'url'>,
+  client: HttpClient,
+): Promise<Opening> {
+  const openSse = async () => {
+    channel.peer.transport = await LegacySse.open(client, config.options, receiver);
+  };
+  if (target.transport === 'sse') {
+    if (config.options.protocol !== 'auto' && isModern(config.options.protocol)) {
+      throw new FailureError({
+        message: `Revision ${config.options.protocol} has no HTTP+SSE transport.`,
+        hint: 'Unpin one of the two.',
+      });
+    }
+    await openSse();
+    return negotiate(channel);
+  }
+  channel.peer.transport = new StreamableHttp(client, config.options, receiver);
+  try {
+    return await negotiate(channel);
+  } catch (error) {
+    if (target.transport === 'http' || !mayBeLegacySse(error)) throw error;
+    channel.tape.note('The server refused Streamable HTTP, so the older HTTP+SSE transport is tried.');
+    // If it is neither, the first refusal says more.
+    await openSse().catch(() => Promise.reject(error));
+    return negotiate(channel);
+  }
+}
+
+export function open(opener: Opener): Promise<Opening> {
+  const { target } = opener.config;
+  return target.kind === 'url' ? openUrl(opener, target) : openPipes(opener, target);
+}

@@ -245,7 +245,7 @@ describe('HTTP+SSE', () => {
     let stream;
     let streams = 0;
     const url = await serveHttp((request, response, body) => {
-      if (request.method === 'GET' && ++streams <= 2) {
+      if (request.method === 'GET' && request.url === '/' && ++streams <= 2) {
         stream = response.writeHead(200, { 'content-type': 'text/event-stream' });
         return stream.write('event: endpoint\r\ndata: /post?sessionId=1\r\n\r\n');
       }
