@@ -13,14 +13,15 @@ test('a row becomes a mock, which can be called and stopped, and ends with the a
   await openTool(page, 'add_task');
   await expect(await call(page, { title: 'Buy milk' })).toContainText('Buy milk');
   const dialog = page.getByRole('dialog', { name: 'Running mocks' });
-  async function startMock() {
+  async function startMock(running: number) {
     await logRows(page, 'add_task').first().click({ button: 'right' });
     await page.getByRole('menuitem', { name: 'Serve as mock' }).click();
+    await expect(dialog.getByRole('listitem')).toHaveCount(running);
     await expect(dialog).toContainText('1 exchange · add_task');
-    return dialog.locator('code').innerText();
+    return dialog.locator('code').first().innerText();
   }
 
-  const url = await startMock();
+  const url = await startMock(1);
   await dialog.getByRole('button', { name: 'Connect' }).click();
   await expect(statusBar(page)).toContainText('Streamable HTTP');
   await expect(page.getByRole('treeitem', { name: 'add_task', exact: true })).toHaveCount(2);
@@ -28,13 +29,10 @@ test('a row becomes a mock, which can be called and stopped, and ends with the a
   await expect(await call(page, { title: 'Buy silk' })).toContainText('The nearest recorded request');
   await expect(await call(page, { title: 'Buy milk' })).toContainText('T-');
 
-  await page.keyboard.press('ControlOrMeta+Shift+H');
-  await dialog.getByRole('button', { name: 'Stop' }).click();
-  await expect(dialog).toContainText('No mock is running');
+  const second = await startMock(2);
+  await dialog.getByRole('listitem').filter({ hasText: url }).getByRole('button', { name: 'Stop' }).click();
+  await expect(dialog.getByRole('listitem')).toHaveCount(1);
   expect(await answers(url)).toBe(false);
-  await page.keyboard.press('Escape');
-
-  const second = await startMock();
   expect(await answers(second)).toBe(true);
   await app.quit();
   expect(await answers(second)).toBe(false);

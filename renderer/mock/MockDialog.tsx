@@ -3,12 +3,11 @@ import type { RunningMock } from '#shared/api/mock';
 import { listed } from '#shared/contract/difference';
 import { plural } from '#shared/format';
 import { newServer } from '#shared/servers/target';
-import { shortcutLabel } from '../commands/shortcuts';
 import { engine, useEngineQuery } from '../engine';
 import { connect } from '../servers/actions';
 import { Button, CopyButton, Dialog, EmptyState, Notice, toastError } from '../ui';
 import styles from './mock.module.css';
-import { MOCKS_SHORTCUT, showMocks, useMocks } from './store';
+import { showMocks, useMocks } from './store';
 
 const close = () => useMocks.setState({ open: false });
 
@@ -59,7 +58,7 @@ export default function MockDialog() {
           </ul>
           <p className={styles.note}>
             Any MCP client on this machine gets the recorded answers there. A mock runs until you stop it or quit
-            Wirelens. {shortcutLabel(MOCKS_SHORTCUT)} shows this list again.
+            Wirelens. This list is in the Server menu.
           </p>
         </>
       )}

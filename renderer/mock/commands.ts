@@ -1,6 +1,4 @@
 import type { Command } from '../commands/command';
-import { MOCKS_SHORTCUT, showMocks } from './store';
+import { showMocks } from './store';
 
-export const mockCommands: Command[] = [
-  { id: 'mock.show', title: 'Running Mocks…', menu: 'Server', shortcut: MOCKS_SHORTCUT, run: showMocks },
-];
+export const mockCommands: Command[] = [{ id: 'mock.show', title: 'Running Mocks…', menu: 'Server', run: showMocks }];

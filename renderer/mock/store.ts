@@ -3,8 +3,6 @@ import type { RowScope } from '#shared/log/selection';
 import { engine } from '../engine';
 import { toastError } from '../ui/toast';
 
-export const MOCKS_SHORTCUT = 'Mod+Shift+H';
-
 export const useMocks = create(() => ({ open: false, version: 0 }));
 
 export const showMocks = (): void => useMocks.setState(({ version }) => ({ open: true, version: version + 1 }));
