@@ -28,7 +28,9 @@ function answerer(has) {
       case 'resources/templates/list':
         return { result: { resourceTemplates: has('catch-all') ? [{ name: 'any', uriTemplate: '{+uri}' }] : [] } };
       case 'resources/read':
-        return has('empty-contents') ? { result: { contents: [] } } : refusal(modern ? -32602 : -32002);
+        return has('empty-contents')
+          ? { result: { contents: [] } }
+          : refusal(modern || has('newer-code') ? -32602 : -32002);
       case 'prompts/get':
         return refusal(has('prompt-internal') ? -32603 : -32602);
       case 'tools/call':

@@ -56,7 +56,7 @@ function Report({ report }: { report: CheckReport }) {
       .filter(({ outcome }) => (outcome === 'passed') === passed)
       .map((result) => <ResultRow key={`${result.rule} ${result.revision}`} result={result} />);
   return (
-    <ul>
+    <ul data-revisions={report.revisions.length}>
       {list(false)}
       {report.advice.map((advice) => (
         <AdviceRow key={`${advice.topic} ${advice.revision}`} advice={advice} />

@@ -22,7 +22,7 @@ export function checkApi({ workspace }: LogView): CheckApi {
       if (running.get(serverId) !== run) return;
       const { config, closing } = slot.connection;
       // The check shows in the log as a server of its own, so that it does not pass for the window's connection.
-      const shown = { ...slot.config, id: `${serverId}-check`, name: `${slot.config.name}-check` };
+      const shown = { ...slot.config, id: `${serverId}-check`, name: `check-${slot.config.name}` };
       const target = {
         config,
         newTape: () => new Tape(workspace, config, { shown }),

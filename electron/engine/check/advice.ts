@@ -6,6 +6,7 @@ import { FOREIGN_HOST } from './probe';
 import { got, requireOwnStatus, served, statusOf, verdictOf, type Answer, type Verdict } from './verdict';
 
 async function foreignHost(bench: Bench): Promise<Verdict> {
+  bench.purpose = 'a foreign Host';
   const what = `A request with Host: ${FOREIGN_HOST}`;
   const answer = await bench.askControl({ headers: { Host: FOREIGN_HOST } });
   requireOwnStatus(what, answer, 403);
@@ -45,6 +46,7 @@ async function browserClient(bench: Bench, origin: string): Promise<Verdict> {
     detail: `A page at ${origin} would not work. ${why}`,
     row,
   });
+  bench.purpose = 'a browser client';
   const usual = await bench.usualHeaders();
   const names = corsHeaderNames(bench, usual);
   const preflight = await bench.askHead('OPTIONS', [

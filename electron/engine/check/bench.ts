@@ -52,6 +52,8 @@ export class Bench {
   readonly transport: TransportKind;
   readonly capabilities: JsonObject;
   readonly stateful: boolean;
+  /** What the next requests are for. The log says so before the first of them. */
+  purpose: string | undefined;
   #stalls = 0;
   #control: string | undefined;
   /** Where the server's redirects lead. */
@@ -96,6 +98,11 @@ export class Bench {
     return this.connection.isOpen ? this.connection : this.#reconnect(this.greeting);
   }
 
+  #announce(): void {
+    if (this.purpose) this.connection.tape.note(`Checking ${this.purpose}`);
+    this.purpose = undefined;
+  }
+
   async #reconnect(greeting: Greeting | undefined): Promise<Connection> {
     try {
       return (this.connection = await this.dialer.dial(greeting));
@@ -113,6 +120,7 @@ export class Bench {
 
   async #send(method: string, { params, meta = {}, headers }: Twist = {}): Promise<Reply> {
     const connection = await this.live();
+    this.#announce();
     const { channel } = connection;
     const dressed = withRequestMeta(params && JSON.stringify(params), channel.options, channel.revision);
     let text = messageText(channel.lastId + 1, method, dressed);
@@ -177,6 +185,7 @@ export class Bench {
   /** The identities of all entries, in order. */
   async listed(kind: ListKind): Promise<{ keys: unknown[]; row?: number }> {
     const { member, key } = LISTS[kind];
+    this.#announce();
     const { pages, problem } = await (await this.live()).list(kind);
     if (problem) throw new Unclear(`The list is incomplete. ${problem.failure.message}`, problem.reply.row);
     const entries = pages.flatMap(({ value }) => asArray(dig(value, 'result', member)));
@@ -185,6 +194,7 @@ export class Bench {
 
   /** An HTTP request without a message, of which only the head of the response is awaited. */
   async askHead(method: string, headers: Header[]): Promise<Answer> {
+    this.#announce();
     await this.control();
     const connection = await this.live();
     const http = httpOf(connection);
@@ -227,6 +237,7 @@ export class Bench {
   async askOnArrival(twist: Twist): Promise<Answer> {
     const method = await this.control();
     if (this.overHttp) return this.ask(method, twist);
+    this.#announce();
     const { revision, capabilities } = this;
     await this.#reconnect(async (channel) => {
       channel.revision = revision;
@@ -238,6 +249,7 @@ export class Bench {
   /** Sends `initialize` as the first message of another connection, which goes no further. */
   async offer(protocolVersion: string): Promise<Answer> {
     if (this.gaveUp) throw new Unclear(GAVE_UP);
+    this.#announce();
     let reply: Reply | undefined;
     await this.dialer
       .dial(async (channel) => {

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { PROBE_RULES } from '#shared/rules/probes';
 import { httpHandler } from '../../../e2e/servers/probed-server.mjs';
@@ -92,11 +93,16 @@ describe('each probe', () => {
     const headers = faults.includes('protected') ? bearer : [];
     const { report, workspace } = await check(await onHttp(httpHandler(...faults.split(' ')), headers));
     const failed = report.results.filter(({ outcome, revision }) => outcome === 'failed' && revision);
-    expect(failed.map((result) => [result.rule, result.revision]).sort()).toEqual(
-      revisions.map((revision) => [rule, revision]).sort(),
+    expect(failed.map((result) => [result.rule, result.revision])).toEqual(
+      revisions.map((revision) => [rule, revision]),
     );
     for (const { row } of failed)
       expect(workspace.recording.findings.ofRow(row).map((found) => found.rule)).toContain(rule);
+  });
+
+  test('only notes the 2026 code for a missing resource in an older revision', async () => {
+    const { having } = await check(await onHttp(httpHandler('newer-code')));
+    expect([having('failed'), having('note')]).toEqual([[], [`resource-missing-wrong-error ${LEGACY}`]]);
   });
 
   test('has a fault that fires it', () => {
@@ -172,10 +178,9 @@ describe('a check', () => {
   test('calls no listed tool, ends its own sessions and no other, and leaves the window as it was', async () => {
     const handler = httpHandler();
     const called = [];
-    const target = await intercepted(
-      (_, __, body) => void (body.includes('tools/call') && called.push(JSON.parse(body).params.name)),
-      handler,
-    );
+    const target = await intercepted((_, __, body) => {
+      if (body.includes('tools/call')) called.push(JSON.parse(body).params.name);
+    }, handler);
     const { api, connect } = openEngine();
     const server = await connect(target, { protocol: LEGACY });
     const [sessions, state] = [[...handler.sessions], server.state()];
@@ -254,18 +259,29 @@ describe('advice', () => {
 
 describe('real servers', () => {
   const demoOnHttp = async (stateful) => ({ kind: 'url', url: `${await listen(createDemoHttpServer(stateful))}/mcp` });
-  async function guardedSdk(options) {
-    const factory = () => {
-      const server = new McpServer({ name: 'guarded', version: '1' });
-      server.registerTool('noop', {}, () => ({ content: [] }));
-      return server;
-    };
-    const serve = toNodeHandler(createMcpHandler(factory, options));
+  const factory = () => {
+    const server = new McpServer({ name: 'guarded', version: '1' });
+    server.registerTool('noop', {}, () => ({ content: [] }));
+    return server;
+  };
+  async function guarded(serve) {
     const guards = [localhostHostValidation(), localhostOriginValidation()];
     const server = createServer(
       (request, response) => guards.every((guard) => guard(request, response)) && serve(request, response),
     );
     return { kind: 'url', url: await listen(server) };
+  }
+  const guardedSdk = (options) => guarded(toNodeHandler(createMcpHandler(factory, options)));
+  function guardedSse() {
+    const streams = new Map();
+    return guarded((request, response) => {
+      const stream = streams.get(request.url.split('sessionId=')[1]);
+      if (stream) return stream.handlePostMessage(request, response);
+      if (request.method !== 'GET') return response.writeHead(405).end();
+      const opened = new SSEServerTransport('/messages', response);
+      streams.set(opened.sessionId, opened);
+      return factory().connect(opened);
+    });
   }
 
   test.each([
@@ -273,6 +289,7 @@ describe('real servers', () => {
     ['the demo on HTTP', () => demoOnHttp(false), [MODERN, LEGACY]],
     ['the stateful demo', () => demoOnHttp(true), [LEGACY]],
     ['a guarded SDK server', () => guardedSdk(), [MODERN, LEGACY]],
+    ['a guarded SDK server on HTTP+SSE', guardedSse, [LEGACY]],
     ['a guarded SDK server of the newer era', () => guardedSdk({ legacy: 'reject' }), [MODERN]],
   ])('%s breaks no MUST', async (_, target, revisions) => {
     const { report, having, workspace } = await check(await target());

@@ -83,8 +83,8 @@ export class Check {
       title: 'Revisions',
       outcome: 'note',
       detail: first.modern
-        ? `Clients of the 2025 revisions cannot connect, so that era is not checked. ${other.message}`
-        : `Revision ${MODERN_REVISION} was not served, so that era is not checked. Clients that speak only that one cannot connect.`,
+        ? `No connection in a 2025 revision opened, so that era is not checked. ${other.message}`
+        : `Revision ${MODERN_REVISION} was not served, so that era is not checked.`,
     });
   }
 
@@ -107,6 +107,7 @@ export class Check {
     step(1);
     for (const item of advice) this.#advise(item);
     for (const [index, { rule, level, probe }] of due.entries()) {
+      bench.purpose = rule.id;
       const verdict = await verdictOf(() => probe(bench));
       step(index + 2);
       if (verdict) this.#addProbed(rule, level, revision, verdict);

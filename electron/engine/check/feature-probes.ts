@@ -77,6 +77,11 @@ export const missingResource: Probe = async (bench) => {
   requireLookup(what, answer);
   if (asArray(dig(answer.result, 'contents')).length > 0)
     throw new Unclear('The server has contents for an invented URI, so none is sure to be missing.', answer.row);
+  // The official SDKs now send the newer code in every revision, and give a server no choice.
+  if (!bench.modern && codeOf(answer) === INVALID_PARAMS) {
+    const detail = `${got(what, answer)} That is the code of the 2026 revision; this one asks for ${LEGACY_RESOURCE_NOT_FOUND}.`;
+    return { outcome: 'note', detail, row: answer.row };
+  }
   return expectError(what, answer, bench.modern ? INVALID_PARAMS : LEGACY_RESOURCE_NOT_FOUND);
 };
 
