@@ -1,6 +1,7 @@
 import type { ServerConfig } from '../servers/config';
 import type { TransportKind } from '../servers/describe';
 import type { ListKind } from '../wire/lists';
+import type { AuthState } from './auth';
 
 /** Something that went wrong: what happened, and what to try. */
 export interface Failure {
@@ -52,6 +53,8 @@ export interface ServerState {
   /** Secrets in it are masks. Pass it back to `connect` as it is, and they are filled in again. */
   config: ServerConfig;
   status: ServerStatus;
+  /** Absent until the server has asked for authorization, or a stored token was found for it. */
+  auth?: AuthState;
   transport?: TransportKind;
   revision?: string;
   /** Whether the server gave an `Mcp-Session-Id`. */

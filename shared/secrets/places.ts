@@ -2,7 +2,7 @@
 import { quote } from '../json/edit';
 import { skipSpace, stringEnd } from '../json/spans';
 import { asString, tryParse } from '../json/value';
-import type { Setting, Target, Variable } from '../servers/config';
+import type { AuthSettings, Setting, Target, Variable } from '../servers/config';
 import { mapTexts, replaceTokens } from '../servers/variables';
 import type { MaskEncoding } from './masks';
 import { isSecretMember, isSecretName } from './names';
@@ -89,14 +89,41 @@ function hideInArgument(argument: string, previous: string, hide: Hide): string 
   return `${name}=${isSecretName(name) ? hide(name, value) : hideInArgument(value, '', hide)}`;
 }
 
+function hideInAuth(settings: AuthSettings, hide: Hide): AuthSettings {
+  const auth = { ...settings };
+  for (const name of ['token', 'clientSecret', 'idpClientSecret', 'idToken'] as const) {
+    const value = auth[name];
+    if (value) auth[name] = hide(name, value);
+  }
+  if (auth.privateKey?.includes('-----BEGIN')) auth.privateKey = hide('privateKey', auth.privateKey);
+  let previous = '';
+  auth.idTokenCommand &&= auth.idTokenCommand.replace(
+    /"([^"]*)"|'([^']*)'|\S+/g,
+    (whole, double?: string, single?: string) => {
+      const word = double ?? single ?? whole;
+      const hidden = hideInArgument(word, previous, hide);
+      previous = word;
+      return whole.replace(word, () => hidden);
+    },
+  );
+  return auth;
+}
+
 function hideInLiteralTarget(target: Target, hide: Hide): Target {
   if (target.kind === 'demo') return target;
   if (target.kind === 'url') {
     const headers = target.headers.map((header) => ({ ...header, value: hideInHeader(header, hide) }));
     const network = { ...target.network };
     if (network.passphrase) network.passphrase = hide('passphrase', network.passphrase);
-    if (network.proxy?.includes('@')) network.proxy = hideInUrls(network.proxy.replace(/^(?!\w+:\/\/)/, 'http://'), hide);
-    return { ...target, url: hideInUrls(target.url, hide), headers, network };
+    if (network.proxy?.includes('@'))
+      network.proxy = hideInUrls(network.proxy.replace(/^(?!\w+:\/\/)/, 'http://'), hide);
+    return {
+      ...target,
+      url: hideInUrls(target.url, hide),
+      headers,
+      network,
+      ...(target.auth && { auth: hideInAuth(target.auth, hide) }),
+    };
   }
   const env = target.env.map((variable) => ({ ...variable, value: hideInVariable(variable, hide) }));
   if (target.kind === 'module') return { ...target, env };

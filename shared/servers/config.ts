@@ -19,6 +19,49 @@ const network = z.object({
   proxy: z.optional(z.string()),
 });
 
+export const AUTH_METHODS = ['oauth', 'none', 'bearer', 'client-credentials', 'enterprise', 'jwt-bearer'] as const;
+
+const text = z.optional(z.string());
+
+/** An empty text counts as unset. */
+const auth = z.object({
+  /** Without it, `oauth`: a 401 starts a sign-in in the browser. */
+  method: z.optional(z.enum(AUTH_METHODS)),
+  /** For `bearer`. */
+  token: text,
+  /** A client that is registered already. Without it, `oauth` uses `clientMetadataUrl` or registers one. */
+  clientId: text,
+  clientSecret: text,
+  /** A PKCS #8 key in PEM for `private_key_jwt`, or the path of a file that holds one. */
+  privateKey: text,
+  /** Without it, the key's type decides. */
+  signingAlgorithm: text,
+  /** The https URL of a client ID metadata document. */
+  clientMetadataUrl: text,
+  /** The port of `http://127.0.0.1:PORT/callback`. Without it, a free one. */
+  callbackPort: z.optional(z.number()),
+  /** Binds tokens to a key. Without it, only if the server requires that. */
+  dpop: z.optional(z.boolean()),
+  /** These take the place of what the server and discovery say. */
+  scope: text,
+  resource: text,
+  issuer: text,
+  authorizationEndpoint: text,
+  tokenEndpoint: text,
+  registrationEndpoint: text,
+  /** For `enterprise`: the identity provider, and Wirelens's client there. */
+  idpIssuer: text,
+  idpTokenEndpoint: text,
+  idpClientId: text,
+  idpClientSecret: text,
+  /**
+   * The ID token for `enterprise`, or the workload's JWT for `jwt-bearer`: pasted, or printed by a command that runs
+   * without a shell. With neither, `enterprise` signs in at the identity provider.
+   */
+  idToken: text,
+  idTokenCommand: text,
+});
+
 const target = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('stdio'),
@@ -37,6 +80,7 @@ const target = z.discriminatedUnion('kind', [
     transport: z._default(z.enum(['auto', 'http', 'sse']), 'auto'),
     headers: settings,
     network: z.prefault(network, {}),
+    auth: z.optional(auth),
   }),
   z.object({ kind: z.literal('module'), file: z.string(), env: settings }),
   z.object({ kind: z.literal('demo') }),
@@ -94,6 +138,7 @@ export const serverConfigSchema = z.object({
 
 export type Setting = z.output<typeof setting>;
 export type NetworkSettings = z.output<typeof network>;
+export type AuthSettings = z.output<typeof auth>;
 export type Variable = z.output<typeof variable>;
 export type Target = z.output<typeof target>;
 export type TargetOf<Kind extends Target['kind']> = Extract<Target, { kind: Kind }>;

@@ -48,12 +48,20 @@ export function mapTexts(target: Target, map: (text: string, place: Place) => st
   const values = (settings: Setting[], place: Place) =>
     settings.map((setting) => ({ ...setting, value: map(setting.value, place) }));
   const texts = <Group extends object>(group: Group): Group =>
-    Object.fromEntries(Object.entries(group).map(([key, value]) => [key, typeof value === 'string' ? map(value, 'other') : value])) as Group;
+    Object.fromEntries(
+      Object.entries(group).map(([key, value]) => [key, typeof value === 'string' ? map(value, 'other') : value]),
+    ) as Group;
   switch (target.kind) {
     case 'demo':
       return target;
     case 'url':
-      return { ...target, url: map(target.url, 'other'), headers: values(target.headers, 'other'), network: texts(target.network) };
+      return {
+        ...target,
+        url: map(target.url, 'other'),
+        headers: values(target.headers, 'other'),
+        network: texts(target.network),
+        ...(target.auth && { auth: texts(target.auth) }),
+      };
     case 'module':
       return { ...target, file: map(target.file, 'other'), env: values(target.env, 'env') };
     case 'stdio':

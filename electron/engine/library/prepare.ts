@@ -8,7 +8,13 @@ import { errorMessage } from '#shared/format';
 import { maskName, maskNamesIn } from '#shared/secrets/masks';
 import { isSecretName } from '#shared/secrets/names';
 import { hideInTarget, hideInVariable } from '#shared/secrets/places';
-import { serverConfigSchema, type ServerConfig, type Target, type Variable } from '#shared/servers/config';
+import {
+  serverConfigSchema,
+  type AuthSettings,
+  type ServerConfig,
+  type Target,
+  type Variable,
+} from '#shared/servers/config';
 import { describeTarget } from '#shared/servers/describe';
 import { isOwnText, mapTexts, readToken, textsOf, TOKEN, type Place } from '#shared/servers/variables';
 import { FailureError } from '../failure';
@@ -163,12 +169,25 @@ function approvalKey(config: ServerConfig): string {
 
 export const approve = (config: ServerConfig): void => approvals.write(approvalKey(config), {});
 
+const authLines = ({ idTokenCommand, ...others }: AuthSettings = {}) => [
+  idTokenCommand && `Runs this command for a token: ${idTokenCommand}`,
+  ...Object.entries(others).map(([name, value]) => value && `Sign-in ${name}: ${value}`),
+];
+
 function settingLines(target: Target, workspaceFolder: string | undefined): string[] {
   if (target.kind === 'demo') return [];
   if (target.kind === 'url') {
     const { caFile, certFile, insecure, proxy } = target.network;
-    const network = [proxy && `Proxy: ${proxy}`, caFile && `Trusts the authority in ${caFile}`, certFile && `Client certificate: ${certFile}`, insecure && 'Does not verify TLS'];
-    return [...target.headers.map(({ name, value }) => `${name}: ${value}`), ...network.flatMap((line) => line || [])];
+    const network = [
+      proxy && `Proxy: ${proxy}`,
+      caFile && `Trusts the authority in ${caFile}`,
+      certFile && `Client certificate: ${certFile}`,
+      insecure && 'Does not verify TLS',
+    ];
+    return [
+      ...target.headers.map(({ name, value }) => `${name}: ${value}`),
+      ...[...network, ...authLines(target.auth)].flatMap((line) => line || []),
+    ];
   }
   return [
     ...(workspaceFolder ? [`Project folder: ${workspaceFolder}`] : []),
