@@ -1,5 +1,5 @@
 import { FileJson, Play, Save, Square } from 'lucide-react';
-import { useRef } from 'react';
+import { useEffect, useRef } from 'react';
 import type { ReplayState } from '#shared/api/replay';
 import { formatCount, plural } from '#shared/format';
 import { useDesk } from '../desk/store';
@@ -46,6 +46,13 @@ export default function ReplayDialog() {
   const logVersion = useLogState((log) => log.version);
   const { data: state } = useEngineQuery(() => engine.replayState(), [version, logVersion]);
   const picker = useRef<HTMLInputElement>(null);
+  const body = useRef<HTMLDivElement>(null);
+  const hasFixture = state !== undefined;
+  // The next step is choosing a file, and then replaying it.
+  useEffect(
+    () => body.current?.querySelector<HTMLElement>(hasFixture ? '[type=submit]' : 'button')?.focus(),
+    [hasFixture],
+  );
   const server = servers.find(({ config }) => config.id === (serverId ?? selectedId)) ?? servers[0];
   const verdicts = state?.verdicts ?? [];
   const verdict =
@@ -85,7 +92,7 @@ export default function ReplayDialog() {
 
   return (
     <Dialog title="Replay a fixture" onClose={close} onSubmit={start} footer={footer}>
-      <div className={styles.replay}>
+      <div ref={body} className={styles.replay}>
         {state && (
           <div className={styles.bar}>
             {choose}
