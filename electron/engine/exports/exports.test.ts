@@ -1,8 +1,8 @@
 import { execFile, spawnSync } from 'node:child_process';
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Validator } from '@cfworker/json-schema';
+import harSchemas from 'har-schema';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { EXPORT_FORMATS } from '#shared/api/exports';
 import {
@@ -235,7 +235,7 @@ assert ast.literal_eval(call.args[1]) == json.loads(sys.argv[1])`;
 test('a HAR file fits the schema, and holds event streams as they came', async () => {
   const { api, rows } = await recordDemo(at(await demo('--stateful')), LEGACY);
   const har = JSON.parse(await api.exportText('har', ALL));
-  const { har: root, ...others } = structuredClone(createRequire(import.meta.url)('har-schema'));
+  const { har: root, ...others } = structuredClone(harSchemas);
   const validator = new Validator(root, '7');
   for (const schema of Object.values(others)) validator.addSchema(schema);
   expect(validator.validate(har).errors).toEqual([]);
