@@ -2,6 +2,7 @@
 import type { ActiveCall, CallsApi } from './calls';
 import type { SessionsApi, SessionState } from './sessions';
 import type { LibraryApi } from './library';
+import type { StatsApi } from './stats';
 import type { AuthApi } from './auth';
 import type { TapApi } from './tap';
 import type { CheckApi } from './check';
@@ -30,6 +31,7 @@ export type EngineApi = ServersApi &
   ProtocolApi &
   SessionsApi &
   LibraryApi &
+  StatsApi &
   AuthApi &
   TapApi &
   CheckApi &

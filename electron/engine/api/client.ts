@@ -3,6 +3,7 @@ import { rpcOptions, type EngineApi, type EngineEvents } from '#shared/api/index
 import type { App } from '../workspace/app';
 import { callsApi } from './calls';
 import { libraryApi } from './library';
+import { statsApi } from './stats';
 import { authApi } from './auth';
 import { tapApi } from './tap';
 import { checkApi } from './check';
@@ -29,6 +30,7 @@ export function createApi(app: App, view: LogView): EngineApi {
     ...callsApi(workspace),
     ...protocolApi(workspace),
     ...sessionsApi(app),
+    ...statsApi(view),
     ...authApi(view),
     ...tapApi,
     ...checkApi(view),
