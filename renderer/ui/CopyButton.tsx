@@ -1,5 +1,6 @@
 import { Check, Copy } from 'lucide-react';
 import { useState } from 'react';
+import { engine } from '../engine';
 import { IconButton } from './Button';
 import { toastError } from './toast';
 
@@ -13,7 +14,7 @@ export function CopyButton({
 }) {
   const [copied, setCopied] = useState(false);
   async function copy() {
-    await navigator.clipboard.writeText(typeof text === 'string' ? text : await text());
+    await navigator.clipboard.writeText(await engine.redact(typeof text === 'string' ? text : await text()));
     setCopied(true);
     setTimeout(() => setCopied(false), 1200);
   }

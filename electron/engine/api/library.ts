@@ -1,6 +1,6 @@
 import type { LibraryApi } from '#shared/api/library';
 import { writeConfig } from '#shared/import/write';
-import { writeAtomically } from '../files';
+import { writeProjectFile } from '../project-file';
 import { findConfigs, importServers } from '../library/importing';
 import { callShelf, deleteCall, paramsOfCall, saveCall } from '../library/saved-calls';
 import { deleteServer, duplicateServer, savedServer, saveServer, serverShelf } from '../library/saved-servers';
@@ -36,7 +36,7 @@ export function libraryApi(host: {
     duplicateServer: (id) => changing(duplicateServer(id)),
     deleteServer: (id) => changing(deleteServer(id)),
     exportServers,
-    saveExport: async (ids, hostName, path) => writeAtomically(path, exportServers(ids, hostName).text),
+    saveExport: async (ids, hostName, path) => writeProjectFile(path, exportServers(ids, hostName).text),
     saveCall: (call, revealed) => changing(saveCall(call, host.secretsOf(call.serverId) ?? {}, revealed)),
     deleteCall: (id) => changing(deleteCall(id)),
     paramsOfCall,

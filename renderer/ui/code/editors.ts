@@ -126,6 +126,7 @@ export function mountDiff(element: HTMLElement, { label }: DiffContent): Mounted
     ...commonOptions(),
     readOnly: true,
     renderOverviewRuler: false,
+    lineDecorationsWidth: 14,
     originalAriaLabel: `${label}, before`,
     modifiedAriaLabel: `${label}, after`,
   });
