@@ -1,4 +1,5 @@
 import { formatCount } from '#shared/format';
+import { LEVEL_NAMES } from '#shared/rules/rule';
 import type { Recording } from '../engine/recording/recording';
 import { oneLine, warn } from './output';
 
@@ -10,6 +11,6 @@ export async function mentionFindings(
   await findings.settled();
   for (const { rule, level, count, first } of findings.groups(within)) {
     const times = count > 1 ? `, ${formatCount(count)} times` : '';
-    warn(`${rule} (${level === 'note' ? level : level.toUpperCase()}${times}): ${oneLine(first.message)}`);
+    warn(`${rule} (${LEVEL_NAMES[level]}${times}): ${oneLine(first.message)}`);
   }
 }

@@ -1,5 +1,6 @@
 import type { FilterVocabulary } from '../log/filter';
 import type { Row, RowDetail, RowRaw, StreamEvent } from '../log/rows';
+import type { Level } from '../rules/rule';
 
 /** All that a window is told of the log, at most once a frame. */
 export interface LogState {
@@ -15,6 +16,8 @@ export interface LogState {
   progress?: number;
   /** The longest duration of any row, which scales the timing bars. */
   slowestMs: number;
+  /** Absent while there are none. Muted ones are not counted. */
+  findings?: { version: number; count: number; level?: Level };
   /** Why the recording cannot be written. */
   writeError?: string;
 }

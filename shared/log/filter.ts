@@ -1,12 +1,12 @@
 // The log's filter language. One table drives parsing, completion and help; the engine evaluates the terms.
 import { ROW_KINDS } from './rows';
 
-const IS_VALUES = ['error', 'ok', 'pending', 'cancelled', ...ROW_KINDS] as const;
+const IS_VALUES = ['error', 'ok', 'pending', 'cancelled', 'finding', ...ROW_KINDS] as const;
 export type IsValue = (typeof IS_VALUES)[number];
 export type Comparison = '<' | '<=' | '=' | '>=' | '>';
 
 export type Test =
-  | { field: 'text' | 'method' | 'name' | 'server' | 'status'; text: string }
+  | { field: 'text' | 'method' | 'name' | 'server' | 'status' | 'rule'; text: string }
   | { field: 'is'; value: IsValue }
   | { field: 'dir'; value: 'in' | 'out' }
   | { field: 'dur' | 'size' | 'row' | 'call'; comparison: Comparison; amount: number };
@@ -25,7 +25,11 @@ interface Field {
   read(value: string): Test | undefined;
 }
 
-const textField = (field: 'method' | 'name' | 'server' | 'status', help: string, ...examples: string[]): Field => ({
+const textField = (
+  field: 'method' | 'name' | 'server' | 'status' | 'rule',
+  help: string,
+  ...examples: string[]
+): Field => ({
   help,
   examples,
   read: (text) => ({ field, text }),
@@ -59,6 +63,7 @@ export const FILTER_FIELDS: Record<string, Field> = {
       return value && { field: 'is', value };
     },
   },
+  rule: textField('rule', 'The id of a broken rule contains this'),
   dir: {
     help: 'Towards the server (out) or from it (in)',
     examples: ['out', 'in'],

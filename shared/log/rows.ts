@@ -1,3 +1,4 @@
+import type { Level } from '../rules/rule';
 import type { Header } from '../wire/http-head';
 
 export type Direction = 'out' | 'in';
@@ -53,6 +54,9 @@ export interface Row {
   parent?: number;
   /** What the person wrote on the row. */
   note?: string;
+  /** The ids of the rules that it breaks, gravest first, and the level of the first. */
+  rules?: string[];
+  level?: Level;
 }
 
 /** The status as one short word or number. */

@@ -1,7 +1,14 @@
+import { PASSIVE_SECTIONS } from './passive';
 import { PROBE_RULES } from './probes';
 import type { Rule } from './rule';
 
-export const RULES: readonly Rule[] = [...PROBE_RULES];
+/** Every rule, under its heading in the manual. */
+export const SECTIONS: Record<string, readonly Rule[]> = {
+  ...PASSIVE_SECTIONS,
+  'Probed by `wirelens check`': PROBE_RULES,
+};
+
+export const RULES: readonly Rule[] = Object.values(SECTIONS).flat();
 
 const byId = new Map(RULES.map((rule) => [rule.id, rule]));
 

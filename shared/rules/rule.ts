@@ -6,6 +6,8 @@ type Revision = (typeof REVISIONS)[number];
 export const LEVELS = ['must', 'should', 'note'] as const;
 export type Level = (typeof LEVELS)[number];
 
+export const LEVEL_NAMES: Record<Level, string> = { must: 'MUST', should: 'SHOULD', note: 'Note' };
+
 export interface Rule {
   id: string;
   /** The fault in a few words, with no full stop. */
@@ -53,3 +55,6 @@ export function levelIn({ level, earlier, from, until }: Rule, revision: string 
 }
 
 export const graver = (a: Level, b: Level): Level => (LEVELS.indexOf(a) <= LEVELS.indexOf(b) ? a : b);
+
+export const byLevel = (a: { level: Level }, b: { level: Level }): number =>
+  LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level);

@@ -12,6 +12,16 @@ import type { Workspace } from '../workspace/workspace';
 const SEARCH_SLICE_MS = 30;
 const MAX_VOCABULARY = 2000;
 
+function findingsState({ findings }: Recording): LogState['findings'] {
+  if (findings.version === 0) return undefined;
+  const groups = findings.groups();
+  return {
+    version: findings.version,
+    count: groups.reduce((sum, { count }) => sum + count, 0),
+    level: groups[0]?.level,
+  };
+}
+
 /** One window's view of the log. */
 export class LogView {
   filtered: FilteredLog;
@@ -29,6 +39,8 @@ export class LogView {
 
   /** The filtered log, brought up to date. */
   current(): FilteredLog {
+    const { servers, recording } = this.workspace;
+    for (const [id, { config }] of servers) recording.findings.setMuted(id, config.options.mutedRules);
     this.filtered.update(SEARCH_SLICE_MS);
     return this.filtered;
   }
@@ -39,18 +51,24 @@ export class LogView {
     const { count, query, progress } = this.current();
     if (progress !== undefined) onChange();
     return {
-      version: records.count + rows.changeCount + this.#filters + this.workspace.session.noteEdits,
+      version:
+        records.count +
+        rows.changeCount +
+        this.#filters +
+        recording.findings.mutings +
+        this.workspace.session.noteEdits,
       total: rows.count,
       matched: count,
       query,
       progress: recording.progress ?? progress,
       slowestMs: rows.slowestMs,
+      findings: findingsState(recording),
       writeError: recording.file?.writeError,
     };
   }
 }
 
-function vocabularyOf({ index }: Recording): Record<'method' | 'name' | 'server', string[]> {
+function vocabularyOf({ index }: Recording): Record<'method' | 'name' | 'server' | 'rule', string[]> {
   const { rows } = index;
   const wordsIn = (column: typeof rows.method) => {
     const numbers = new Set<number>();
@@ -63,6 +81,7 @@ function vocabularyOf({ index }: Recording): Record<'method' | 'name' | 'server'
   return {
     method: wordsIn(rows.method),
     name: wordsIn(rows.name),
+    rule: index.findings.groups().map(({ rule }) => rule),
     server: [...new Set(index.conversations.map(({ server }) => server.name))],
   };
 }
@@ -75,7 +94,9 @@ export const logApi = (workspace: Workspace, view: LogView): LogApi => ({
     const log = view.current();
     const first = Math.max(0, start);
     const length = Math.max(0, Math.min(count, log.count - first));
-    return Array.from({ length }, (_, offset) => noted(workspace, rowAt(workspace.recording, log.rowAt(first + offset))));
+    return Array.from({ length }, (_, offset) =>
+      noted(workspace, rowAt(workspace.recording, log.rowAt(first + offset))),
+    );
   },
   positionOf: (rowId) => view.current().positionOf(rowId),
   vocabulary: () => vocabularyOf(workspace.recording),

@@ -3,6 +3,7 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 /** Long enough for a window to ask for, and paint, what has just arrived. */
 const START_DELAY_MS = 200;
 const SLICE_MS = 10;
+const HELD_CHARS = 128 * 1024 * 1024;
 
 /** Awaits `pause` between its steps, which lets traffic and windows have their turn. */
 export type Job = (pause: () => Promise<void> | undefined) => Promise<void>;
@@ -11,6 +12,9 @@ export type Job = (pause: () => Promise<void> | undefined) => Promise<void>;
 export class Backlog {
   /** Called when some jobs are done. */
   onProgress: () => void = () => {};
+  /** What must be over before any job runs. */
+  blocker: () => Promise<void> | undefined = () => undefined;
+  #heldChars = 0;
   #jobs: Job[] = [];
   #timer: NodeJS.Timeout | undefined;
   #running: Promise<void> | undefined;
@@ -18,6 +22,17 @@ export class Backlog {
 
   get busy(): boolean {
     return this.#jobs.length > 0 || this.#running !== undefined;
+  }
+
+  /** Keeps a value in memory until it is taken, if there is room. */
+  hold<Value>(value: Value, chars: number): (() => Value | undefined) | undefined {
+    if (this.#heldChars > HELD_CHARS) return undefined;
+    this.#heldChars += chars;
+    const box = [value];
+    return () => {
+      this.#heldChars -= chars;
+      return box.pop();
+    };
   }
 
   add(job: Job): void {
@@ -39,6 +54,7 @@ export class Backlog {
 
   async #run(): Promise<void> {
     do {
+      await this.blocker()?.catch(() => {});
       // A check that cannot finish, on a value nested too deeply or a file that has closed, finds nothing.
       for (const job of this.#jobs.splice(0)) await job(this.#pause).catch(() => {});
       await this.#pause();

@@ -1,5 +1,5 @@
 import { clip } from '#shared/format';
-import { graver, LEVELS, type Finding, type FindingGroup, type Level } from '#shared/rules/rule';
+import { byLevel, graver, LEVELS, type Finding, type FindingGroup, type Level } from '#shared/rules/rule';
 import { Column, Words } from '../log/column';
 import type { Conversation } from '../log/conversation';
 import type { RowTable } from '../log/tables';
@@ -84,7 +84,7 @@ export class Findings {
 
   /** Replaces the muted rules that the recording gives for a server. */
   setMuted(serverId: string, rules: readonly string[]): void {
-    if (this.#muted.get(serverId)?.join() === rules.join()) return;
+    if (this.#muted.get(serverId) === rules) return;
     this.#muted.set(serverId, rules);
     if (this.#count === 0) return;
     this.version++;
@@ -141,5 +141,3 @@ export class Findings {
     for (let row = 1; row <= this.index.rows.count; row++) if (this.#newest.get(row)) yield* this.ofRow(row);
   }
 }
-
-const byLevel = (a: { level: Level }, b: { level: Level }): number => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level);

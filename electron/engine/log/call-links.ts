@@ -8,7 +8,7 @@ import type { RowTable } from './tables';
 
 /** Works out, from the traffic alone, which call of one connection a message belongs to. */
 export class CallLinks {
-  readonly #byProgressToken = new Map<string, number>();
+  readonly #byProgressToken = new Map<string, OpenRequest>();
   readonly #byTask = new Map<string, number>();
   /** Calls that were asked for input, by what their next round will repeat. */
   readonly #byRound = new Map<string, number>();
@@ -32,7 +32,7 @@ export class CallLinks {
     if (isObject(params)) {
       const taskId = params.taskId ?? (params._meta && dig(params._meta, META.relatedTask, 'taskId'));
       if (typeof taskId === 'string') parent = this.#byTask.get(taskId);
-      else if (params.progressToken !== undefined) parent = this.#byProgressToken.get(idKey(params.progressToken));
+      else if (params.progressToken !== undefined) parent = this.requestWithToken(idKey(params.progressToken))?.row;
       else if (params.requestId !== undefined)
         parent = open[direction === 'out' ? 'out' : 'in'].get(idKey(params.requestId))?.row;
       else if (params.inputResponses !== undefined || params.requestState !== undefined) {
@@ -58,8 +58,14 @@ export class CallLinks {
     return found;
   }
 
-  opened({ row, method, token }: OpenRequest): void {
-    if (token !== undefined) this.#byProgressToken.set(token, row);
+  /** The request or task that may still report progress under a token. */
+  requestWithToken(token: string): OpenRequest | undefined {
+    return this.#byProgressToken.get(token);
+  }
+
+  opened(request: OpenRequest): void {
+    const { row, method, token } = request;
+    if (token !== undefined) this.#byProgressToken.set(token, request);
     const root = this.rows.parent.get(row);
     if (root && !this.#settled.has(root) && (CALL_METHODS.includes(method) || method === 'tasks/result'))
       this.rows.answer.set(root, row);
@@ -70,7 +76,7 @@ export class CallLinks {
     const root = rows.root(row);
     const taskId = createdTaskId(result);
     if (taskId !== undefined) this.#byTask.set(taskId, root);
-    else if (token !== undefined && this.#byProgressToken.get(token) === row) this.#byProgressToken.delete(token);
+    else if (token !== undefined && this.#byProgressToken.get(token)?.row === row) this.#byProgressToken.delete(token);
     if (dig(result, 'resultType') === 'input_required')
       this.#byRound.set(this.#roundKey(row, dig(result, 'requestState')), root);
     if (root === row || !method.startsWith('tasks/') || this.#settled.has(root)) return;

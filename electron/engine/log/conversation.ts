@@ -1,5 +1,6 @@
 import { asString, dig, type JsonObject } from '#shared/json/value';
 import type { Direction } from '#shared/log/rows';
+import type { Asked } from '#shared/rules/seen';
 import type { ServerConfig } from '#shared/servers/config';
 import type { TransportKind } from '#shared/servers/describe';
 import { listKindOf, type ListKind } from '#shared/wire/lists';
@@ -15,6 +16,8 @@ export interface OpenRequest {
   cursor?: unknown;
   /** The HTTP stream on which its answer is due. */
   stream?: Stream;
+  /** What the rules know of it. */
+  asked?: Asked;
 }
 
 /** An event stream, through all the exchanges that carry it. */
@@ -93,7 +96,8 @@ export class Conversation {
 
   /** A tapped client names its revision in each request, and has no `ready` event. */
   noteRequest(message: JsonObject): void {
-    if (typeof message.id === 'number' && message.id < 2 ** 52) this.lastId = Math.max(this.lastId, Math.ceil(message.id));
+    if (typeof message.id === 'number' && message.id < 2 ** 52)
+      this.lastId = Math.max(this.lastId, Math.ceil(message.id));
     if (this.transport === undefined)
       this.revision = asString(dig(message, 'params', '_meta', META.protocolVersion)) ?? this.revision;
   }

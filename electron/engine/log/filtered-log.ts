@@ -13,6 +13,8 @@ export class FilteredLog {
   #matchCount = 0;
   #judgedRows = 0;
   #judgedChanges: number;
+  #mutings: number;
+  readonly #readsFindings: boolean;
 
   /** Throws a `FilterError`. */
   constructor(
@@ -20,7 +22,12 @@ export class FilteredLog {
     readonly query: string,
   ) {
     this.#judgedChanges = recording.index.rows.changeCount;
-    const terms = parseFilter(query).map(({ negated, tests }): RowTest => {
+    this.#mutings = recording.findings.mutings;
+    const parsed = parseFilter(query);
+    this.#readsFindings = parsed.some(({ tests }) =>
+      tests.some((test) => test.field === 'rule' || (test.field === 'is' && test.value === 'finding')),
+    );
+    const terms = parsed.map(({ negated, tests }): RowTest => {
       const any = tests.map((test) =>
         test.field === 'text' ? this.#textTest(test.text) : rowTest(recording.index, test),
       );
@@ -46,11 +53,18 @@ export class FilteredLog {
     return this.#scannedRecords < count ? this.#scannedRecords / count : undefined;
   }
 
+  /** Waits for the findings that were put off, if the filter depends on them. */
+  async settled(): Promise<void> {
+    if (this.#readsFindings) await this.recording.findings.settled();
+  }
+
   /** Takes in what has happened, searching for about `budgetMs` at most. */
   update(budgetMs = Infinity): void {
     const passes = this.#passes;
     if (!passes) return;
-    const { rows, records } = this.recording.index;
+    const { rows, records, findings } = this.recording.index;
+    if (this.#readsFindings && this.#mutings !== findings.mutings) this.#judgedRows = this.#matchCount = 0;
+    this.#mutings = findings.mutings;
     const stopAt = performance.now() + budgetMs;
     const rejudge = (row: number) => {
       if (row <= this.#judgedRows) this.#rejudge(row, passes(row));

@@ -4,6 +4,8 @@ import { headerValue, parseHead, statusOf } from '#shared/wire/http-head';
 import { idKey, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
 import { carriesMessage } from '#shared/wire/sse';
 import { Findings } from '../findings/findings';
+import { Judge, type Truth } from '../findings/judge';
+import type { ReadRecord } from '../findings/later-checks';
 import { contentOf, sizeOf, sseFieldsOf, type SessionEdits, type Traffic, type WireRecord } from '../recording/records';
 import { CallLinks } from './call-links';
 import { Conversation, type OpenExchange, type OpenRequest } from './conversation';
@@ -12,6 +14,7 @@ import { RecordTable, RowTable } from './tables';
 interface Thread {
   conversation: Conversation;
   links: CallLinks;
+  judge: Judge;
 }
 
 function stateOfResponse({ result, error }: JsonObject): RowState {
@@ -30,14 +33,17 @@ export class LogIndex {
   readonly conversations: Conversation[] = [];
   /** What the person had added when the file was saved. */
   savedEdits: SessionEdits | undefined;
+  #gapAt = 0;
   readonly #threads = new Map<number, Thread>();
+
+  constructor(readonly read: ReadRecord) {}
 
   conversation(connection: number): Conversation | undefined {
     return this.#threads.get(connection)?.conversation;
   }
 
   /** `number` is the record's place in `records`. Returns the row that it belongs to, or 0. */
-  add(record: WireRecord, number: number): number {
+  add(record: WireRecord, number: number, truth?: Truth): number {
     if (record.type === 'connection') {
       const conversation = new Conversation(record.connection, record.server);
       const earlier = this.conversation(record.resumes ?? 0);
@@ -46,7 +52,8 @@ export class LogIndex {
         conversation.inherit(earlier);
       }
       this.conversations.push(conversation);
-      this.#threads.set(record.connection, { conversation, links: new CallLinks(this.rows, conversation) });
+      const links = new CallLinks(this.rows, conversation);
+      this.#threads.set(record.connection, { conversation, links, judge: new Judge(this, conversation, links) });
       return 0;
     }
     if (record.type === 'state') {
@@ -56,7 +63,15 @@ export class LogIndex {
     const thread = this.#threads.get(record.connection);
     const row = thread ? this.#place(thread, record, number) : 0;
     this.records.row.set(number, row);
+    thread?.judge.see(record, number, row, truth);
     return row;
+  }
+
+  /** A record is lost, and a server must not be blamed for what refers to it. */
+  noteGap(): void {
+    if (this.#gapAt === this.conversations.length) return;
+    this.#gapAt = this.conversations.length;
+    for (const { judge } of this.#threads.values()) judge.missedSomething();
   }
 
   /** Marks as failed whatever still waits on a connection that is gone. */
@@ -249,7 +264,7 @@ export class LogIndex {
 
   /** Makes `row` the row of a request, a notification or a batch of them. */
   #begin(
-    { conversation, links }: Thread,
+    { conversation, links, judge }: Thread,
     row: number,
     direction: Direction,
     messages: JsonObject[],
@@ -271,7 +286,9 @@ export class LogIndex {
         token: token === undefined ? undefined : idKey(token),
         cursor: dig(message, 'params', 'cursor'),
       };
-      conversation.open[direction].set(idKey(message.id, text), request);
+      const key = idKey(message.id, text);
+      if (direction === 'out') judge.opening(request, conversation.open.out.has(key));
+      conversation.open[direction].set(key, request);
       rows.setState(row, 'pending');
       if (direction === 'in') continue;
       conversation.noteRequest(message);
@@ -281,7 +298,7 @@ export class LogIndex {
 
   /** Pairs a response with its request, and returns that row or 0. */
   #answer(
-    { conversation, links }: Thread,
+    { conversation, links, judge }: Thread,
     record: Traffic,
     number: number,
     response: JsonObject,
@@ -302,6 +319,7 @@ export class LogIndex {
       key = [...open].find(([, { row }]) => row === exchange.row)?.[0] ?? key;
     }
     const request = open.get(key);
+    judge.paired(request);
     const unnamed = key === 'null' && record.type === 'line' && record.direction === 'in';
     const row = request?.row ?? (unnamed ? conversation.unreadableRow : 0);
     if (!row) return 0;

@@ -22,7 +22,8 @@ function byValue(column: Column, judge: (value: number) => boolean): RowTest {
   };
 }
 
-function isTest({ rows }: LogIndex, value: IsValue): RowTest {
+function isTest({ rows, findings }: LogIndex, value: IsValue): RowTest {
+  if (value === 'finding') return (row) => findings.has(row);
   if (value === 'error') return (row) => isErrorState(rows.state(row));
   if (value === 'ok' || value === 'pending' || value === 'cancelled') return (row) => rows.state(row) === value;
   return (row) => rows.kind(row) === value;
@@ -50,6 +51,10 @@ export function rowTest(index: LogIndex, test: Test): RowTest {
       return (row) => rows.direction(row) === test.value;
     case 'status':
       return statusTest(index, test.text);
+    case 'rule': {
+      const matches = (rule: string) => rule.includes(test.text);
+      return (row) => index.findings.has(row, matches);
+    }
     case 'server':
       return byValue(
         rows.connection,

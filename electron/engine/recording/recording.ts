@@ -1,5 +1,6 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { basename } from 'node:path';
+import type { Truth } from '../findings/judge';
 import { LogIndex } from '../log/log-index';
 import {
   checkFileHeader,
@@ -18,7 +19,7 @@ const NEWLINE = 0x0a;
 
 /** A `.wirelens` file with its index. */
 export class Recording {
-  readonly index = new LogIndex();
+  readonly index: LogIndex = new LogIndex((number) => (this.#closed ? undefined : this.read(number)));
   readonly findings = this.index.findings;
   /** Lines that are not records, such as one that a crash cut short. */
   damagedLines = 0;
@@ -29,7 +30,10 @@ export class Recording {
   #closed = false;
 
   /** With no file, traffic is paired and then forgotten. */
-  constructor(public file?: LineFile) {}
+  constructor(public file?: LineFile) {
+    this.findings.backlog.blocker = () => this.#loading;
+    this.findings.backlog.onProgress = () => this.onChange();
+  }
 
   static create(path: string): Recording {
     const file = new LineFile(path, 'create');
@@ -93,7 +97,10 @@ export class Recording {
       for (let start = 0; start < whole;) {
         const end = bytes.indexOf(NEWLINE, start);
         const line = bytes.toString('utf8', start, end);
-        if (!this.#indexLine(line, end - start) && line.trim() !== '') this.damagedLines++;
+        if (!this.#indexLine(line, end - start) && line.trim() !== '') {
+          this.damagedLines++;
+          this.index.noteGap();
+        }
         this.#indexed += end + 1 - start;
         start = end + 1;
       }
@@ -112,19 +119,22 @@ export class Recording {
     return record !== undefined;
   }
 
-  /** Stores a masked record, and returns its row. */
-  append(record: WireRecord): number {
+  /** Stores a masked record, and returns its row. The rules judge `truth`. */
+  append(record: WireRecord, truth?: Truth): number {
     const { file, index } = this;
     if (this.#closed) return 0;
     let number = 0;
     if (file) {
       const line = encodeRecord(record);
       const offset = file.size;
-      if (!file.append(line)) return 0;
+      if (!file.append(line)) {
+        index.noteGap();
+        return 0;
+      }
       this.#indexed = file.size;
       number = index.records.add(offset, file.size - offset - 1, contentStart(line));
     }
-    const row = index.add(record, number);
+    const row = index.add(record, number, truth);
     this.onChange();
     return row;
   }

@@ -27,6 +27,7 @@ export class Tape {
   readonly connection: number;
   readonly #policy: MaskPolicy;
   readonly #recording: Recording;
+  readonly #mask = (text: string): string => this.vault.mask(text);
   #exchanges = 0;
 
   constructor(
@@ -63,7 +64,8 @@ export class Tape {
     const record = entry as Entry & Partial<Stamp>;
     record.time = now();
     record.connection = this.connection;
-    return this.#recording.append(maskRecord(record as WireRecord, this.#policy));
+    const truth = { record: record as WireRecord, mask: this.#mask };
+    return this.#recording.append(maskRecord(truth.record, this.#policy), truth);
   }
 
   /** For a probe. The finding is kept in the recording, and marks the row that it names. */

@@ -58,6 +58,7 @@ export function rowAt(recording: Recording, id: number): Row {
   const { rows } = recording.index;
   if (!(id >= 1 && id <= rows.count)) throw new Error(`The log has no row ${id}.`);
   const server = recording.index.conversation(rows.connection.get(id))?.server;
+  const findings = recording.findings.ofRow(id);
   return {
     id,
     time: rows.time.get(id),
@@ -74,6 +75,8 @@ export function rowAt(recording: Recording, id: number): Row {
     size: rows.size.get(id),
     durationMs: rows.durationMs(id),
     parent: rows.parent.get(id) || undefined,
+    rules: findings.length > 0 ? findings.map(({ rule }) => rule) : undefined,
+    level: findings[0]?.level,
   };
 }
 

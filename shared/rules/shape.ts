@@ -1,0 +1,73 @@
+// A few combinators that say where a parsed value departs from a shape. They cost a message almost nothing.
+import { isObject } from '../json/value';
+import { cite, type Mismatch } from './seen';
+
+export type Shape = (value: unknown) => Mismatch | undefined;
+
+export const describeMismatch = (root: string, { path, value, expected }: Mismatch): string =>
+  `${root}${path} is ${cite(value)}, but must be ${expected}.`;
+
+export const within = (step: string, mismatch: Mismatch): Mismatch => ({ ...mismatch, path: step + mismatch.path });
+
+export const when =
+  (test: (value: unknown) => boolean, expected: string): Shape =>
+  (value) =>
+    test(value) ? undefined : { path: '', value, expected };
+
+export const string: Shape = (value) =>
+  typeof value === 'string' ? undefined : { path: '', value, expected: 'a string' };
+export const number = when((value) => typeof value === 'number', 'a number');
+export const integer = when(Number.isInteger, 'an integer');
+export const boolean = when((value) => typeof value === 'boolean', 'true or false');
+export const present = when((value) => value !== undefined, 'present');
+
+export const oneOf = (...values: unknown[]): Shape =>
+  when((value) => values.includes(value), values.length > 1 ? `one of ${values.join(', ')}` : cite(values[0]));
+
+export const arrayOf =
+  (item: Shape): Shape =>
+  (value) => {
+    if (!Array.isArray(value)) return { path: '', value, expected: 'an array' };
+    for (const [index, each] of value.entries()) {
+      const mismatch = item(each);
+      if (mismatch) return within(`[${index}]`, mismatch);
+    }
+    return undefined;
+  };
+
+export const recordOf =
+  (member: Shape): Shape =>
+  (value) => {
+    if (!isObject(value)) return { path: '', value, expected: 'an object' };
+    for (const key in value) {
+      const mismatch = member(value[key]);
+      if (mismatch) return within(`.${key}`, mismatch);
+    }
+    return undefined;
+  };
+
+export type Members = Record<string, Shape>;
+
+/** Unknown members are legal. */
+export function object(required: Members = {}, optional: Members = {}): Shape {
+  const members = Object.entries({ ...optional, ...required }).map(([key, shape]) => ({
+    key,
+    shape,
+    needed: key in required,
+  }));
+  return (value) => {
+    if (!isObject(value)) return { path: '', value, expected: 'an object' };
+    for (const { key, shape, needed } of members) {
+      const member = value[key];
+      const mismatch = member === undefined && !needed ? undefined : shape(member);
+      if (mismatch) return within(`.${key}`, mismatch);
+    }
+    return undefined;
+  };
+}
+
+/** An object whose `type` says which shape it has. */
+export function byType(shapes: Members): Shape {
+  const typed = object({ type: oneOf(...Object.keys(shapes)) });
+  return (value) => typed(value) ?? shapes[(value as { type: string }).type]?.(value);
+}

@@ -1,0 +1,58 @@
+import { skipSpace, valueEnd } from '../json/spans';
+import { tryParse } from '../json/value';
+import { messagesIn } from '../wire/message';
+import { cite, type PassiveRule, type SeenPayload } from './seen';
+
+const PATIENT_MS = 2000;
+
+const isMessage = (value: unknown): boolean => messagesIn(value).length > 0;
+
+function framingFault({ text, value, ended }: SeenPayload): string | false {
+  if (value !== undefined) return !ended && isMessage(value) && 'The last message has no closing newline.';
+  if (!text.includes('"jsonrpc"')) return false;
+  if (/^\s*"jsonrpc"\s*:/.test(text)) return 'This line is part of a message that spans several lines.';
+  const end = valueEnd(text, skipSpace(text, 0));
+  const another = text[skipSpace(text, end)] === '{' && isMessage(tryParse(text.slice(0, end)));
+  return another && 'Two messages share this line.';
+}
+
+export const STDIO_RULES: PassiveRule[] = [
+  {
+    id: 'stdout-not-protocol',
+    title: 'Something other than a message is on stdout',
+    level: 'must',
+    why: 'Some hosts disconnect at the first such line. Text with no newline also ruins the message that follows it.',
+    fix: 'Log to stderr: console.error in Node, print(…, file=sys.stderr) in Python. Check libraries and wrapper scripts too.',
+    page: '2026-07-28/basic/transports/stdio',
+    despiteMasks: true,
+    payload(seen) {
+      const { carrier, text, value, ended } = seen;
+      // A process that is ended while it writes leaves half a message.
+      const cutOff = !ended && value === undefined && /^\s*[{[]\s*(?:["{]|$)/.test(text);
+      if (carrier !== 'stdout' || cutOff || isMessage(value) || framingFault(seen)) return undefined;
+      if (text.trim() === '') return 'The server wrote an empty line to stdout.';
+      const glued = value === undefined && !text.startsWith('{') && /"jsonrpc"\s*:/.test(text);
+      return `The server wrote ${cite(text)} to stdout${glued ? ', so the message on that line is lost' : ''}.`;
+    },
+  },
+  {
+    id: 'stdout-bad-framing',
+    title: 'Messages are not one to a line',
+    level: 'must',
+    why: 'Clients read stdout line by line, so they never see these messages.',
+    fix: 'Write each message as compact JSON, followed by one newline.',
+    page: '2026-07-28/basic/transports/stdio',
+    payload: (seen) => seen.carrier === 'stdout' && framingFault(seen),
+  },
+  {
+    id: 'stdin-close-ignored',
+    title: 'The server outlives its stdin',
+    level: 'should',
+    from: '2026-07-28',
+    why: 'Closing stdin is the only portable way to stop a server, so this one is killed or left running.',
+    fix: 'When stdin ends, stop timers and other work, and exit.',
+    page: '2026-07-28/basic/transports/stdio',
+    note: (text, shutdownWaitMs) =>
+      shutdownWaitMs >= PATIENT_MS && /still running .* after its stdin was closed/.test(text) && text,
+  },
+];
