@@ -20,7 +20,7 @@ import {
   until,
   wirelens,
 } from '../../../e2e/support/engine';
-import { startEverything } from '../../../e2e/support/processes';
+import { EVERYTHING, startEverything } from '../../../e2e/support/processes';
 import { createDemoHttpServer } from '../../demo/http';
 
 const MODERN = '2026-07-28';
@@ -289,6 +289,7 @@ describe('real servers', () => {
     ['the demo on HTTP', () => demoOnHttp(false), [MODERN, LEGACY]],
     ['the stateful demo', () => demoOnHttp(true), [LEGACY]],
     ['a guarded SDK server', () => guardedSdk(), [MODERN, LEGACY]],
+    ['an older SDK server on stdio', () => node(EVERYTHING, 'stdio'), [LEGACY]],
     ['a guarded SDK server on HTTP+SSE', guardedSse, [LEGACY]],
     ['a guarded SDK server of the newer era', () => guardedSdk({ legacy: 'reject' }), [MODERN]],
   ])('%s breaks no MUST', async (_, target, revisions) => {
@@ -342,6 +343,11 @@ describe('wirelens check', () => {
       /failures="1".*name="unknown-method-wrong-error \(2025-11-25\)"[^>]*>\s*<failure/s,
     );
     expect(stdout + readFileSync(junit, 'utf8') + readFileSync(record, 'utf8')).not.toContain(TOKEN);
+  });
+
+  test('includes what the traffic itself shows', async () => {
+    const { code, stdout } = await wirelens(['check', ...asArguments(onStdio('banner'))]);
+    expect([code, stdout]).toEqual([1, expect.stringMatching(/MUST +stdout-not-protocol\n.*Server started/)]);
   });
 
   test('checks a 2026 server that cannot be discovered', async () => {
