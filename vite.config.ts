@@ -14,7 +14,7 @@ const NODE_ENTRIES = {
 };
 
 /** Chunks lie flat beside the entries, so a path relative to `import.meta.url` means the same in each. */
-const nodeSide = (entries: Record<string, string>, format: 'es' | 'cjs'): EnvironmentOptions => ({
+const nodeSide = (entries: Record<string, string>, format: 'es' | 'cjs', outDir = 'dist/node'): EnvironmentOptions => ({
   consumer: 'server',
   keepProcessEnv: true,
   resolve: { noExternal: true, external: ['electron', '@napi-rs/keyring'] },
@@ -22,7 +22,7 @@ const nodeSide = (entries: Record<string, string>, format: 'es' | 'cjs'): Enviro
   define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
   build: {
     target: 'node20.19',
-    outDir: fromRoot('dist/node'),
+    outDir: fromRoot(outDir),
     emptyOutDir: format === 'es',
     copyPublicDir: false,
     rolldownOptions: {
@@ -44,8 +44,12 @@ const executableCli: Plugin = {
   writeBundle: () => chmod(fromRoot('dist/node/wirelens.js'), 0o755),
 };
 
-/** `vite build --mode node` and `--mode renderer` build one side. */
-const ENVIRONMENTS_BY_MODE: Record<string, string[]> = { node: ['node', 'preload'], renderer: ['client'] };
+/** `vite build --mode node` and `--mode renderer` build one side, and `--mode conformance` the suite's adapter. */
+const ENVIRONMENTS_BY_MODE: Record<string, string[]> = {
+  node: ['node', 'preload'],
+  renderer: ['client'],
+  conformance: ['conformance'],
+};
 
 export default defineConfig(({ mode }) => ({
   root: fromRoot('renderer'),
@@ -66,6 +70,7 @@ export default defineConfig(({ mode }) => ({
     },
     node: nodeSide(NODE_ENTRIES, 'es'),
     preload: nodeSide({ preload: 'electron/desktop/preload.ts' }, 'cjs'),
+    conformance: nodeSide({ adapter: 'e2e/conformance/adapter.ts' }, 'es', 'dist/conformance'),
   },
   builder: {
     async buildApp(builder) {

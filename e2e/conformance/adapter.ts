@@ -1,0 +1,29 @@
+// The client that the suite starts: the window's API on the real engine, with a stand-in for the person.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { newServer } from '#shared/servers/target';
+import { createApi } from '../../electron/engine/api/client';
+import { LogView } from '../../electron/engine/api/log';
+import { Session } from '../../electron/engine/sessions/session';
+import { App } from '../../electron/engine/workspace/app';
+import { Person } from './person';
+import { settingsFor, stepsFor } from './scenarios';
+
+const scenario = process.env.MCP_CONFORMANCE_SCENARIO ?? '';
+const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? '{}');
+const home = mkdtempSync(join(tmpdir(), 'wirelens-conformance-'));
+Object.assign(process.env, { WIRELENS_HOME: home, WIRELENS_SECRETS: 'file' });
+
+let person: Person | undefined;
+const app = new App(Session.create(), () => setImmediate(() => person?.react()));
+const api = createApi(app, new LogView(app.workspace));
+try {
+  const config = newServer({ kind: 'url', url: process.argv[2] ?? '', auth: settingsFor(scenario, context) });
+  person = new Person(api, () => app.workspace.state(), config.id);
+  await person.connect(config);
+  await stepsFor(scenario)(person, context);
+} finally {
+  await app.close();
+  rmSync(home, { recursive: true, force: true });
+}
