@@ -3,6 +3,7 @@ import type { ServerState } from '#shared/api/servers';
 import { formatCount } from '#shared/format';
 import { describeTarget } from '#shared/servers/describe';
 import { LIST_KINDS, type ListKind } from '#shared/wire/lists';
+import { CheckButton } from '../check/CheckButton';
 import { openComposer } from '../composer/store';
 import { select } from '../desk/store';
 import { runCommand } from '../commands/command';
@@ -58,6 +59,7 @@ export function ServerPane({ server }: { server: ServerState }) {
             <Button variant="ghost" size="small" icon={SquarePen} onClick={() => openComposer(config.id)}>
               Compose
             </Button>
+            <CheckButton server={server} />
             {isLive(server) && <ConnectionActions server={server} />}
             {!isSaved && (
               <Button
