@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { resolve } from 'node:path';
 import { maskNamesIn } from '#shared/secrets/masks';
-import type { TargetOf } from '#shared/servers/config';
+import type { ServerConfig, Setting, TargetOf } from '#shared/servers/config';
 import { newServer } from '#shared/servers/target';
 import { Feed } from '../engine/tap/feed';
 import { ownCommand } from '../engine/tap/own-command';
@@ -13,6 +13,7 @@ import { serverFrom, type TargetArguments, type TargetOptions } from './target';
 export interface TapOptions extends TargetOptions {
   listen?: number;
   name?: string;
+  secret?: string[];
 }
 
 async function savedServer(args: TargetArguments): Promise<TapStart> {
@@ -32,6 +33,32 @@ function typedServer(args: TargetArguments): TapStart {
   return { server, shown, secrets: [] };
 }
 
+/** Only the recording is told, so the traffic stays as it is. */
+function withMarks({ server, shown, secrets }: TapStart, marked: string[]): TapStart {
+  const { target } = server;
+  if (target.kind === 'url') {
+    const headers = [...target.headers, ...marked.map((name) => ({ name, value: '', secret: true }))];
+    return { server: { ...server, target: { ...target, headers } }, shown: markedIn(shown, marked), secrets };
+  }
+  const inherited = marked.flatMap((name): TapStart['secrets'] =>
+    process.env[name] ? [[name, process.env[name]]] : [],
+  );
+  return { server, shown: markedIn(shown, marked), secrets: [...secrets, ...inherited] };
+}
+
+function markedIn(server: ServerConfig, marked: string[]): ServerConfig {
+  const { target } = server;
+  const names = new Set(marked.map((name) => name.toLowerCase()));
+  const mark = (setting: Setting) => (names.has(setting.name.toLowerCase()) ? { ...setting, secret: true } : setting);
+  if (target.kind === 'url') return { ...server, target: { ...target, headers: target.headers.map(mark) } };
+  if (target.kind !== 'stdio') return server;
+  const positions = marked.filter((which) => /^\d+$/.test(which)).map((position) => Number(position) - 1);
+  return {
+    ...server,
+    target: { ...target, env: target.env.map(mark), secretArgs: [...target.secretArgs, ...positions] },
+  };
+}
+
 function exitAs(code: number | null, signal: NodeJS.Signals | null): never {
   if (signal) {
     // Removing the last listener restores the default action, also of a signal that Node ignores.
@@ -49,17 +76,14 @@ async function runStdio(target: TargetOf<'stdio'>, feed: Feed): Promise<void> {
   exitAs(code, signal);
 }
 
-async function runHttp({ url, headers }: TargetOf<'url'>, port: number, feed: Feed): Promise<void> {
-  const [{ createHttpTap }, { listenOnLoopback }] = await Promise.all([
+async function runHttp(settings: TargetOf<'url'>, port: number, feed: Feed): Promise<void> {
+  const [{ createHttpTap }, { openUpstream }, { listenOnLoopback }] = await Promise.all([
     import('../engine/tap/http'),
+    import('../engine/tap/upstream'),
     import('../web/loopback'),
   ]);
-  const target = new URL(url);
-  const server = await createHttpTap(
-    target,
-    headers.map(({ name, value }) => [name, value]),
-    feed,
-  );
+  const target = new URL(settings.url);
+  const server = createHttpTap(await openUpstream(settings), feed);
   const origin = await listenOnLoopback(server, port);
   if (/^(?:localhost|127\.0\.0\.1)$/.test(target.hostname) && new URL(origin).port === target.port) {
     server.close();
@@ -72,10 +96,10 @@ async function runHttp({ url, headers }: TargetOf<'url'>, port: number, feed: Fe
   await print(origin + target.pathname + target.search);
 }
 
-export async function run(args: TargetArguments, { listen, name, record }: TapOptions): Promise<void> {
+export async function run(args: TargetArguments, { listen, name, record, secret = [] }: TapOptions): Promise<void> {
   const start = args.options.server === undefined ? typedServer(args) : await savedServer(args);
   if (name) start.shown = { ...start.shown, name };
-  const feed = new Feed({ ...start, file: record && resolve(record) }, warn);
+  const feed = new Feed({ ...withMarks(start, secret), file: record && resolve(record) }, warn);
   const { target } =
     start.server.target.kind === 'demo' ? newServer({ kind: 'stdio', ...ownCommand('demo') }) : start.server;
   if (target.kind === 'url') {

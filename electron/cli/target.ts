@@ -40,7 +40,15 @@ export function port(text: string): number {
   return Number(text);
 }
 
-export const withTargetOptions = (command: Command): Command =>
+export const withNetworkOptions = (command: Command): Command =>
+  command
+    .option('--ca <file>', 'also trust this certificate authority (PEM)')
+    .option('--cert <file>', 'a client certificate (PEM)')
+    .option('--key <file>', "the client certificate's key, with any passphrase in WIRELENS_KEY_PASSPHRASE")
+    .option('--insecure', "do not verify the server's TLS certificate")
+    .option('--proxy <url>', 'a proxy, or "none" (default: HTTPS_PROXY, HTTP_PROXY and NO_PROXY)');
+
+const withServerOptions = (command: Command): Command =>
   command
     .optionsGroup('TARGET is a URL, demo, -- COMMAND ARGS…, or one of the first two:')
     .option('--server <name>', 'a saved server')
@@ -52,18 +60,15 @@ export const withTargetOptions = (command: Command): Command =>
     .option('--timeout <seconds>', 'how long to wait for an answer or progress (default: 60)', seconds)
     .addOption(new Option('--transport <kind>', 'the HTTP transport').choices(['auto', 'http', 'sse']))
     .addOption(new Option('--protocol <revision>', 'the revision to speak').choices(['auto', ...REVISIONS]))
-    .option('--ca <file>', 'also trust this certificate authority (PEM)')
-    .option('--cert <file>', 'a client certificate (PEM)')
-    .option('--key <file>', "the client certificate's key, with any passphrase in WIRELENS_KEY_PASSPHRASE")
-    .option('--insecure', "do not verify the server's TLS certificate")
-    .option('--proxy <url>', 'a proxy, or "none" (default: HTTPS_PROXY, HTTP_PROXY and NO_PROXY)')
     .option('--record <file>', 'write the traffic to a new .wirelens file')
     .addOption(
       new Option('--resume <file>', 'continue the session in a file from --record, and append to it').conflicts(
         'record',
       ),
-    )
-    .optionsGroup('Options:');
+    );
+
+export const withTargetOptions = (command: Command): Command =>
+  withNetworkOptions(withServerOptions(command)).optionsGroup('Options:');
 
 /** What stands after `--`. Commander would mix it with the other arguments, so it is taken off first. */
 export function splitArgv(argv: string[]): { own: string[]; command: string[] | undefined } {

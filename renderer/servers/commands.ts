@@ -2,6 +2,7 @@ import {
   CircleStop,
   Link,
   Play,
+  Radio,
   RefreshCw,
   RotateCcw,
   Settings2,
@@ -16,6 +17,7 @@ import { openComposer } from '../composer/store';
 import { engine } from '../engine';
 import { attach, canResume, resume } from '../sessions/resume';
 import { openSettings } from '../settings/store';
+import { openTapDialog } from '../tap/store';
 import { askToConfirm, type MenuItem } from '../ui';
 import { connect, isLive, isWaiting, selectedServer, useAddServer } from './actions';
 
@@ -75,6 +77,7 @@ const ACTIONS: ServerAction[] = [
     shortcut: 'Mod+E',
     run: ({ config }) => openComposer(config.id),
   },
+  { id: 'tap', title: 'Tap in a Host…', icon: Radio, run: ({ config }) => openTapDialog(config) },
   { id: 'settings', title: 'Settings…', icon: Settings2, shortcut: 'Mod+,', run: ({ config }) => openSettings(config) },
   {
     id: 'remove',

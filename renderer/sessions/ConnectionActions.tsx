@@ -1,6 +1,6 @@
 import type { ServerState } from '#shared/api/servers';
 import { runCommand } from '../commands/command';
-import { engine } from '../engine';
+import { engine, useWorkspace } from '../engine';
 import { connect, isWaiting } from '../servers/actions';
 import { Button } from '../ui';
 import { canResume, isDown, lostSession, resume } from './resume';
@@ -23,6 +23,7 @@ function Action({
 /** The ways to leave a server that is connected, or to get back to one that is not. */
 export function ConnectionActions({ server }: { server: ServerState }) {
   const { config, status, stateful } = server;
+  const following = useWorkspace(({ session }) => session?.following);
   const disconnect = () => engine.disconnect(config.id);
   if (!isDown(server)) {
     const inSession = stateful && status.state === 'connected';
@@ -40,6 +41,17 @@ export function ConnectionActions({ server }: { server: ServerState }) {
     );
   }
   if (isWaiting(status)) return <Action run={disconnect}>Stop waiting</Action>;
+  if (following) {
+    return (
+      <Action
+        primary
+        run={() => connect(config)}
+        title="Opens a connection of Wirelens's own, and goes on in a copy of this log"
+      >
+        Connect
+      </Action>
+    );
+  }
   const failed = status.state === 'failed';
   const resumes = canResume(server);
   return (

@@ -1,8 +1,10 @@
 import { FileText, Radio, TriangleAlert, Unplug, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isTapSession } from '#shared/api/tap';
 import { plural } from '#shared/format';
 import { runCommand } from '../commands/command';
 import { useWorkspace } from '../engine';
+import { TapOffers } from '../tap/TapOffers';
 import { Button } from '../ui';
 import { resumeAllCommand } from './commands';
 import { isDown } from './resume';
@@ -17,12 +19,12 @@ function Fact({ icon: Icon, warns, children }: { icon: LucideIcon; warns?: boole
 }
 
 /** What is out of the ordinary about the open session. Usually nothing. */
-export function SessionBar() {
+function SessionFacts() {
   const session = useWorkspace((workspace) => workspace.session);
   // A lone server has its own notice, with the same offer.
   const down = useWorkspace(({ servers }) => servers.length > 1 && servers.every(isDown));
   if (!session) return null;
-  const { source, following, damagedLines, problem } = session;
+  const { id, source, following, damagedLines, problem } = session;
   if (!source && !following && !damagedLines && !problem && !down) return null;
   return (
     <div role="status" aria-label="About this session" className={styles.bar}>
@@ -36,7 +38,12 @@ export function SessionBar() {
           Browsing <code>{source}</code>. The file is never changed.
         </Fact>
       )}
-      {following && <Fact icon={Radio}>Following live: another process is writing this log.</Fact>}
+      {following && (
+        <Fact icon={Radio}>
+          Following live:{' '}
+          {isTapSession(id) ? 'a tap is recording a host and its server' : 'another process is writing this log'}.
+        </Fact>
+      )}
       {damagedLines > 0 && (
         <Fact icon={TriangleAlert} warns>
           {plural(damagedLines, 'damaged line')} left out. The rest is intact.
@@ -58,3 +65,10 @@ export function SessionBar() {
     </div>
   );
 }
+
+export const SessionBar = () => (
+  <>
+    <TapOffers />
+    <SessionFacts />
+  </>
+);

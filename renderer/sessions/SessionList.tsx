@@ -1,6 +1,7 @@
 import { Download, Pencil, Trash2 } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { SessionSummary } from '#shared/api/sessions';
+import { isTapSession } from '#shared/api/tap';
 import { formatBytes } from '#shared/format';
 import { engine, useEngineQuery, useLogState, useWorkspace } from '../engine';
 import { Badge, Button, Menu, toastError, type MenuItem } from '../ui';
@@ -59,6 +60,7 @@ function SessionRow({ session, current }: { session: SessionSummary; current: bo
           live
         </Badge>
       )}
+      {!live && isTapSession(id) && <Badge title="Recorded between a host and its server">tap</Badge>}
       {source && <Badge>file</Badge>}
       <Menu label={`Session actions: ${name}`} items={items} />
     </li>

@@ -10,7 +10,7 @@ export const EXTENSION = '.wirelens';
 
 /** Counts this window's changes to the list of sessions. */
 export const useSessionEdits = create(() => 0);
-const countEdit = () => useSessionEdits.setState((count) => count + 1, true);
+export const countEdit = () => useSessionEdits.setState((count) => count + 1, true);
 
 export async function newSession(): Promise<void> {
   saveDeskNow();

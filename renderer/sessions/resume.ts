@@ -10,11 +10,15 @@ export const isDown = ({ status }: ServerState): boolean =>
 export const lostSession = ({ status }: ServerState): boolean =>
   status.state === 'failed' && status.failure.cause === 'session-lost';
 
-export const canResume = (server: ServerState): boolean => isDown(server) && server.resumable && !lostSession(server);
+/** The server's session is then in use by the process that writes the log, such as a tapped host. */
+const isFollowing = (): boolean => useWorkspace.getState().session?.following === true;
+
+export const canResume = (server: ServerState): boolean =>
+  isDown(server) && server.resumable && !lostSession(server) && !isFollowing();
 
 /** Continues the server's session where there is one, and otherwise connects anew. */
 export const resume = (server: ServerState): Promise<void> =>
-  lostSession(server) ? engine.connect(server.config) : engine.resume(server.config.id);
+  lostSession(server) || isFollowing() ? engine.connect(server.config) : engine.resume(server.config.id);
 
 export const resumeAll = (): Promise<unknown> =>
   Promise.all(useWorkspace.getState().servers.filter(isDown).map(resume));

@@ -1,11 +1,12 @@
 import { useState } from 'react';
 import { EXPORT_HOSTS } from '#shared/import/write';
 import { engine, useEngineQuery } from '../engine';
+import { useLibrary } from '../library/store';
 import { Button, CopyButton, Dialog, Notice, Select } from '../ui';
-import { useTapDialog } from './store';
+import { openTapDialog, useTapDialog } from './store';
 import styles from './tap.module.css';
 
-const close = () => useTapDialog.setState({ server: undefined });
+const close = () => openTapDialog(undefined);
 
 function Snippet({ name, text }: { name: string; text: string }) {
   return (
@@ -20,6 +21,7 @@ function Snippet({ name, text }: { name: string; text: string }) {
 
 export default function TapDialog() {
   const server = useTapDialog((dialog) => dialog.server);
+  const saved = useLibrary(({ servers }) => servers).map(({ config }) => config);
   const [hostName, setHostName] = useState(EXPORT_HOSTS[0] ?? '');
   const { data, error } = useEngineQuery(() => server && engine.tapSnippet(server, hostName), [server, hostName]);
   return (
@@ -27,6 +29,19 @@ export default function TapDialog() {
       <p className={styles.note}>
         A tap stands between your editor or agent and this server, and records what passes. Wirelens need not be open.
       </p>
+      {saved.length > 1 && saved.some(({ id }) => id === server?.id) && (
+        <Select
+          aria-label="Saved server"
+          value={server?.id}
+          onChange={({ target }) => openTapDialog(saved.find(({ id }) => id === target.value))}
+        >
+          {saved.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+        </Select>
+      )}
       {error && <Notice failure={{ message: error }} />}
       <ol className={styles.steps} hidden={!!error}>
         {data?.command && (

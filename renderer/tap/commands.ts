@@ -1,7 +1,11 @@
 import type { Command } from '../commands/command';
 import { engine } from '../engine';
+import { useLibrary } from '../library/store';
 import { openSession } from '../sessions/actions';
 import { toast } from '../ui';
+import { openTapDialog } from './store';
+
+const savedServers = () => useLibrary.getState().servers.map(({ config }) => config);
 
 async function showNewestRun(): Promise<void> {
   const [newest] = await engine.tapRuns();
@@ -10,5 +14,12 @@ async function showNewestRun(): Promise<void> {
 }
 
 export const tapCommands: Command[] = [
+  {
+    id: 'tap.saved',
+    title: 'Tap a Saved Server in a Host…',
+    menu: 'File',
+    enabled: () => savedServers().length > 0,
+    run: () => openTapDialog(savedServers()[0]),
+  },
   { id: 'tap.newest', title: 'Show the Newest Tapped Run', menu: 'File', run: showNewestRun },
 ];

@@ -3,4 +3,4 @@ import type { ServerConfig } from '#shared/servers/config';
 
 export const useTapDialog = create<{ server?: ServerConfig }>(() => ({}));
 
-export const openTapDialog = (server: ServerConfig): void => useTapDialog.setState({ server });
+export const openTapDialog = (server: ServerConfig | undefined): void => useTapDialog.setState({ server });

@@ -24,5 +24,5 @@ export interface TapSnippet {
 export interface TapApi {
   /** Newest first. With `known`, it waits until there is a run whose session is not among them. */
   tapRuns(known?: string[]): Promise<TapRun[]>;
-  tapSnippet(server: ServerConfig, hostName: string): TapSnippet;
+  tapSnippet(server: ServerConfig, hostName: string): Promise<TapSnippet>;
 }

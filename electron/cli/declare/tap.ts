@@ -1,9 +1,9 @@
 import type { TapOptions } from '../tap';
-import { collect, port } from '../target';
+import { collect, port, withNetworkOptions } from '../target';
 import type { Declare } from './declare';
 
 export const declareTap: Declare = (program, target) => {
-  program
+  const tap = program
     .command('tap')
     .description('Stand between a real host and its server, and record what passes')
     .usage('[options] -- COMMAND ARGS…\n       wirelens tap [options] --listen PORT URL')
@@ -14,8 +14,13 @@ export const declareTap: Declare = (program, target) => {
     .option('--header <line>', "'Name: value', set on every HTTP request (repeatable)", collect)
     .option('--env <assignment>', 'NAME=value for the server, beside all that the tap inherits (repeatable)', collect)
     .option('--cwd <folder>', "the server's working folder")
-    .option('--record <file>', 'write to a new .wirelens file, in place of a session in the data folder')
-    .action(async (word: string | undefined, options: TapOptions) =>
-      (await import('../tap')).run(target(word, options), options),
-    );
+    .option(
+      '--secret <which>',
+      "a variable, a header or an argument's position to mask, whatever its name (repeatable)",
+      collect,
+    )
+    .option('--record <file>', 'write to a new .wirelens file, in place of a session in the data folder');
+  withNetworkOptions(tap).action(async (word: string | undefined, options: TapOptions) =>
+    (await import('../tap')).run(target(word, options), options),
+  );
 };

@@ -42,7 +42,9 @@ export class Feed {
     const hold = () => {
       holds++;
       source.pause();
-      return () => void (--holds === 0 && source.resume());
+      return () => {
+        if (--holds === 0) source.resume();
+      };
     };
     let resume: (() => void) | undefined;
     const unblock = () => {

@@ -10,9 +10,20 @@ import { expect, onTestFinished, test } from 'vitest';
 import { CLI, listen, logOf, scratch, serveHttp, serveProgram } from '../../../e2e/support/engine';
 import { httpRequest, startEverything, startListener } from '../../../e2e/support/processes';
 
-async function startTap(target) {
+async function startTap(target, ...options) {
   const file = join(scratch(), 'tap.wirelens');
-  const tap = await startListener([CLI, 'tap', '--listen', '0', '--record', file, target]);
+  const tap = await startListener([
+    CLI,
+    'tap',
+    '--listen',
+    '0',
+    '--record',
+    file,
+    '--secret',
+    'X-Tenant',
+    ...options,
+    target,
+  ]);
   onTestFinished(() => tap.stop());
   return { ...tap, file, recorded: () => tap.stop().then(() => readFileSync(file, 'utf8')) };
 }
@@ -110,7 +121,18 @@ test('status, headers and a compressed body pass unchanged, and are recorded dec
     response.writeHead(418, 'Short And Stout', answered).end(body);
   });
   const tap = await startTap(origin);
-  const sent = ['x-A', '1', 'Authorization', 'Bearer tok-1234-abcd', 'X-a', '2', 'Origin', 'http://localhost:5173'];
+  const sent = [
+    'x-A',
+    '1',
+    'Authorization',
+    'Bearer tok-1234-abcd',
+    'X-Tenant',
+    'tenant-1234',
+    'X-a',
+    '2',
+    'Origin',
+    'http://localhost:5173',
+  ];
   const answer = await answerTo(
     request(`${tap.url}any//path?q=%2F`, { method: 'DELETE', headers: ['hOst', 'localhost', ...sent] }).end(),
   );
@@ -127,7 +149,7 @@ test('status, headers and a compressed body pass unchanged, and are recorded dec
   ]);
   const recorded = await tap.recorded();
   expect(recorded).toContain('{"digits":9007199254740993}');
-  expect(recorded).not.toMatch(/tok-1234|cookie-1234/);
+  expect(recorded).not.toMatch(/tok-1234|tenant-1234|cookie-1234/);
 });
 
 test('a foreign Host or Origin never reaches the server', async () => {
@@ -185,4 +207,21 @@ test('a disconnect on either side reaches the other, and a server that is gone g
   });
   await tap.stop();
   expect((await logOf(tap.file, 'method:tools/call')).map(({ state }) => state)).toEqual(['cancelled', 'failed']);
+});
+
+test('--proxy and --header apply, and their credentials are masked', async () => {
+  const proxy = await serveHttp(({ url, headers }, response) =>
+    response.end(JSON.stringify([url, headers['proxy-authorization'], headers['x-api-key']])),
+  );
+  const behind = await serveHttp((_incoming, response) => response.end('direct'));
+  const tap = await startTap(
+    `${behind}/mcp`,
+    '--proxy',
+    proxy.replace('//', '//me:pw-9876-zyxw@'),
+    '--header',
+    'X-Api-Key: key-1234-abcd',
+  );
+  const login = btoa('me:pw-9876-zyxw');
+  expect(JSON.parse((await httpRequest(tap.url)).body)).toEqual([`${behind}/mcp`, `Basic ${login}`, 'key-1234-abcd']);
+  expect(await tap.recorded()).not.toMatch(new RegExp(`pw-9876|key-1234|${login}`));
 });

@@ -1,11 +1,10 @@
 import http, { type ClientRequest, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { limits } from '#shared/limits';
-import { headerValue, mediaTypeOf, overrideHeaders, type Header } from '#shared/wire/http-head';
+import { headerValue, mediaTypeOf, type Header } from '#shared/wire/http-head';
 import { foreignReason } from '../../web/loopback';
-import { failureText } from '../failure';
-import { networkFailure } from '../http/failures';
 import type { Feed } from './feed';
 import { redirectEndpoint, redirecting } from './own-urls';
+import type { Upstream } from './upstream';
 
 /** RFC 9110, section 7.6.1, and what Node's server has already acted on. */
 const HOP_BY_HOP = ['connection', 'keep-alive', 'proxy-connection', 'te', 'trailer', 'upgrade', 'expect'];
@@ -43,17 +42,9 @@ function refusalOf(request: IncomingMessage): string | undefined {
   return foreignReason(request, 'any-local-page');
 }
 
-function addedHeaders({ username, password }: URL, given: Header[]): Header[] {
-  if (!username && !password) return given;
-  const basic = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64');
-  return overrideHeaders([['Authorization', `Basic ${basic}`]], given);
-}
-
-/** A reverse proxy for the origin of `target`. `given` headers replace the client's of the same name. */
-export async function createHttpTap(target: URL, given: Header[], feed: Feed): Promise<Server> {
-  const { request: send } = target.protocol === 'https:' ? await import('node:https') : http;
-  const added = addedHeaders(target, given);
-  for (const [name, value] of added) http.validateHeaderValue(name, value);
+/** A reverse proxy for the origin of the server. */
+export function createHttpTap(behind: Upstream, feed: Feed): Server {
+  const target = behind.url;
   let exchanges = 0;
 
   function forward(request: IncomingMessage, response: ServerResponse, path: string): void {
@@ -62,14 +53,7 @@ export async function createHttpTap(target: URL, given: Header[], feed: Feed): P
       name,
       name.toLowerCase() === 'host' ? target.host : value,
     ]);
-    const upstream = send({
-      host: target.hostname.replace(/^\[|\]$/g, ''),
-      port: target.port,
-      path,
-      method: request.method,
-      headers: overrideHeaders(own, added).flat(),
-      maxHeaderSize: limits.headerBytes,
-    });
+    const upstream = behind.send(request.method, path, own);
     upstream.maxHeadersCount = 0;
     feed.add({
       type: 'request',
@@ -84,7 +68,7 @@ export async function createHttpTap(target: URL, given: Header[], feed: Feed): P
     };
     const fail = (error: unknown) => {
       if (ended) return;
-      const reason = failureText(networkFailure(error, target));
+      const reason = behind.explain(error);
       end(reason);
       upstream.destroy();
       // What has been written still arrives, and the missing end of the body tells the client that it broke.
@@ -138,7 +122,7 @@ export async function createHttpTap(target: URL, given: Header[], feed: Feed): P
     try {
       forward(request, response, request.url);
     } catch (error) {
-      refuse(response, 502, failureText(networkFailure(error, target)));
+      refuse(response, 502, behind.explain(error));
     }
   });
   server.maxHeadersCount = 0;

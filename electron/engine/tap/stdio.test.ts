@@ -1,17 +1,19 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { newServer } from '#shared/servers/target';
 import { CLI, logOf, scratch, until, wirelens } from '../../../e2e/support/engine';
 import { decodeRecord } from '../recording/codec';
 import { wireText } from '../recording/records';
 import { recordingPath } from '../sessions/folder';
 import { awaitRuns } from './runs';
+import { tapSnippet } from './snippet';
 
 const script = (code, ...args) => ['--', process.execPath, '-e', code, '--', ...args];
 const ECHO = 'process.stdin.pipe(process.stdout); process.stdin.pipe(process.stderr)';
@@ -155,4 +157,25 @@ test('a tap with no traffic leaves nothing behind, and a missing command is expl
     stdout: '',
     stderr: expect.stringContaining('was not found'),
   });
+});
+
+test("a snippet carries a server's secret marks to the tap", async () => {
+  const args = ['-e', 'console.log(process.argv[1], process.env.TENANT)', 'arg-1234-abcd'];
+  const env = [{ name: 'TENANT', value: 'env-1234-abcd', secret: true }];
+  const { config } = await tapSnippet(
+    newServer({ kind: 'stdio', command: process.execPath, args, secretArgs: [2], env }, {}, 'own'),
+    'Claude Code',
+  );
+  expect(config).not.toContain('1234-abcd');
+  const words = JSON.parse(config.replace(/\$\{OWN_ARGUMENT_3\}/, args[2])).mcpServers.own.args.slice(1);
+  const { stdout } = await wirelens(words, { env: { ...process.env, TENANT: env[0].value } });
+  expect(stdout).toBe('arg-1234-abcd env-1234-abcd\n');
+  expect(readFileSync(await newest(), 'utf8')).not.toContain('1234-abcd');
+});
+
+test('a snippet works from a host that has another folder and no PATH', async () => {
+  const server = newServer({ kind: 'stdio', command: 'node', args: [relative('.', CLI), '--version'] }, {}, 'own');
+  const { args } = JSON.parse((await tapSnippet(server, 'Cursor')).config).mcpServers.own;
+  const tapped = await wirelens(args.slice(1), { cwd: scratch(), env: { ...process.env, PATH: scratch() } });
+  expect(tapped).toEqual(await wirelens(['--version']));
 });

@@ -25,6 +25,7 @@ export class TapRecording extends Recording {
   #hideSessionId: ((id: string) => string) | undefined;
   #unlock: (() => void) | undefined;
   #warnedOfDisk = false;
+  #unannounced: Parameters<typeof announceRun>[0] | undefined;
 
   constructor(private readonly start: TapStart) {
     super();
@@ -42,7 +43,6 @@ export class TapRecording extends Recording {
   #create(path: string): void {
     this.file = new LineFile(path, 'create');
     this.file.append(encodeFileHeader(new Date()));
-    this.file.flush();
   }
 
   #beginFile(path: string): void {
@@ -66,7 +66,7 @@ export class TapRecording extends Recording {
     this.#unlock = lock(recordingPath(sessionId));
     this.#create(recordingPath(sessionId));
     updateEdits(sessionId, () => ({ name }));
-    announceRun({ sessionId, serverId: this.#shown.id, name, started: this.time });
+    this.#unannounced = { sessionId, serverId: this.#shown.id, name, started: this.time };
   }
 
   newTape(): Tape {
@@ -91,6 +91,10 @@ export class TapRecording extends Recording {
   /** Writes what waits, and returns what the person has yet to be told. */
   flush(): string[] {
     this.file?.flush();
+    if (this.#unannounced && !this.file?.writeError) {
+      announceRun(this.#unannounced);
+      this.#unannounced = undefined;
+    }
     if (this.file?.writeError && !this.#warnedOfDisk) {
       this.#warnedOfDisk = true;
       this.#warnings.push(this.file.writeError);

@@ -1,10 +1,14 @@
 // The thread that records for a tap.
 import { on } from 'node:events';
+import { constants, getPriority, setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
 import { HttpScribe } from './http-scribe';
 import type { Batch, Receipt, TapStart } from './sightings';
 import { StdioScribe } from './stdio-scribe';
 import { TapRecording } from './tap-recording';
+
+// The host and the server get the processor first. Only on Linux does a thread have a priority of its own.
+if (process.platform === 'linux') setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 const start = workerData as TapStart;
 const recording = new TapRecording(start);
