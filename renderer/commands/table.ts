@@ -1,4 +1,5 @@
 import { appCommands } from '../app/commands';
+import { authCommands } from '../auth/commands';
 import { contractCommands } from '../contract/commands';
 import { exportCommands } from '../exports/commands';
 import { host } from '../host';
@@ -23,6 +24,7 @@ export const commands: Command[] = [
   ...mockCommands,
   ...entryCommands.map((command) => (command === callCommand ? offeringResume(command) : command)),
   goToQuestion,
+  ...authCommands,
   ...libraryCommands,
   ...logCommands,
   ...appCommands,

@@ -5,8 +5,10 @@ import { engine, useEngineQuery, useWorkspace } from '../engine';
 import { useIsSaved } from '../library/store';
 import { connect } from '../servers/actions';
 import { Button, Checkbox, Dialog, Notice, Select, Tabs, TextInput, toastError } from '../ui';
+import { AuthFields } from './AuthFields';
 import { completeConfig } from './complete';
 import { Field } from './fields';
+import { NetworkFields } from './NetworkFields';
 import { ClientFields, TimingFields, WatchFields } from './OptionFields';
 import styles from './settings.module.css';
 import { closeSettings, useSettings } from './store';
@@ -14,6 +16,8 @@ import { TargetFields } from './TargetFields';
 
 const SECTIONS = [
   { id: 'connection', label: 'Connection' },
+  { id: 'auth', label: 'Sign-in' },
+  { id: 'network', label: 'Network' },
   { id: 'protocol', label: 'Protocol' },
   { id: 'timing', label: 'Timing' },
   { id: 'watch', label: 'Watch' },
@@ -40,6 +44,9 @@ export default function SettingsDialog({ initial }: { initial: ServerConfig }) {
   const [options, setOptions] = useState(initial.options);
   const [problem, setProblem] = useState<string>();
   const changeOptions = (change: Partial<ServerOptions>) => setOptions({ ...options, ...change });
+  const target = targets[kind];
+  const changeTarget = (changed: Target) => setTargets({ ...targets, [kind]: changed });
+  const sections = SECTIONS.filter(({ id }) => kind === 'url' || (id !== 'auth' && id !== 'network'));
 
   const isSaved = useIsSaved(initial.id);
   const isListed = useWorkspace(({ servers }) => servers.some(({ config }) => config.id === initial.id));
@@ -50,7 +57,7 @@ export default function SettingsDialog({ initial }: { initial: ServerConfig }) {
 
   async function submit(thenConnect: boolean) {
     try {
-      const config = completeConfig({ ...initial, name, target: targets[kind], options });
+      const config = completeConfig({ ...initial, name, target, options });
       if (saves) await engine.saveServer(config);
       if (thenConnect) connect(config).catch(toastError);
       closeSettings();
@@ -71,7 +78,7 @@ export default function SettingsDialog({ initial }: { initial: ServerConfig }) {
               className={styles.keep}
               label="Keep for other sessions"
               checked={keep}
-              onChange={({ target }) => setKeep(target.checked)}
+              onChange={(event) => setKeep(event.target.checked)}
             />
           )}
           <Button onClick={closeSettings}>Cancel</Button>
@@ -83,7 +90,7 @@ export default function SettingsDialog({ initial }: { initial: ServerConfig }) {
       }
     >
       <div className={styles.sections}>
-        <Tabs label="Sections" tabs={SECTIONS} value={section} onChange={setSection} />
+        <Tabs label="Sections" tabs={sections} value={section} onChange={setSection} />
       </div>
       {problem && <Notice failure={{ message: problem }} />}
       {section === 'connection' && (
@@ -103,11 +110,7 @@ export default function SettingsDialog({ initial }: { initial: ServerConfig }) {
               <option value="demo">Built-in demo</option>
             </Select>
           </Field>
-          <TargetFields
-            serverId={initial.id}
-            target={targets[kind]}
-            onChange={(target) => setTargets({ ...targets, [kind]: target })}
-          />
+          <TargetFields serverId={initial.id} target={target} onChange={changeTarget} />
           {kind !== 'demo' && (
             <p className={styles.note}>
               Any value can use <code>{'${env:NAME}'}</code>, <code>{'${NAME:-default}'}</code> or{' '}
@@ -117,6 +120,20 @@ export default function SettingsDialog({ initial }: { initial: ServerConfig }) {
             </p>
           )}
         </>
+      )}
+      {section === 'auth' && target.kind === 'url' && (
+        <AuthFields
+          serverId={initial.id}
+          auth={target.auth ?? {}}
+          onChange={(auth) => changeTarget({ ...target, auth })}
+        />
+      )}
+      {section === 'network' && target.kind === 'url' && (
+        <NetworkFields
+          serverId={initial.id}
+          network={target.network}
+          onChange={(network) => changeTarget({ ...target, network })}
+        />
       )}
       {section === 'protocol' && <ClientFields options={options} onChange={changeOptions} />}
       {section === 'timing' && <TimingFields options={options} onChange={changeOptions} />}

@@ -1,4 +1,4 @@
-import type { ServerConfig, Setting, Target } from '#shared/servers/config';
+import type { AuthSettings, ServerConfig, Setting, Target } from '#shared/servers/config';
 import { suggestName } from '#shared/servers/describe';
 import { urlIn } from '#shared/servers/target';
 import { variablesIn, withTypedVariables } from '#shared/servers/variables';
@@ -19,6 +19,20 @@ function required(text: string | undefined, message: string): string {
 
 const urlOf = (text: string) => (text.startsWith('$') && variablesIn(text).length > 0 ? text : urlIn(text));
 
+function checkAuth({ method, callbackPort = 1, ...auth }: AuthSettings = {}): void {
+  if (!Number.isInteger(callbackPort) || callbackPort < 1 || callbackPort > 65_535)
+    throw new Error('The callback port must be a whole number from 1 to 65535.');
+  if (method === 'bearer') required(auth.token, 'Type the bearer token, under Sign-in.');
+  if (method === 'client-credentials') {
+    required(auth.clientId, 'Type the client ID, under Sign-in.');
+    required(auth.clientSecret || auth.privateKey, 'Give a client secret or a private key, under Sign-in.');
+  }
+  if (method === 'enterprise')
+    required(auth.idpIssuer || auth.idpTokenEndpoint, 'Name the identity provider, under Sign-in.');
+  if (method === 'jwt-bearer')
+    required(auth.idToken || auth.idTokenCommand, 'Give the identity token or a command for it, under Sign-in.');
+}
+
 function completeTarget(target: Target): Target {
   switch (target.kind) {
     case 'stdio':
@@ -28,6 +42,7 @@ function completeTarget(target: Target): Target {
         env: named(target.env, 'variable'),
       };
     case 'url':
+      checkAuth(target.auth);
       return {
         ...target,
         url: required(urlOf(target.url.trim()), 'Type a URL, such as http://localhost:8000/mcp.'),

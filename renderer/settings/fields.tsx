@@ -90,14 +90,15 @@ async function unmask(text: string, serverId: string): Promise<string> {
 
 interface SecretInputProps {
   label: string;
+  placeholder?: string;
   serverId: string;
   value: string;
   secret?: boolean;
   onChange: (change: { value: string; secret?: boolean }) => void;
 }
 
-/** A value that can be marked secret. Revealing a mask shows the live value, and changes the setting only if it is edited. */
-export function SecretInput({ label, serverId, value, secret, onChange }: SecretInputProps) {
+/** Revealing a mask shows the live value, and changes the setting only if it is edited. */
+function Revealable({ label, placeholder = 'Value', serverId, value, secret, onChange }: SecretInputProps) {
   const [revealed, setRevealed] = useState<{ of: string; text: string }>();
   const open = revealed?.of === value ? revealed.text : undefined;
   const masked = hasMask(value);
@@ -108,7 +109,7 @@ export function SecretInput({ label, serverId, value, secret, onChange }: Secret
       <TextInput
         mono
         aria-label={label}
-        placeholder="Value"
+        placeholder={placeholder}
         type={secret && !masked && open === undefined ? 'password' : 'text'}
         value={open ?? value}
         onChange={({ target }) => {
@@ -123,6 +124,32 @@ export function SecretInput({ label, serverId, value, secret, onChange }: Secret
           onClick={() => void toggle().catch(toastError)}
         />
       )}
+    </>
+  );
+}
+
+/** A value that is always secret. */
+export function SecretField({
+  onChange,
+  placeholder = '',
+  ...input
+}: Omit<SecretInputProps, 'onChange' | 'secret'> & { onChange: (value: string) => void }) {
+  return (
+    <div className={styles.field}>
+      <span>{input.label}</span>
+      <div className={styles.line}>
+        <Revealable {...input} secret placeholder={placeholder} onChange={({ value }) => onChange(value)} />
+      </div>
+    </div>
+  );
+}
+
+/** A value that can be marked secret. */
+export function SecretInput(props: SecretInputProps) {
+  const { label, value, secret, onChange } = props;
+  return (
+    <>
+      <Revealable {...props} />
       <IconButton
         icon={Lock}
         label={`Keep ${label} secret`}

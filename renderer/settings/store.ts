@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { ServerConfig } from '#shared/servers/config';
 
-type Section = 'connection' | 'protocol' | 'timing' | 'watch';
+type Section = 'connection' | 'auth' | 'network' | 'protocol' | 'timing' | 'watch';
 
 export const useSettings = create<{ config?: ServerConfig; section: Section }>(() => ({ section: 'connection' }));
 

@@ -4,6 +4,7 @@ import type { SessionsApi, SessionState } from './sessions';
 import type { LibraryApi } from './library';
 import type { StatsApi } from './stats';
 import type { AuthApi } from './auth';
+import type { TimingApi } from './timing';
 import type { TapApi } from './tap';
 import type { CheckApi } from './check';
 import type { FindingsApi } from './findings';
@@ -33,6 +34,7 @@ export type EngineApi = ServersApi &
   LibraryApi &
   StatsApi &
   AuthApi &
+  TimingApi &
   TapApi &
   CheckApi &
   FindingsApi &

@@ -5,6 +5,7 @@ import { callsApi } from './calls';
 import { libraryApi } from './library';
 import { statsApi } from './stats';
 import { authApi } from './auth';
+import { timingApi } from './timing';
 import { tapApi } from './tap';
 import { checkApi } from './check';
 import { findingsApi } from './findings';
@@ -32,6 +33,7 @@ export function createApi(app: App, view: LogView): EngineApi {
     ...sessionsApi(app),
     ...statsApi(view),
     ...authApi(view),
+    ...timingApi(workspace),
     ...tapApi,
     ...checkApi(view),
     ...findingsApi(view),
