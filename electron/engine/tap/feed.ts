@@ -3,6 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { errorMessage } from '#shared/format';
 import type { Batch, Lane, Receipt, Sighting, TapStart } from './sightings';
 
+const INSTANT_MS = 0.5;
 const BATCH_MS = 30;
 const BATCH_BYTES = 1 << 20;
 /** How far the recording may fall behind before the traffic waits for it. */
@@ -55,12 +56,20 @@ export class Feed {
     source.on('data', (chunk: Buffer) => {
       if (!sink.destroyed && !sink.write(chunk)) resume ??= hold();
       if (this.#over || this.#closing) return;
-      this.add({ type: 'bytes', lane, exchange, length: chunk.length });
+      this.#addBytes(lane, exchange, chunk.length);
       this.#chunks.push(chunk);
       this.#batched += chunk.length;
       if (this.#batched >= BATCH_BYTES) this.#send();
       if (this.#backlog > BACKLOG_BYTES) this.#wait(hold());
     });
+  }
+
+  /** A flood comes in many small chunks, and those of one instant are told as one. */
+  #addBytes(lane: Lane, exchange: number, length: number): void {
+    const last = this.#sightings.at(-1);
+    const continues = last?.type === 'bytes' && last.lane === lane && last.exchange === exchange;
+    if (continues && performance.now() - (this.#times.at(-1) ?? 0) < INSTANT_MS) last.length += length;
+    else this.add({ type: 'bytes', lane, exchange, length });
   }
 
   #wait(then: () => void): void {
