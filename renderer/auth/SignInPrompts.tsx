@@ -1,5 +1,5 @@
 import { ExternalLink, KeyRound } from 'lucide-react';
-import { useEffect } from 'react';
+import { useEffect, useEffectEvent } from 'react';
 import type { AuthPrompt } from '#shared/api/auth';
 import type { ServerConfig } from '#shared/servers/config';
 import { engine, useWorkspace } from '../engine';
@@ -59,9 +59,10 @@ function Prompt({ config: { id, name }, prompt }: { config: ServerConfig; prompt
 export function SignInPrompts({ onAsk }: { onAsk: () => void }) {
   const servers = useWorkspace((workspace) => workspace.servers);
   const asking = servers.some(({ auth }) => auth?.prompt);
+  const tell = useEffectEvent(onAsk);
   useEffect(() => {
-    if (asking) onAsk();
-  }, [asking, onAsk]);
+    if (asking) tell();
+  }, [asking]);
   return servers.map(
     ({ config, auth }) => auth?.prompt && <Prompt key={config.id} config={config} prompt={auth.prompt} />,
   );

@@ -12,7 +12,7 @@ const DISCOVERED = 'Discovered';
 
 const TEXTS: Record<TextName, { label: string; placeholder?: string; secret?: boolean }> = {
   token: { label: 'Token', placeholder: 'Without the word Bearer', secret: true },
-  clientId: { label: 'Client ID' },
+  clientId: { label: 'Client ID', placeholder: 'At the server’s authorization server' },
   clientSecret: { label: 'Client secret', secret: true },
   privateKey: { label: 'Private key file', placeholder: 'A PEM file, in place of a secret' },
   signingAlgorithm: { label: 'Signing algorithm', placeholder: 'Taken from the key' },
@@ -25,7 +25,7 @@ const TEXTS: Record<TextName, { label: string; placeholder?: string; secret?: bo
   registrationEndpoint: { label: 'Registration URL', placeholder: DISCOVERED },
   idpIssuer: { label: 'Identity provider', placeholder: 'Its issuer, such as https://login.example.com' },
   idpTokenEndpoint: { label: 'Provider token URL', placeholder: DISCOVERED },
-  idpClientId: { label: 'Provider client ID' },
+  idpClientId: { label: 'Provider client ID', placeholder: 'At the identity provider' },
   idpClientSecret: { label: 'Provider secret', placeholder: 'If the client has one', secret: true },
   idToken: { label: 'Identity token', placeholder: 'A JWT', secret: true },
   idTokenCommand: { label: 'Token command', placeholder: 'Or a command that prints it' },
