@@ -41,7 +41,9 @@ describe('exit codes', () => {
     [['call', 'echo'], 2, 'Name a server'],
     [['list', 'tools', 'server.js'], 2, 'put it after "--"'],
     [['list', 'tools', 'demo', '--timeout', 'soon'], 2, 'seconds above 0'],
+    [['lst', 'tools', 'demo'], 2, '"lst" is not a command'],
     [['log', 'missing.wirelens'], 2, 'does not exist'],
+    [['log', fromRoot('docs')], 2, 'is a folder'],
     [['log', fromRoot('package.json')], 2, 'not a Wirelens recording'],
   ])('%j gives %i', async (args, code, message) => {
     const result = await wirelens(args);

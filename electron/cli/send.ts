@@ -1,5 +1,5 @@
 import { dig, tryParse } from '#shared/json/value';
-import { kindOf } from '#shared/wire/message';
+import { isRefusal, kindOf } from '#shared/wire/message';
 import { printJson, readJsonArgument, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM } from './output';
 import type { TargetArguments } from './target';
@@ -18,8 +18,7 @@ export async function run(json: string, target: TargetArguments): Promise<void> 
         reply.http && reply.http.status >= 400 ? EXIT_PROBLEM : EXIT_FAILURE,
       );
     if (reply.type === 'sent') return undefined;
-    if (reply.value.error !== undefined || dig(reply.value, 'result', 'isError') === true)
-      process.exitCode = EXIT_PROBLEM;
+    if (isRefusal(reply.value) || dig(reply.value, 'result', 'isError') === true) process.exitCode = EXIT_PROBLEM;
     return printJson(reply.text);
   });
 }

@@ -1,6 +1,6 @@
 import type { JsonPath } from '../json/spans';
 import { asString, dig } from '../json/value';
-import { createdTaskId } from './message';
+import { createdTaskId, isRefusal } from './message';
 
 /** Where a response holds the answer to a call, or why it does not hold one. */
 export type AnswerPlace =
@@ -16,7 +16,7 @@ export function answerIn(method: string, response: unknown): AnswerPlace {
     value: dig(response, ...path),
   });
   const result = dig(response, 'result');
-  if (result === undefined || dig(response, 'error') !== undefined) return at('error', 'error');
+  if (result === undefined || isRefusal(response)) return at('error', 'error');
   if (method !== 'tasks/get' && method !== 'tasks/cancel') {
     return dig(result, 'resultType') === 'input_required' || createdTaskId(result) !== undefined
       ? { type: 'unfinished' }

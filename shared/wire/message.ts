@@ -12,6 +12,9 @@ export function kindOf(message: unknown): MessageKind | undefined {
   return answers && message.id !== undefined ? 'response' : undefined;
 }
 
+/** Some JSON-RPC libraries write `"error": null` beside a result, which is no error. */
+export const isRefusal = (response: unknown): boolean => (dig(response, 'error') ?? undefined) !== undefined;
+
 /** The messages in a payload: one, those of a batch, or none. */
 export function messagesIn(payload: unknown): JsonObject[] {
   const items: unknown[] = Array.isArray(payload) ? payload : [payload];

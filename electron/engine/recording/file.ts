@@ -28,9 +28,10 @@ export class LineFile {
     }
     const stats = fstatSync(this.#fd);
     this.#written = stats.size;
-    if (stats.isDirectory()) {
+    if (!stats.isFile()) {
       closeSync(this.#fd);
-      throw new Error(`${path} is a folder, not a file.`);
+      const what = stats.isDirectory() ? 'a folder' : 'a pipe or a device';
+      throw new Error(`${path} is ${what}. A recording has to be a file, because it is read in any order.`);
     }
   }
 

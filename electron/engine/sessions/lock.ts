@@ -1,14 +1,19 @@
 // A recording has one writer. Each claimant leaves a file named after itself, then looks for rivals, so two that
 // start together may both back off but can never both win. The claim of a dead process counts for nothing.
-import { existsSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { dataFolder, dataSubfolder, digest, errorCode, OWNER_ONLY } from '../files';
 
-const keyOf = (path: string): string => digest(existsSync(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path)));
+const keyOf = (path: string): string =>
+  digest(existsSync(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path)));
 
 function isRunning(pid: number): boolean {
   try {
-    return process.kill(pid, 0);
+    // A killed process still has its id until its parent collects it.
+    return (
+      process.kill(pid, 0) &&
+      !/\) Z /.test(process.platform === 'linux' ? readFileSync(`/proc/${pid}/stat`, 'utf8') : '')
+    );
   } catch (error) {
     return errorCode(error) === 'EPERM';
   }
