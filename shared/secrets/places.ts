@@ -41,7 +41,7 @@ export const hideInUrls = (text: string, hide: Hide): string =>
         return web && user ? `${web}://${hideEncoded('user', user, hide)}@` : whole;
       },
     )
-    .replace(/\?\S+/g, (query) => hideInQuery(query, hide));
+    .replace(/[?#]\S+/g, (query) => hideInQuery(query, hide));
 
 function hideCookie(pair: string, hide: Hide): string {
   const valueStart = pair.indexOf('=') + 1;

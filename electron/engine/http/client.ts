@@ -14,6 +14,17 @@ import { loginHeader, proxyFor } from './proxy';
 
 export type { HttpResponse };
 
+/** Supplies the token for the server's own origin. */
+export interface Credentials {
+  readonly authorization: string | undefined;
+  /** When the last sign-in ended, by `performance.now()`. It is infinite during one. */
+  readonly busyUntil: number;
+  /** The request's headers, with a fresh DPoP proof if they hold a token that needs one. */
+  withProof(request: HttpRequest): Promise<Header[]>;
+  /** Calls `send`, and again if the server refuses and a better token can be had. */
+  authorize(send: () => Promise<HttpResponse>): Promise<HttpResponse>;
+}
+
 /** Node writes a header one byte a character, so UTF-8 has to be spelled out. */
 const asBytes = ([name, value]: Header): Header => [name, Buffer.from(value).toString('latin1')];
 
@@ -35,6 +46,7 @@ function withCookies(headers: Header[], cookies: string): Header[] {
 export class HttpClient {
   readonly url: URL;
   readonly cookies = new Cookies();
+  credentials: Credentials | undefined;
   readonly #custom: Header[];
   readonly #network: NetworkSettings;
   readonly #dialer: Dialer;
@@ -46,7 +58,10 @@ export class HttpClient {
     { url, headers, network }: TargetOf<'url'>,
   ) {
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
-      throw new FailureError({ message: `"${url}" is not an http or https URL.`, hint: 'It looks like http://localhost:3000/mcp.' });
+      throw new FailureError({
+        message: `"${url}" is not an http or https URL.`,
+        hint: 'It looks like http://localhost:3000/mcp.',
+      });
     }
     this.url = new URL(url);
     const custom = headers.flatMap(({ name, value }): Header[] => (name ? [[name, value]] : []));
@@ -54,7 +69,9 @@ export class HttpClient {
     this.#network = network;
     this.#dialer = new Dialer(network, this.url);
     if (network.insecure && this.url.protocol === 'https:') {
-      tape.note(`The TLS certificate of ${this.url.hostname} is not verified, so anyone in between can read and change this traffic.`);
+      tape.note(
+        `The TLS certificate of ${this.url.hostname} is not verified, so anyone in between can read and change this traffic.`,
+      );
     }
   }
 
@@ -63,18 +80,32 @@ export class HttpClient {
     return this.#closing.signal;
   }
 
+  get hasOwnAuthorization(): boolean {
+    return headerValue(this.#custom, 'authorization') !== undefined;
+  }
+
   /** Every header of a request: the usual ones, then `generated`, with the person's own winning over both. */
   headersFor(url: URL, generated: Header[], body?: string): Header[] {
     const length: Header[] = body === undefined ? [] : [['Content-Length', String(Buffer.byteLength(body))]];
     const usual: Header[] = [['Host', url.host], ['User-Agent', `wirelens/${VERSION}`], ...generated, ...length];
-    return overrideHeaders(usual, url.origin === this.url.origin ? this.#custom : []);
+    if (url.origin !== this.url.origin) return usual;
+    const token = this.credentials?.authorization;
+    return overrideHeaders(usual, token ? [['Authorization', token], ...this.#custom] : this.#custom);
   }
 
   /** Completes the headers, and follows redirects within the origin. Each hop is its own exchange. */
-  async request(request: HttpRequest): Promise<HttpResponse> {
+  request(request: HttpRequest): Promise<HttpResponse> {
+    const send = () => this.#follow(request);
+    return this.credentials ? this.credentials.authorize(send) : send();
+  }
+
+  async #follow(request: HttpRequest): Promise<HttpResponse> {
     let { url } = request;
     for (let hops = 0; hops <= limits.redirects; hops++) {
-      const headers = withCookies(this.headersFor(url, request.headers, request.body), await this.cookies.headerFor(url));
+      const headers = withCookies(
+        this.headersFor(url, request.headers, request.body),
+        await this.cookies.headerFor(url),
+      );
       const response = await this.verbatim({ ...request, url, headers });
       const target = redirectTarget(response, request.method);
       if (!target) return response;
@@ -85,15 +116,17 @@ export class HttpClient {
 
   /** One exchange, with exactly these headers and those that a proxy needs. */
   async verbatim(request: HttpRequest): Promise<HttpResponse> {
+    const headers = this.credentials ? await this.credentials.withProof(request) : request.headers;
     const controller = new AbortController();
     const abort = () => controller.abort();
-    if (request.signal?.aborted || this.closing.aborted) throw new FailureError({ message: 'The connection is closed.' });
+    if (request.signal?.aborted || this.closing.aborted)
+      throw new FailureError({ message: 'The connection is closed.' });
     request.signal?.addEventListener('abort', abort);
     const onHead = (response: HttpResponse) => {
       void this.cookies.store(response.url, response.headers);
       request.onHead?.(response);
     };
-    const running = this.#route({ ...request, headers: request.headers.map(asBytes), signal: controller.signal, onHead });
+    const running = this.#route({ ...request, headers: headers.map(asBytes), signal: controller.signal, onHead });
     this.#running.set(controller, running);
     try {
       return await running;
@@ -113,10 +146,21 @@ export class HttpClient {
     const login = loginHeader('Proxy-Authorization', proxy);
     const open = await this.#dialer.prepare(proxy);
     if (url.protocol === 'http:') {
-      return exchange(tape, { ...request, headers: [...request.headers, ...login] }, { open, proxy, target: url.origin + url.pathname + url.search });
+      return exchange(
+        tape,
+        { ...request, headers: [...request.headers, ...login] },
+        { open, proxy, target: url.origin + url.pathname + url.search },
+      );
     }
     const target = `${url.hostname}:${portOf(url)}`;
-    const asked: HttpRequest = { url, method: 'CONNECT', headers: [['Host', target], ...login], purpose, signal, onRow };
+    const asked: HttpRequest = {
+      url,
+      method: 'CONNECT',
+      headers: [['Host', target], ...login],
+      purpose,
+      signal,
+      onRow,
+    };
     const { tunnel, status } = await exchange(tape, asked, { open, proxy, target });
     try {
       if (!tunnel) throw new FailureError(proxyRefusal(proxy, target, status));

@@ -6,6 +6,7 @@ import type { ServerConfig } from '#shared/servers/config';
 import { TRANSPORT_NAMES } from '#shared/servers/describe';
 import { LISTS, type ListKind } from '#shared/wire/lists';
 import { Pager } from '#shared/wire/pages';
+import { Authorizer } from '../auth/authorizer';
 import { FailureError, failureOf, failureText } from '../failure';
 import type { Tape } from '../recording/tape';
 import { StreamableHttp } from '../transports/streamable-http';
@@ -36,6 +37,8 @@ export interface Pages {
 export class Connection {
   readonly channel: Channel;
   readonly serverRequests: ServerRequests;
+  /** For a server at a URL. */
+  readonly auth: Authorizer | undefined;
   capabilities: JsonObject = {};
   #state: 'opening' | 'open' | 'closed' = 'opening';
   #closed: Promise<void> | undefined;
@@ -59,6 +62,9 @@ export class Connection {
       },
     });
     this.serverRequests = new ServerRequests(this.channel, handlers.ask);
+    const { target, options } = config;
+    if (target.kind === 'url')
+      this.auth = new Authorizer({ tape, target, options, holding: (work) => this.channel.peer.holding(work) });
     setMaxListeners(0, this.closing);
   }
 
@@ -90,6 +96,7 @@ export class Connection {
         channel,
         receiver,
         session,
+        auth: this.auth,
         own: (resource) => this.#own(resource),
       });
       const transport = this.transport?.kind;
@@ -136,7 +143,9 @@ export class Connection {
 
   masked({ message, hint, output, ...rest }: Failure): Failure {
     const { vault } = this.tape;
-    return { ...rest, message: vault.mask(message),
+    return {
+      ...rest,
+      message: vault.mask(message),
       hint: hint && vault.mask(hint),
       output: output && vault.mask(output),
     };
@@ -198,6 +207,7 @@ export class Connection {
     this.channel.peer.detach('failed', { message: 'The connection was closed before an answer came.' });
     this.serverRequests.withdrawAll();
     this.#closing.abort();
+    await this.auth?.close();
     if (transport instanceof StreamableHttp) {
       if (endSession) await transport.endSession();
       await transport.keepCookies();

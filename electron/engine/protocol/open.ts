@@ -2,6 +2,7 @@
 import { dig } from '#shared/json/value';
 import type { ServerConfig, TargetOf } from '#shared/servers/config';
 import { ERROR_CODE, isModern } from '#shared/wire/revisions';
+import type { Authorizer } from '../auth/authorizer';
 import { FailureError, failureOf } from '../failure';
 import { HttpClient } from '../http/client';
 import { withSuggestion } from '../http/diagnose';
@@ -19,6 +20,7 @@ export interface Opener {
   config: ServerConfig;
   channel: Channel;
   receiver: Receiver;
+  auth?: Authorizer;
   /** A session to continue, in place of a handshake. */
   session?: ServerSession;
   /** Takes charge of something that must be closed with the connection. Throws if that has closed meanwhile. */
@@ -57,6 +59,10 @@ function mayBeLegacySse(error: unknown): boolean {
 async function openUrl(opener: Opener, target: TargetOf<'url'>): Promise<Opening> {
   const { channel, receiver, config } = opener;
   const client = await opener.own(new HttpClient(channel.tape, target));
+  if (!client.hasOwnAuthorization) {
+    await opener.auth?.start(client.url);
+    client.credentials = opener.auth;
+  }
   if (opener.session) return rejoin(channel, new StreamableHttp(client, config.options, receiver), opener.session);
   try {
     return await detectTransport(opener, target, client);

@@ -49,6 +49,11 @@ function maskTraffic(record: Traffic, policy: MaskPolicy): Traffic {
   }
   let { text, before, after } = record;
   if (record.direction === 'out' || record.purpose === 'auth') text = maskByName(text, vault.notice);
+  if (record.direction === 'out' && record.purpose === 'auth') {
+    text = text.replace(/(?<="(code|code_verifier)"\s{0,9}:\s{0,9}")[^"\\]+(?=")/g, (value, name: string) =>
+      vault.notice(name, value),
+    );
+  }
   if (record.type === 'sse') {
     if (record.sse?.event === 'endpoint') text = hideSessionParameter(hideInUrls(text, vault.notice), policy);
     before &&= vault.mask(before);
@@ -61,7 +66,12 @@ function maskTraffic(record: Traffic, policy: MaskPolicy): Traffic {
 
 /** The record as it may be stored: the same object when it holds no secret. A `connection` record comes masked. */
 export function maskRecord(record: WireRecord, policy: MaskPolicy): WireRecord {
-  if (isTraffic(record)) return maskTraffic(record, policy);
+  // What passes between Wirelens and an authorization server is not the MCP server's to be given.
+  if (isTraffic(record))
+    return maskTraffic(
+      record,
+      record.purpose === 'auth' ? { ...policy, vault: policy.vault.forServer(undefined) } : policy,
+    );
   if (record.type === 'connection' || record.type === 'state' || record.message === undefined) return record;
   return { ...record, message: policy.vault.mask(record.message) };
 }

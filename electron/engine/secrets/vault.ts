@@ -41,7 +41,10 @@ export function fillMasks(
 }
 
 class Store {
-  readonly values = new Map<string, { value: string; owners: Set<string | undefined> }>();
+  readonly values = new Map<
+    string,
+    { value: string; owners: Set<string | undefined>; lasting: boolean; withheld?: boolean }
+  >();
   readonly names = new Map<string, string>();
   readonly nameUses = new Map<string, number>();
   readonly lasting: Sought[] = [];
@@ -69,8 +72,17 @@ export class Vault {
   /** For a secret seen in traffic. */
   readonly notice: Hide = (name, value, encoding) => this.#hide(this.store.passing, name, value, encoding);
   readonly reveal = (name: string): string | undefined => this.store.values.get(name)?.value;
-  readonly #owned = (name: string): string | undefined =>
-    this.store.values.get(name)?.owners.has(this.owner) ? this.reveal(name) : undefined;
+  readonly #owned = (name: string): string | undefined => {
+    const secret = this.store.values.get(name);
+    return secret?.owners.has(this.owner) && !secret.withheld ? secret.value : undefined;
+  };
+
+  /** The known secrets in `text` are for an authorization server, and are never filled in for anyone. */
+  withhold(text: string): void {
+    for (const secret of this.store.values.values()) {
+      if (secret.value === text || (isDistinctive(secret.value) && text.includes(secret.value))) secret.withheld = true;
+    }
+  }
 
   /** Keeps a name from being given to a new secret. */
   reserve(name: string): void {
@@ -82,14 +94,21 @@ export class Vault {
     const distinctive = isDistinctive(value);
     // Two settings that are both `1` or `true` are not one secret.
     const identity = distinctive ? value : `${wanted}=${value}`;
+    const lasting = list === this.store.lasting;
     let name = this.store.names.get(identity);
     if (name === undefined) {
       name = this.#freeName(maskName(wanted));
       this.store.names.set(identity, name);
-      this.store.values.set(name, { value, owners: new Set() });
+      this.store.values.set(name, { value, owners: new Set(), lasting });
       if (distinctive) this.#seek(list, name, value);
     }
-    this.store.values.get(name)?.owners.add(this.owner);
+    const secret = this.store.values.get(name);
+    secret?.owners.add(this.owner);
+    // A token is seen in traffic before it is known to be one that must stay masked.
+    if (secret && lasting && !secret.lasting && distinctive) {
+      secret.lasting = true;
+      this.#seek(list, name, value);
+    }
     return maskOf(name, encoding);
   }
 

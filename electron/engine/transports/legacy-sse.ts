@@ -53,7 +53,14 @@ export class LegacySse implements Transport {
         (error: unknown) => fail(failureOf(error)),
       );
     });
-    if (await settlesWithin(named, options.timeoutMs)) return new LegacySse(client, await named);
+    // The time that a sign-in takes does not count.
+    for (
+      let left = options.timeoutMs;
+      left > 0;
+      left = (client.credentials?.busyUntil ?? -Infinity) + options.timeoutMs - performance.now()
+    ) {
+      if (await settlesWithin(named, Math.min(left, options.timeoutMs))) return new LegacySse(client, await named);
+    }
     throw new FailureError({
       message: `The stream sent no endpoint event in ${formatDuration(options.timeoutMs)}.`,
       hint: 'This may be a Streamable HTTP server. Let Wirelens detect the transport.',

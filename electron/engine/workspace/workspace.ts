@@ -62,7 +62,8 @@ export class Workspace {
     this.onConfigChange();
   }
 
-  readonly onConfigChange = (): void => this.session.edit({ servers: Array.from(this.servers.values(), ({ config }) => config) });
+  readonly onConfigChange = (): void =>
+    this.session.edit({ servers: Array.from(this.servers.values(), ({ config }) => config) });
 
   server(serverId: string): ServerSlot {
     const slot = this.servers.get(serverId);
@@ -89,7 +90,10 @@ export class Workspace {
     const { connection } = slot;
     const params = connection.tape.vault.fillJson(request.params);
     slot.lastCall = request;
-    return this.calls.run(request.callId, connection, (options) => runCall(connection, request.method, params, options));
+    connection.auth?.allowAgain();
+    return this.calls.run(request.callId, connection, (options) =>
+      runCall(connection, request.method, params, options),
+    );
   }
 
   async loadDesk(): Promise<string | undefined> {
@@ -111,11 +115,13 @@ export class Workspace {
     for (const kind of LIST_KINDS) {
       const listing = listerOf(recording, config.id, kind)?.lists[kind];
       const problem = mirror?.listFailures[kind] ?? listing?.problem;
-      if (listing || problem) lists[kind] = { version: listing?.pages.at(-1) ?? 0, count: listing?.count ?? 0, problem };
+      if (listing || problem)
+        lists[kind] = { version: listing?.pages.at(-1) ?? 0, count: listing?.count ?? 0, problem };
     }
     return {
       config,
       status,
+      auth: mirror?.connection.auth?.state,
       transport: latest?.transport,
       revision: latest?.revision,
       stateful: latest?.sessionId !== undefined,

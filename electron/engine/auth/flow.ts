@@ -1,0 +1,243 @@
+// Gets and revokes tokens. This file and those it imports use the SDK, which is slow to load, so it is imported late.
+import type { AuthSettings } from '#shared/servers/config';
+import { asString, dig } from '#shared/json/value';
+import { identityAssertion, suppliedToken } from './assertions';
+import { StepError, type Attempt } from './attempt';
+import { obtainCode, withCallback } from './browser';
+import { scopesIn, type Challenge } from './challenge';
+import { discover, type Discovery } from './discovery';
+import { newDpopKey } from './dpop';
+import { expiryOf, hasPassed, maskGrant, type Client, type Grant } from './grant';
+import { AuthNetwork } from './network';
+import { identifyClient, presetClient } from './registration';
+import { TokenEndpoint } from './token-endpoint';
+
+export { dpopSession } from './dpop';
+
+export interface Need {
+  /** `refresh` never falls back on the browser. */
+  kind: 'token' | 'refresh' | 'scope';
+  challenge: Challenge;
+  /** The grant that will not do. */
+  old?: Grant;
+}
+
+const JWT_BEARER = 'urn:ietf:params:oauth:grant-type:jwt-bearer';
+
+/** The last refresh for each server. A refresh token may be good once only, and several connections share it. */
+const refreshes = new Map<string, Promise<unknown>>();
+
+function missingSetting(settings: AuthSettings): string | undefined {
+  const {
+    method,
+    clientId,
+    clientSecret,
+    privateKey,
+    idpIssuer,
+    idpTokenEndpoint,
+    idpClientId,
+    idToken,
+    idTokenCommand,
+  } = settings;
+  const supplied = idToken || idTokenCommand;
+  if ((method === 'client-credentials' || method === 'enterprise') && !clientId) return 'a client ID';
+  if (method === 'client-credentials' && !clientSecret && !privateKey) return 'a client secret or a private key';
+  if (method === 'enterprise' && !idpIssuer && !(idpTokenEndpoint && supplied)) return "the identity provider's issuer";
+  if (method === 'enterprise' && !idpClientId) return 'a client ID at the identity provider';
+  return method === 'jwt-bearer' && !supplied ? 'a JWT, or a command that prints one' : undefined;
+}
+
+class Flow {
+  /** What is held for this issuer and resource. Nothing from another issuer is ever used. */
+  #held: Grant | undefined;
+
+  constructor(
+    private readonly attempt: Attempt,
+    private readonly network: AuthNetwork,
+    private readonly discovery: Discovery,
+    private readonly need: Need,
+  ) {}
+
+  #scope(): string | undefined {
+    const { scope, method = 'oauth' } = this.attempt.host.settings;
+    if (scope) return scope;
+    const { metadata, resourceMetadata } = this.discovery;
+    const scopes = scopesIn(
+      ...(this.#held?.scopes ?? []),
+      this.need.challenge.scope ?? resourceMetadata?.scopes_supported?.join(' '),
+    );
+    const offline = method === 'oauth' && scopes.length > 0 && metadata.scopes_supported?.includes('offline_access');
+    return scopesIn(...scopes, offline ? 'offline_access' : undefined).join(' ') || undefined;
+  }
+
+  #wantsDpop(): boolean {
+    const { schemes } = this.need.challenge;
+    const required =
+      this.discovery.resourceMetadata?.dpop_bound_access_tokens_required ||
+      (schemes.includes('dpop') && !schemes.includes('bearer'));
+    return this.attempt.host.settings.dpop ?? required;
+  }
+
+  async #redeem(
+    title: string,
+    client: Client,
+    parameters: URLSearchParams,
+    scope: string | undefined,
+    kept: Partial<Grant> = {},
+  ): Promise<Grant> {
+    const { attempt, network, discovery } = this;
+    const { settings, store, tape } = attempt.host;
+    const { metadata, resource } = discovery;
+    const request = async (): Promise<Grant> => {
+      const key = kept.dpopKey ?? (this.#wantsDpop() ? newDpopKey() : undefined);
+      const tokens = await new TokenEndpoint(network, metadata, client, settings).request(parameters, resource, key);
+      const grant: Grant = {
+        ...kept,
+        issuer: metadata.issuer,
+        resource,
+        client,
+        accessToken: tokens.access_token,
+        refreshToken: tokens.refresh_token ?? kept.refreshToken,
+        dpopKey: /^dpop$/i.test(tokens.token_type) ? key : undefined,
+        scopes: scopesIn(tokens.scope ?? scope),
+        expiresAt: tokens.expires_in ? Date.now() + tokens.expires_in * 1000 : expiryOf(tokens.access_token),
+        challenge: this.need.challenge,
+        allowed: network.allowed,
+      };
+      maskGrant(tape.vault, grant);
+      await store.save(grant);
+      return grant;
+    };
+    return attempt.step(
+      title,
+      request,
+      ({ scopes }) => `The token has ${scopes.length > 0 ? `the scope ${scopes.join(' ')}` : 'no scope'}.`,
+    );
+  }
+
+  /** Another connection or the command line may have renewed the token already. */
+  async #reuseOrRefresh(): Promise<Grant | undefined> {
+    const { store, tape, settings } = this.attempt.host;
+    const { kind, old, challenge } = this.need;
+    const { metadata, resource } = this.discovery;
+    const stored = await store.load({ issuer: metadata.issuer, resource });
+    const held = (this.#held =
+      stored ?? (old?.issuer === metadata.issuer && old.resource === resource ? old : undefined));
+    if (!held) return undefined;
+    maskGrant(tape.vault, held);
+    const enough = kind !== 'scope' || scopesIn(challenge.scope).every((scope) => held.scopes.includes(scope));
+    if (enough && held.accessToken !== old?.accessToken && !hasPassed(held.expiresAt)) {
+      return this.attempt.step(
+        'Use the stored token',
+        () => store.save(held).then(() => held),
+        () => 'It is for this issuer and resource.',
+      );
+    }
+    if (kind === 'scope' || !held.refreshToken || (settings.method ?? 'oauth') !== 'oauth') return undefined;
+    const parameters = new URLSearchParams({ grant_type: 'refresh_token', refresh_token: held.refreshToken });
+    try {
+      return await this.#redeem('Refresh the token', held.client, parameters, held.scopes.join(' '), held);
+    } catch (error) {
+      const code = error instanceof StepError ? error.oauthCode : undefined;
+      // After an outage the refresh token may still be good.
+      if (!code || code === 'server_error' || code === 'temporarily_unavailable') throw error;
+      await store.drop(held);
+      if (kind === 'refresh') throw error;
+      return undefined;
+    }
+  }
+
+  #withBrowser(): Promise<Grant> {
+    const { attempt, network, discovery: authority } = this;
+    const scope = this.#scope();
+    // A server that has refused a token may have forgotten the client too, and would strand the person on an error page.
+    const earlier = this.need.kind === 'scope' ? this.#held : undefined;
+    return withCallback(attempt, earlier?.callbackPort, async (callback) => {
+      const known = earlier?.callbackPort === callback.port ? earlier.client : undefined;
+      const client = await identifyClient(attempt, network, { authority, redirectUrl: callback.url, scope, known });
+      const parameters = await obtainCode(attempt, network, callback, {
+        authority,
+        client,
+        scope,
+        resource: authority.resource,
+      });
+      return this.#redeem('Exchange the code', client, parameters, scope, { callbackPort: callback.port });
+    });
+  }
+
+  async run(): Promise<Grant> {
+    const { attempt } = this;
+    const { settings, store } = attempt.host;
+    const turn = Promise.resolve(refreshes.get(store.serverKey)).then(() => this.#reuseOrRefresh());
+    refreshes.set(
+      store.serverKey,
+      turn.then(
+        () => {},
+        () => {},
+      ),
+    );
+    const renewed = await turn;
+    if (renewed) return renewed;
+    const scope = this.#scope();
+    const redeem = (parameters: Record<string, string>, idToken?: string) =>
+      this.#redeem(
+        'Get an access token',
+        presetClient(settings),
+        new URLSearchParams({ ...parameters, ...(scope && { scope }) }),
+        scope,
+        { idToken },
+      );
+    if (settings.method === 'client-credentials') return redeem({ grant_type: 'client_credentials' });
+    if (settings.method === 'jwt-bearer')
+      return redeem({ grant_type: JWT_BEARER, assertion: (await suppliedToken(attempt)) ?? '' });
+    if (settings.method !== 'enterprise') return this.#withBrowser();
+    const { assertion, idToken } = await identityAssertion(
+      attempt,
+      this.network,
+      this.discovery,
+      scope,
+      this.#held?.idToken,
+    );
+    return redeem({ grant_type: JWT_BEARER, assertion }, idToken);
+  }
+}
+
+/** Resolves with nothing if the server turns out not to use OAuth. */
+export async function obtainGrant(attempt: Attempt, need: Need): Promise<Grant | undefined> {
+  const { settings, store } = attempt.host;
+  const missing = missingSetting(settings);
+  if (missing) throw attempt.fail('Check the settings', { message: `This way of signing in needs ${missing}.` });
+  const network = new AuthNetwork(attempt, need.challenge.fromPublic, [...(need.old?.allowed ?? [])]);
+  const discovery = await discover(attempt, network, need.challenge);
+  const { issuer } = discovery.metadata;
+  const configured = !!settings.clientId || (settings.method ?? 'oauth') !== 'oauth';
+  const bound = (await store.binding())?.issuer;
+  if (configured && bound && bound !== issuer) {
+    throw attempt.fail('Check the issuer', {
+      message: `These credentials were used with ${bound}, and the server now names ${issuer}. They were not sent.`,
+      hint: 'If they are good there too, set that issuer in the sign-in settings, or sign out first.',
+    });
+  }
+  const guessing = !discovery.published && !configured && !settings.tokenEndpoint && !need.old;
+  try {
+    return await new Flow(attempt, network, discovery, need).run();
+  } catch (error) {
+    const registered = attempt.steps.slice(2).some(({ state }) => state === 'done');
+    if (guessing && !registered && !attempt.signal.aborted) return undefined;
+    throw error;
+  }
+}
+
+export async function revokeGrant(attempt: Attempt, grant: Grant): Promise<void> {
+  const network = new AuthNetwork(attempt, grant.challenge.fromPublic, grant.allowed);
+  const { metadata } = await discover(attempt, network, grant.challenge);
+  const url = metadata.issuer === grant.issuer ? asString(dig(metadata, 'revocation_endpoint')) : undefined;
+  const endpoint = new TokenEndpoint(network, metadata, grant.client, attempt.host.settings);
+  const revoke = async () => {
+    if (url && grant.refreshToken) await endpoint.revoke(url, grant.refreshToken, 'refresh_token');
+    if (url) await endpoint.revoke(url, grant.accessToken, 'access_token');
+  };
+  await attempt.step('Revoke the tokens', revoke, () =>
+    url ? 'They are revoked.' : 'Their issuer offers no revocation, so they stay valid until they expire.',
+  );
+}
