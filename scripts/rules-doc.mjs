@@ -21,7 +21,7 @@ MUST and SHOULD are the specification's words. A note breaks no rule, but client
 
 A false alarm is worse than a miss, so a server is not blamed for a client's broken message, a stream that was cut off,
 a masked value in a file, or what refers to the time before a session was joined. The two notes on JSON text are looked
-for in all requests and responses, and in the first 1,000 notifications of a connection.`;
+for in the first megabyte of a message, and not after the first 1,000 notifications of a connection.`;
 
 const escaped = (text) => text.replace(/[\\*_<[]/g, '\\$&');
 

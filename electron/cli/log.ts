@@ -23,7 +23,7 @@ function lineFor(recording: Recording, id: number): string {
     statusLabel(row).padStart(7),
     (row.durationMs === undefined ? '' : formatDuration(row.durationMs)).padStart(8),
     (row.size ? formatBytes(row.size) : '').padStart(8),
-    row.preview,
+    (row.rules ? `[${row.rules.join(', ')}] ` : '') + row.preview,
   ];
   return oneLine(cells.join('  ')).trimEnd();
 }
@@ -63,6 +63,7 @@ export async function openFiltered(file: string, query = ''): Promise<{ recordin
   const filtered = new FilteredLog(recording, query);
   await recording.load();
   if (!isLocked(file)) recording.index.closeAll();
+  await filtered.settled();
   filtered.update();
   const damaged = recording.damagedLines + Number(recording.torn);
   if (damaged > 0) warn(`${file} has ${plural(damaged, 'damaged or unfinished line')}. All the others were read.`);
@@ -71,6 +72,7 @@ export async function openFiltered(file: string, query = ''): Promise<{ recordin
 
 export async function run(file: string, options: { filter?: string; json?: boolean }): Promise<void> {
   const { recording, filtered } = await openFiltered(file, options.filter);
+  await recording.findings.settled();
   const format = options.json ? jsonFor : lineFor;
   await printAll(
     (function* () {

@@ -10,6 +10,7 @@ import { ReplayHost } from '../replay/ReplayHost';
 import { FileDrop } from '../sessions/FileDrop';
 import { SessionBar } from '../sessions/SessionBar';
 import { useSettings } from '../settings/store';
+import { TapHost } from '../tap/TapHost';
 import { Notice, PaneBoundary } from '../ui';
 import { Confirmer } from '../ui/confirm';
 import { deferred } from '../ui/deferred';
@@ -56,6 +57,7 @@ export function App() {
         <ReplayHost />
         <MockHost />
         <ContractHost />
+        <TapHost />
       </PaneBoundary>
       <FileDrop />
       <Confirmer />

@@ -2,6 +2,7 @@ import { Check, SunMoon, TriangleAlert } from 'lucide-react';
 import { plural } from '#shared/format';
 import { runCommand } from '../commands/command';
 import { useLogState, useWorkspace } from '../engine';
+import { FindingsCount } from '../findings/FindingsCount';
 import { renameCommand } from '../sessions/commands';
 import { useSelectedServer } from '../servers/actions';
 import { connectionFacts, StatusDot, statusWord } from '../servers/status';
@@ -23,6 +24,7 @@ export function StatusBar() {
           <span>{[statusWord(server.status), ...connectionFacts(server)].join(' · ')}</span>
         </>
       )}
+      <FindingsCount />
       <button
         type="button"
         className={styles.session}

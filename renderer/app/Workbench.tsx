@@ -1,4 +1,5 @@
 import { useEffect } from 'react';
+import { CheckHost } from '../check/CheckHost';
 import { isComposer } from '../composer/store';
 import { FirstScreen } from '../connect/FirstScreen';
 import { entryId, useDesk } from '../desk/store';
@@ -70,6 +71,7 @@ export default function Workbench() {
               <ChangeSummary />
               <PaneBoundary name="This pane">
                 <Stage />
+                <CheckHost />
               </PaneBoundary>
               <Questions />
             </div>

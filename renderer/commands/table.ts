@@ -1,7 +1,9 @@
 import { appCommands } from '../app/commands';
 import { authCommands } from '../auth/commands';
+import { checkCommands } from '../check/commands';
 import { contractCommands } from '../contract/commands';
 import { exportCommands } from '../exports/commands';
+import { findingsCommands } from '../findings/commands';
 import { host } from '../host';
 import { libraryCommands } from '../library/commands';
 import { logCommands } from '../log/commands';
@@ -12,6 +14,7 @@ import { serverCommands } from '../servers/commands';
 import { callCommand, entryCommands } from '../entry/commands';
 import { sessionCommands } from '../sessions/commands';
 import { offeringResume } from '../sessions/resume';
+import { tapCommands } from '../tap/commands';
 import { runCommand, type Command } from './command';
 import { isShortcut } from './shortcuts';
 
@@ -20,6 +23,8 @@ export const commands: Command[] = [
   ...exportCommands,
   ...replayCommands,
   ...serverCommands,
+  ...checkCommands,
+  ...tapCommands,
   ...contractCommands,
   ...mockCommands,
   ...entryCommands.map((command) => (command === callCommand ? offeringResume(command) : command)),
@@ -27,6 +32,7 @@ export const commands: Command[] = [
   ...authCommands,
   ...libraryCommands,
   ...logCommands,
+  ...findingsCommands,
   ...appCommands,
 ];
 

@@ -1,16 +1,22 @@
 import { useLogState } from '../engine';
+import { useFindingsPanel } from '../findings/store';
 import { Notice, Pane, Split } from '../ui';
+import { deferred } from '../ui/deferred';
 import { DetailPane } from './detail/DetailPane';
 import { FilterBar } from './FilterBar';
 import { LogList } from './LogList';
 
+const FindingsPanel = deferred(() => import('../findings/FindingsPanel'));
+
 export function LogPanel() {
   const writeError = useLogState((log) => log.writeError);
+  const showsFindings = useFindingsPanel((panel) => panel.open);
   return (
     <Split id="log" label="Resize the row details" defaultSize="60%" minSize="16rem" collapsible="second">
       <Pane label="Wire">
         <FilterBar />
         {writeError && <Notice title="The recording cannot be written" failure={{ message: writeError }} />}
+        {showsFindings && <FindingsPanel />}
         <LogList />
       </Pane>
       <Pane label="Row details">

@@ -2,6 +2,7 @@ import { ArrowLeft, ArrowRight, CircleDot, CircleX, StickyNote, Terminal, Triang
 import { memo, type Ref } from 'react';
 import { clip, formatBytes, formatDuration } from '#shared/format';
 import { isErrorState, statusLabel, type Row } from '#shared/log/rows';
+import { RowMark } from '../findings/LevelMark';
 import styles from './list.module.css';
 import { visibleText } from './visible-text';
 
@@ -93,6 +94,7 @@ export const LogRow = memo(function LogRow(row: LogRowProps) {
         )}
         <span className={styles.method}>{visibleText(row.method)}</span>{' '}
         {row.name && <span className={styles.name}>{visibleText(row.name)} </span>}
+        {row.level && row.rules && <RowMark level={row.level} rules={row.rules} />}
         {row.note && (
           <span className={styles.note} title={clip(row.note, 1000)}>
             <StickyNote role="img" aria-hidden={false} aria-label="Note" /> {clip(row.note, 60)}

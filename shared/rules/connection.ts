@@ -81,7 +81,8 @@ export const CONNECTION_RULES: PassiveRule[] = [
     ],
     message(seen) {
       const declared = seen.session.serverCapabilities;
-      const used = declared && capabilityUsed(seen);
+      if (!declared || (declared.logging && seen.message.method !== undefined)) return undefined;
+      const used = capabilityUsed(seen);
       return (
         used &&
         declared[used] === undefined &&

@@ -3,6 +3,8 @@ import { cite, type PassiveRule } from './seen';
 
 const QUOTE = 0x22;
 const COLON = 0x3a;
+/** Reading all of a huge message again would hold up the engine, for a note. */
+const READ_CHARS = 1 << 20;
 
 function duplicateKey(text: string): string | undefined {
   const parents: (Set<string> | undefined)[] = [];
@@ -47,7 +49,7 @@ export const JSON_NOTES: PassiveRule[] = [
     page: '2026-07-28/basic',
     topics: ['text'],
     message({ text }) {
-      const key = duplicateKey(text);
+      const key = duplicateKey(text.slice(0, READ_CHARS));
       return key !== undefined && `The key ${cite(key)} occurs twice in one object.`;
     },
   },
@@ -60,7 +62,7 @@ export const JSON_NOTES: PassiveRule[] = [
     page: '2026-07-28/basic',
     topics: ['text'],
     message({ text }) {
-      const digits = unsafeInteger(text);
+      const digits = unsafeInteger(text.slice(0, READ_CHARS));
       return digits && `${cite(digits)} is beyond the integers that a JavaScript number holds exactly.`;
     },
   },

@@ -208,9 +208,10 @@ export const MESSAGE_RULES: PassiveRule[] = [
     page: '2026-07-28/basic',
     topics: ['result', 'request', 'notification'],
     message(seen) {
-      const { result, params } = seen.message;
-      let key = malformedMetaKey(result ?? params);
-      if (result !== undefined) for (const entry of listedEntries(seen)) key ??= malformedMetaKey(entry);
+      const isResult = seen.message.method === undefined;
+      if (!isResult && seen.body._meta === undefined) return undefined;
+      let key = malformedMetaKey(isResult ? seen.message.result : seen.body);
+      if (isResult) for (const entry of listedEntries(seen)) key ??= malformedMetaKey(entry);
       return key !== undefined && `The _meta key ${cite(key)} is not of the form dotted.prefix/name.`;
     },
   },

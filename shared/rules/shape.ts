@@ -21,8 +21,10 @@ export const integer = when(Number.isInteger, 'an integer');
 export const boolean = when((value) => typeof value === 'boolean', 'true or false');
 export const present = when((value) => value !== undefined, 'present');
 
-export const oneOf = (...values: unknown[]): Shape =>
-  when((value) => values.includes(value), values.length > 1 ? `one of ${values.join(', ')}` : cite(values[0]));
+export const oneOf = (...values: unknown[]): Shape => {
+  const expected = values.length > 1 ? `one of ${values.join(', ')}` : cite(values[0]);
+  return (value) => (values.includes(value) ? undefined : { path: '', value, expected });
+};
 
 export const arrayOf =
   (item: Shape): Shape =>
@@ -50,19 +52,25 @@ export type Members = Record<string, Shape>;
 
 /** Unknown members are legal. */
 export function object(required: Members = {}, optional: Members = {}): Shape {
-  const members = Object.entries({ ...optional, ...required }).map(([key, shape]) => ({
-    key,
-    shape,
-    needed: key in required,
-  }));
+  const needed = Object.keys(required);
+  const members = new Map(
+    Object.entries({ ...optional, ...required }).map(([key, shape]) => [
+      key,
+      { shape, weight: Number(key in required) },
+    ]),
+  );
   return (value) => {
     if (!isObject(value)) return { path: '', value, expected: 'an object' };
-    for (const { key, shape, needed } of members) {
-      const member = value[key];
-      const mismatch = member === undefined && !needed ? undefined : shape(member);
+    let found = 0;
+    for (const key in value) {
+      const member = members.get(key);
+      const mismatch = member?.shape(value[key]);
       if (mismatch) return within(`.${key}`, mismatch);
+      found += member?.weight ?? 0;
     }
-    return undefined;
+    const missing = found < needed.length ? needed.find((key) => value[key] === undefined) : undefined;
+    const mismatch = missing === undefined ? undefined : required[missing]?.(undefined);
+    return mismatch && within(`.${missing}`, mismatch);
   };
 }
 

@@ -147,7 +147,7 @@ export class HttpJudge {
     exchange.time = time;
     // Ending the session ends its streams.
     const byServer = whole && !(exchange.hasSession && this.facts.handshakes > 0 && !this.#opened);
-    if (whole && odd) this.reporter.each(revision, row, (rule) => rule.payload?.(odd));
+    if (whole && odd) this.reporter.payload(odd, row);
     this.reporter.each(revision, row, (rule) => rule.end?.(exchange, byServer));
     if (role === 'auth' && namesAuthorizationServer(exchange)) this.#discovery.found = true;
   }

@@ -163,11 +163,7 @@ export class Judge {
     if (!single || record.form === 'bytes' || (record.type === 'line' && !record.after))
       this.#seeOddity(record, text, value, row, exchange);
     if (exchange && record.type === 'body' && exchange.role === 'notification' && exchange.status < 300) return;
-    const origin: Origin = {
-      number,
-      onDisk: number > 0 && record === stored && single,
-      live: this.#reporter.mask !== undefined,
-    };
+    const origin = record === stored && single ? number : 0;
     if (single) return this.#seeMessage(value, stored.value, text, row, origin, exchange, record.time);
     for (const message of messagesIn(value)) {
       if (message.jsonrpc === '2.0' || kindOf(message) === 'response')
@@ -187,7 +183,7 @@ export class Judge {
       ended,
       revision,
     };
-    if (!exchange || record.type === 'sse') this.#reporter.each(revision, row, (rule) => rule.payload?.(odd));
+    if (!exchange || record.type === 'sse') this.#reporter.payload(odd, row);
     else if (exchange.role === 'request' && exchange.mediaType === 'application/json') exchange.odd = odd;
   }
 

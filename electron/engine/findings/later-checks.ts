@@ -11,13 +11,8 @@ const OVERHEAD_CHARS = 1000;
 
 export type ReadRecord = (number: number) => WireRecord | undefined;
 
-export interface Origin {
-  /** The number of the record. */
-  number: number;
-  /** Whether the file holds just this message, unmasked. */
-  onDisk: boolean;
-  live: boolean;
-}
+/** The number of the record that holds just this message, unmasked, or else 0. */
+export type Origin = number;
 
 type Payload = Pick<SeenMessage, 'message' | 'text' | 'body'>;
 
@@ -29,15 +24,12 @@ export class LaterChecks {
   ) {}
 
   /** Returns the way to get the message back, once. */
-  #keep(
-    { message, text, body, asked }: SeenMessage,
-    { number, onDisk, live }: Origin,
-  ): (() => Payload | undefined) | undefined {
+  #keep({ message, text, body, asked }: SeenMessage, origin: Origin): (() => Payload | undefined) | undefined {
     const held =
-      live || !onDisk
+      this.reporter.mask || !origin
         ? this.reporter.findings.backlog.hold({ message, text, body }, text.length + OVERHEAD_CHARS)
         : undefined;
-    return held ?? (onDisk ? this.#rereader(number, asked?.method ?? '') : undefined);
+    return held ?? (origin ? this.#rereader(origin, asked?.method ?? '') : undefined);
   }
 
   #rereader(number: number, method: string): () => Payload | undefined {

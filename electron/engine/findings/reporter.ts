@@ -1,6 +1,6 @@
 import { clip } from '#shared/format';
 import { levelIn } from '#shared/rules/rule';
-import type { Breach, PassiveRule } from '#shared/rules/seen';
+import type { Breach, PassiveRule, SeenPayload } from '#shared/rules/seen';
 import { hasMask } from '#shared/secrets/masks';
 import type { Findings } from './findings';
 import { rulebookOf } from './rulebook';
@@ -19,6 +19,11 @@ export class Reporter {
   /** Runs each rule of the revision. `check` calls the part of a rule that applies. */
   each(revision: string | undefined, row: number, check: (rule: PassiveRule) => Breach): void {
     for (const rule of rulebookOf(revision).rules) this.report(rule, revision, row, check(rule));
+  }
+
+  payload(seen: SeenPayload, row: number): void {
+    for (const rule of rulebookOf(seen.revision).payloadRules)
+      this.report(rule, seen.revision, row, rule.payload?.(seen));
   }
 
   report(rule: PassiveRule, revision: string | undefined, row: number, breach: Breach): void {

@@ -30,11 +30,13 @@ function topicsOf(kind: MessageClass, method: string): string[] {
 class Rulebook {
   readonly rules: PassiveRule[];
   readonly textRules: PassiveRule[];
+  readonly payloadRules: PassiveRule[];
   readonly #benches = new Map<string, Bench>();
   #last: { kind: MessageClass; method: string; bench: Bench } | undefined;
 
   constructor(readonly revision: string | undefined) {
     this.rules = PASSIVE_RULES.filter((rule) => levelIn(rule, revision));
+    this.payloadRules = this.rules.filter(({ payload }) => payload);
     this.textRules = this.#about(['text']);
   }
 
@@ -43,7 +45,7 @@ class Rulebook {
   }
 
   benchFor(kind: MessageClass, method: string): Bench {
-    if (this.#last?.method === method && this.#last.kind === kind) return this.#last.bench;
+    if (this.#last?.kind === kind && this.#last.method === method) return this.#last.bench;
     const key = `${kind} ${method}`;
     let bench = this.#benches.get(key);
     if (!bench) {
@@ -61,8 +63,11 @@ class Rulebook {
 
 const rulebooks = new Map<string | undefined, Rulebook>();
 
+let latest: Rulebook | undefined;
+
 export function rulebookOf(revision: string | undefined): Rulebook {
+  if (latest && latest.revision === revision) return latest;
   let rulebook = rulebooks.get(revision);
   if (!rulebook) rulebooks.set(revision, (rulebook = new Rulebook(revision)));
-  return rulebook;
+  return (latest = rulebook);
 }

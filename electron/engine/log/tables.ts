@@ -71,8 +71,14 @@ export class RowTable {
 
   label(row: number, kind: RowKind, method: string, name = ''): void {
     this.#kind.set(row, ROW_KINDS.indexOf(kind));
-    this.method.set(row, this.words.numberOf(indexedWord(method)));
-    this.name.set(row, this.words.numberOf(indexedWord(name)));
+    this.#setWord(this.method, row, method);
+    this.#setWord(this.name, row, name);
+  }
+
+  /** In a flood each row repeats the one before, and comparing is quicker than looking up. */
+  #setWord(column: Column, row: number, word: string): void {
+    const previous = column.get(row - 1);
+    column.set(row, this.words.at(previous) === word ? previous : this.words.numberOf(indexedWord(word)));
   }
 
   kind(row: number): RowKind {

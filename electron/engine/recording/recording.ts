@@ -11,11 +11,17 @@ import {
   encodeRecord,
 } from './codec';
 import { LineFile } from './file';
-import type { WireRecord } from './records';
+import { isTraffic, type WireRecord } from './records';
 
 const READ_BYTES = 1 << 20;
 const HEADER_BYTES = 4096;
 const NEWLINE = 0x0a;
+
+/** JSON is copied in as the last member, so its length gives its place, which spares a flood the search. */
+function contentStartOf(record: WireRecord, line: string): number {
+  const start = isTraffic(record) && record.form === 'json' ? line.length - record.text.length - 1 : 0;
+  return start > 0 && line.endsWith(',"json":', start) ? start : contentStart(line);
+}
 
 /** A `.wirelens` file with its index. */
 export class Recording {
@@ -115,7 +121,7 @@ export class Recording {
 
   #indexLine(line: string, length: number): boolean {
     const record = decodeRecord(line);
-    if (record) this.index.add(record, this.index.records.add(this.#indexed, length, contentStart(line)));
+    if (record) this.index.add(record, this.index.records.add(this.#indexed, length, contentStartOf(record, line)));
     return record !== undefined;
   }
 
@@ -132,7 +138,7 @@ export class Recording {
         return 0;
       }
       this.#indexed = file.size;
-      number = index.records.add(offset, file.size - offset - 1, contentStart(line));
+      number = index.records.add(offset, file.size - offset - 1, contentStartOf(record, line));
     }
     const row = index.add(record, number, truth);
     this.onChange();

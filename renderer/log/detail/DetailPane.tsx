@@ -3,7 +3,9 @@ import { useState, type ComponentType } from 'react';
 import { formatTime } from './format-time';
 import type { RowDetail } from '#shared/log/rows';
 import { canResend, editAndResend } from '../../composer/store';
+import { useLogState } from '../../engine';
 import { EmptyState, IconButton, Notice, PaneBody, PaneHeader, Tabs, toastError } from '../../ui';
+import { deferred } from '../../ui/deferred';
 import { editNote, NOTE_SHORTCUT, setNote } from '../notes';
 import { useLog } from '../store';
 import styles from './detail.module.css';
@@ -11,6 +13,8 @@ import { EventsTab } from './EventsTab';
 import { HeadersTab } from './HeadersTab';
 import { MessageTab, RawTab } from './PayloadTabs';
 import { useRowDetail } from './use-row-detail';
+
+const RowFindings = deferred(() => import('../../findings/RowFindings'));
 
 interface DetailTab {
   id: string;
@@ -30,6 +34,7 @@ const TABS: DetailTab[] = [
 function RowDetails({ rowId }: { rowId: number }) {
   const { detail, error } = useRowDetail(rowId);
   const [chosen, choose] = useState(MESSAGE_TAB.id);
+  const anyFindings = useLogState(({ findings }) => findings !== undefined);
   if (!detail) {
     return <PaneBody>{error && <Notice title="This row could not be read" failure={{ message: error }} />}</PaneBody>;
   }
@@ -71,6 +76,7 @@ function RowDetails({ rowId }: { rowId: number }) {
           />
         </div>
       )}
+      {anyFindings && <RowFindings row={detail.row} />}
       <div role="tabpanel" aria-label={id} className={styles.column}>
         <View detail={detail} />
       </div>
