@@ -11,6 +11,11 @@ export const limits = {
   openQuestions: 100,
   redirects: 10,
   copiedRows: 1000,
+  repeatCount: 1_000_000,
+  /** Over HTTP each call in flight takes a socket, and a process is commonly allowed 1,024 descriptors. */
+  repeatConcurrency: 500,
+  repeatErrorKinds: 20,
+  statsLines: 200,
   /** A host's configuration file, or an env file. */
   configBytes: 64 * MB,
   configServers: 1000,

@@ -12,6 +12,7 @@ import { checkOutput } from '../engine/schema-check';
 import { listedIn, type Listed } from '../engine/views/catalog';
 import { printJson, readJsonArgument, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, warn } from './output';
+import type { RepeatOptions } from './repeat';
 import type { TargetArguments } from './target';
 
 const LISTING_WAIT_MS = 10_000;
@@ -25,7 +26,12 @@ async function findTool(connection: Connection, name: string): Promise<Listed | 
   return listedIn('tools', pages, connection.channel.mirrorsHeaders).get(name);
 }
 
-export async function run(name: string, json: string | undefined, target: TargetArguments): Promise<void> {
+export async function run(
+  name: string,
+  json: string | undefined,
+  target: TargetArguments,
+  repeat?: RepeatOptions,
+): Promise<void> {
   const args = compactJson(await readJsonArgument(json ?? '{}'));
   await withConnection(target, async (connection) => {
     const mention = (message: string, exitCode: number) => reportFailure(connection, { message }, exitCode);
@@ -40,6 +46,7 @@ export async function run(name: string, json: string | undefined, target: Target
       arguments: connection.tape.vault.fillJson(args),
       task: needsTask ? '{}' : undefined,
     });
+    if (repeat) return (await import('./repeat')).repeatTool(connection, params, repeat);
     const { method, reply } = await runCall(connection, 'tools/call', params);
     if (reply.type === 'unanswered') return reportFailure(connection, reply.failure, EXIT_FAILURE);
     if (reply.type === 'sent') return undefined;
@@ -52,7 +59,11 @@ export async function run(name: string, json: string | undefined, target: Target
       );
     await printJson(textAt(reply.text, ...place.path) ?? reply.text);
     if (place.type === 'error')
-      return reportFailure(connection, { ...replyFailure(reply, method), message: `The server refused the call: ${describeRpcError(place.value)}` }, EXIT_PROBLEM);
+      return reportFailure(
+        connection,
+        { ...replyFailure(reply, method), message: `The server refused the call: ${describeRpcError(place.value)}` },
+        EXIT_PROBLEM,
+      );
     if (dig(place.value, 'isError') === true) return mention('The tool reported an error.', EXIT_PROBLEM);
     const outputSchema = dig(tool?.value, 'outputSchema');
     const verdict = outputSchema

@@ -1,6 +1,7 @@
-import { BookmarkPlus, Play, WandSparkles } from 'lucide-react';
+import { BookmarkPlus, Play, Repeat, WandSparkles } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import type { Entry, ServerState } from '#shared/api/servers';
+import type { RepeatPlan } from '#shared/api/stats';
 import { completionParams, ENTRY_METHODS, entryForm, paramsOf, uriOf, type EntryForm } from '#shared/entries/form';
 import { clip } from '#shared/format';
 import { exampleValue } from '#shared/forms/example';
@@ -27,8 +28,9 @@ import {
   TextArea,
   toastError,
 } from '../ui';
-import { callCommand, exampleCommand, saveCallCommand } from './commands';
+import { callCommand, exampleCommand, repeatCommand, saveCallCommand } from './commands';
 import { KIND_WORDS } from './kinds';
+import { RepeatDialog } from './RepeatDialog';
 import { Running, TaskStrip } from './Running';
 import { noteExpansion, startRun, type Run } from './runs';
 import { Subscription } from './Subscription';
@@ -94,6 +96,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
   const { values = untouched, meta = '', asTask = false } = useDesk(({ drafts }) => drafts[entryId(at)]) ?? {};
   const view = useDesk(({ editorView }) => (editorView === 'json' && !schema ? 'form' : editorView));
   const [metaOpen, setMetaOpen] = useState(false);
+  const [planning, setPlanning] = useState(false);
   const showsMeta = metaOpen || meta !== '';
   const online = useLink((link) => !link.lost) && server.status.state === 'connected';
   const uri = uriSoFar(form, values);
@@ -105,10 +108,12 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
   const task = taskSupport === 'required' || (taskSupport === 'optional' && asTask);
   const params = () => paramsOf(form, { values, meta, asTask: task });
 
-  function send() {
+  const send = () => start();
+
+  function start(plan?: RepeatPlan) {
     if (run.running) return;
     if (at.kind === 'templates' && uri !== undefined) noteExpansion(at, uri);
-    void startRun(at, params);
+    void startRun(at, params, plan);
   }
 
   function save() {
@@ -226,6 +231,13 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
         )}
         <div className={styles.aids} hidden={run.running && run.active?.progress !== undefined}>
           <IconButton
+            id={repeatCommand.id}
+            icon={Repeat}
+            label="Repeat and measure"
+            disabled={!online || entry?.rejected || run.running}
+            onClick={() => setPlanning(true)}
+          />
+          <IconButton
             id={saveCallCommand.id}
             icon={BookmarkPlus}
             label="Save this call"
@@ -251,6 +263,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
           </Button>
         </div>
       </div>
+      {planning && <RepeatDialog at={at} hints={entry?.hints} onStart={start} onClose={() => setPlanning(false)} />}
     </>
   );
 }

@@ -9,10 +9,13 @@ import { listId, useEntries } from '../servers/entries';
 import { ServerPane } from '../servers/ServerPane';
 import { ConnectionNotice } from '../servers/status';
 import { EmptyState, Notice, Pane, PaneBody, PaneHeader, Split } from '../ui';
+import { deferred } from '../ui/deferred';
 import { EntryPane } from './EntryPane';
 import { KIND_WORDS } from './kinds';
 import { RunBar } from './RunBar';
 import { useRun } from './runs';
+
+const RepeatReportView = deferred(() => import('../stats/RepeatReportView'));
 
 /** The selected tool, resource, template or prompt, beside its result. */
 export function EntryView({ server, at }: { server: ServerState; at: EntryRef }) {
@@ -58,7 +61,7 @@ export function EntryView({ server, at }: { server: ServerState; at: EntryRef })
         )}
       </Pane>
       <Pane label="Result">
-        <ResultPane run={run} />
+        {run.report ? <RepeatReportView report={run.report} /> : <ResultPane run={run} />}
         <RunBar at={at} run={run} />
       </Pane>
     </Split>

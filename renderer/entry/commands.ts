@@ -16,6 +16,8 @@ export const cancelCommand = buttonCommand({
   shortcut: 'Mod+.',
 });
 
+export const repeatCommand = buttonCommand({ id: 'call.repeat', title: 'Repeat the Call…', menu: 'Server' });
+
 export const exampleCommand = buttonCommand({ id: 'call.example', title: 'Fill In an Example', menu: 'Server' });
 
 const openInFormCommand: Command = {
@@ -38,4 +40,11 @@ export const saveCallCommand = buttonCommand({
   shortcut: 'Mod+D',
 });
 
-export const entryCommands = [callCommand, cancelCommand, exampleCommand, saveCallCommand, openInFormCommand];
+export const entryCommands = [
+  callCommand,
+  cancelCommand,
+  repeatCommand,
+  exampleCommand,
+  saveCallCommand,
+  openInFormCommand,
+];

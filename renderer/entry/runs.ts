@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { ActiveCall, CallResult } from '#shared/api/calls';
+import type { RepeatPlan, RepeatReport } from '#shared/api/stats';
 import { ENTRY_METHODS } from '#shared/entries/form';
 import { errorMessage } from '#shared/format';
 import type { Row } from '#shared/log/rows';
@@ -13,6 +14,8 @@ export interface Run {
   running: boolean;
   active?: ActiveCall;
   result?: CallResult;
+  /** Set when the call was repeated. `result` is then that of the last one. */
+  report?: RepeatReport;
   /** Why nothing was sent. */
   refusal?: string;
 }
@@ -25,14 +28,15 @@ resetWithSession(useRuns);
 const setRun = (at: EntryRef, run: Run) => useRuns.setState({ [entryId(at)]: run });
 
 /** What `makeParams` throws is shown as the reason why nothing was sent. */
-export async function startRun(at: EntryRef, makeParams: () => string): Promise<void> {
+export async function startRun(at: EntryRef, makeParams: () => string, plan?: RepeatPlan): Promise<void> {
   const callId = entryId(at);
   const before = useRuns.getState()[callId];
   if (before?.running) return;
   setRun(at, { running: true, result: before?.result });
   try {
     const request = { callId, serverId: at.serverId, method: ENTRY_METHODS[at.kind], params: makeParams() };
-    setRun(at, { running: false, result: await engine.call(request) });
+    const ending = plan ? await engine.repeat(request, plan) : { result: await engine.call(request) };
+    setRun(at, { running: false, ...ending });
   } catch (error) {
     // With the link lost the call may well have gone out, so the recording must tell how it ended.
     if (useLink.getState().lost) useRuns.setState({ [callId]: undefined });

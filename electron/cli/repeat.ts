@@ -1,0 +1,76 @@
+import type { RepeatPlan, RepeatReport } from '#shared/api/stats';
+import { formatCount } from '#shared/format';
+import { formatEdge, formatLatency, LATENCY_FIGURES, type Latency } from '#shared/stats/latency';
+import { describeRun, describeStop, formatRate } from '#shared/stats/report';
+import { RowTable } from '../engine/log/tables';
+import type { Stamp } from '../engine/recording/records';
+import type { Tape } from '../engine/recording/tape';
+import type { Connection } from '../engine/protocol/connection';
+import { repeatCall } from '../engine/stats/repeat';
+import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
+
+export interface RepeatOptions extends RepeatPlan {
+  json?: boolean;
+}
+
+const BAR_CHARS = 40;
+const PROGRESS_MS = 200;
+const ERASE_LINE = '\r\x1b[K';
+
+function* latencyLines(latency: Latency): Generator<string> {
+  yield `Latency     ${LATENCY_FIGURES.map((figure) => `${figure} ${formatLatency(latency[figure])}`).join('   ')}`;
+  yield '';
+  const tallest = Math.max(...latency.histogram.map(({ count }) => count));
+  for (const { to, count } of latency.histogram) {
+    const bar = '█'.repeat(Math.ceil((BAR_CHARS * count) / tallest));
+    yield `${`< ${formatEdge(to)}`.padStart(10)}  ${formatCount(count).padStart(formatCount(tallest).length)} ${bar}`.trimEnd();
+  }
+}
+
+function* reportLines(report: RepeatReport): Generator<string> {
+  yield describeRun(report);
+  yield `Succeeded   ${formatCount(report.succeeded)}`;
+  yield `Failed      ${formatCount(report.failed)}`;
+  for (const { kind, count, message } of report.errors)
+    yield `  ${formatCount(count)} × ${kind}${message && `: ${oneLine(message)}`}`;
+  yield `Throughput  ${formatRate(report.throughput)} answers/s`;
+  if (report.latency) yield* latencyLines(report.latency);
+}
+
+/** A command is handed its connection but not the recording, so the times are taken as the tape stamps them. */
+function timedRows(tape: Tape): RowTable {
+  const rows = new RowTable();
+  const record = tape.record.bind(tape);
+  tape.record = (entry) => {
+    const row = record(entry);
+    const { time } = entry as typeof entry & Stamp;
+    if (row > rows.count) rows.time.set((rows.count = row), time);
+    else if (row && 'direction' in entry && entry.direction === 'in') rows.finish(row, 'ok', time);
+    return row;
+  };
+  return rows;
+}
+
+export async function repeatTool(connection: Connection, params: string, options: RepeatOptions): Promise<void> {
+  const { stderr } = process;
+  let shownAt = performance.now();
+  const showProgress = (ended: number, failed: number) => {
+    if (performance.now() - shownAt < PROGRESS_MS) return;
+    shownAt = performance.now();
+    stderr.write(`${ERASE_LINE}${formatCount(ended)} of ${formatCount(options.count)}, ${formatCount(failed)} failed`);
+  };
+  const onProgress = stderr.isTTY ? showProgress : undefined;
+  const { report } = await repeatCall(
+    connection,
+    timedRows(connection.tape),
+    { method: 'tools/call', params },
+    options,
+    { onProgress },
+  );
+  if (stderr.isTTY) stderr.write(ERASE_LINE);
+  await (options.json ? print(JSON.stringify(report, null, 2)) : printAll(reportLines(report)));
+  const stop = describeStop(report);
+  if (stop) reportProblem(stop, EXIT_PROBLEM);
+  if (!report.latency) reportProblem('No call was answered.', EXIT_FAILURE);
+  else if (report.failed > 0) process.exitCode = EXIT_PROBLEM;
+}
