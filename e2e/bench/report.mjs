@@ -11,7 +11,8 @@ export function judge({ name, work, target, ours, other }) {
   if (ours.error) misses.push('failed');
   else if (target && (compared || !target.ratio) && !target.met(ours.value, ratio)) misses.push('target');
   if (ours.freeze > FREEZE_LIMIT_MS) misses.push('freeze');
-  const met = misses.length > 0 ? false : target?.ratio && !compared ? undefined : true;
+  const judged = target ? compared || !target.ratio : ours.freeze !== undefined;
+  const met = misses.length > 0 ? false : judged || undefined;
   return { name, work, unit: target?.unit ?? 'ms', target: target?.text, ours, other, ratio, met, misses };
 }
 

@@ -62,6 +62,10 @@ async function bench(scope) {
 const scope = new Scope();
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
   process.on(signal, () => void scope.end().finally(() => process.exit(130)));
+process.on('uncaughtException', (error) => {
+  console.error(error);
+  void scope.end().finally(() => process.exit(2));
+});
 try {
   await bench(scope);
 } catch (error) {

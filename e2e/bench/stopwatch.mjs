@@ -63,9 +63,13 @@ export const timeKey = (locator, key, until) => timeInput(locator.page(), 'keydo
 
 export const timeTyping = (locator, text, until) => timeInput(locator.page(), 'input', () => locator.fill(text), until);
 
+export async function untilShown(page, until) {
+  const armed = await page.evaluateHandle(arm, { until, aftermathMs: 0 });
+  return armed.evaluate(({ result }) => result);
+}
+
 /** For work that began outside the page, at `started` on this process's clock. */
 export async function timeSince(started, page, until) {
-  const armed = await page.evaluateHandle(arm, { until, aftermathMs: 0 });
-  const { freeze } = await armed.evaluate(({ result }) => result);
+  const { freeze } = await untilShown(page, until);
   return { value: performance.now() - started, freeze };
 }

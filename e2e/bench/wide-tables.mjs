@@ -18,7 +18,7 @@ const HUGE_LIMIT_MS = 600_000;
 
 /** `figures` maps the name of each figure of the probe to its row's name and work, in which # is the size. */
 function growth(probeFor, size, figures, limitMs) {
-  const [large, small] = [10 * size, size].map((each) => ({ ...probeFor(each), limitMs }));
+  const [large, small] = [10 * size, size].map((each) => ({ limitMs, ...probeFor(each) }));
   return Object.entries(figures).map(([figure, [name, work]]) => [
     name,
     work.replace('#', size.toLocaleString('en-US')),

@@ -2,11 +2,12 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { CLI, URL_LINE } from './programs.mjs';
-import { hasText, newPage, pause, timeClick, timeKey, timeSince, timeTyping } from './stopwatch.mjs';
+import { hasText, newPage, pause, timeClick, timeKey, timeSince, timeTyping, untilShown } from './stopwatch.mjs';
 import { connectBox, field, joinCommandLine, openTool, pane } from './support.mjs';
 
 const GAUGE = new URL('host-gauge.mjs', import.meta.url).href;
 
+export const CONNECT_BOX = '//*[@aria-label="Command, URL or config JSON"]';
 export const LOG = '//*[@aria-label="Wire log"]';
 export const LOG_COUNT = '//*[@data-testid="log-count"]';
 export const LOG_PROGRESS = '//progress[@aria-label="Reading the log"]';
@@ -22,13 +23,13 @@ export async function launchWirelens(bench, { args = [], gauged, pageOptions, un
     stdio: ['ignore', 'pipe', 'pipe', gauged ? 'ipc' : 'ignore'],
   });
   await page.goto(await host.printed(URL_LINE), { waitUntil: 'commit' });
-  const launch = await timeSince(started, page, until ?? '//*[@aria-label="Command, URL or config JSON"]');
+  const launch = await timeSince(started, page, until ?? CONNECT_BOX);
   const filterBox = page.getByRole('combobox', { name: 'Filter the log' });
 
   async function filter(query, shown) {
     const settled = (condition) => `${condition} and not(${LOG_PROGRESS})`;
     await filterBox.clear();
-    await timeSince(0, page, settled(`${LOG_COUNT}[not(contains(., " of "))]`));
+    await untilShown(page, settled(`${LOG_COUNT}[not(contains(., " of "))]`));
     const timing = await timeTyping(filterBox, query, settled(`${LOG_COUNT}[contains(., " of ")] and ${shown}`));
     return {
       ...timing,
@@ -42,6 +43,11 @@ export async function launchWirelens(bench, { args = [], gauged, pageOptions, un
     launch,
     filterBox,
     filter,
+    async quit() {
+      await page.close();
+      host.child.kill();
+      await host.succeeded();
+    },
     async gauge(request = {}) {
       host.child.send(request);
       return (await host.unlessEnded(once(host.child, 'message')))[0];

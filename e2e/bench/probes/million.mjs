@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLI, here, LOAD_SERVER, overStdio, timeCommand } from '../programs.mjs';
-import { pause, timeSince, timeTyping } from '../stopwatch.mjs';
+import { pause, timeSince, timeTyping, untilShown } from '../stopwatch.mjs';
 import { launchWirelens, LOG, LOG_COUNT, LOG_PROGRESS, logShows } from '../wirelens.mjs';
 
 export const MILLION = 1_000_000;
@@ -31,11 +31,11 @@ export const reopened = {
     const { note } = bench;
     const app = await openRecording(bench, MILLION);
     note('first', app.launch);
-    const showsProgress = timeSince(0, app.page, `${LOG_PROGRESS} or ${ALL_ROWS}`).then(() =>
+    const showsProgress = untilShown(app.page, `${LOG_PROGRESS} or ${ALL_ROWS}`).then(() =>
       app.page.locator(LOG_PROGRESS).count(),
     );
-    const indexed = await untilIndexed(app);
-    assert((await showsProgress) || indexed.value - app.launch.value < 1000, 'No progress was shown.');
+    const [indexed, progressBars] = await Promise.all([untilIndexed(app), showsProgress]);
+    assert(progressBars > 0 || indexed.value - app.launch.value < 1000, 'No progress was shown.');
     note('indexed', indexed);
     await pause();
 

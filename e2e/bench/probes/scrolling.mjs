@@ -1,6 +1,6 @@
 // A million rows at 2x display scale.
 import assert from 'node:assert/strict';
-import { pause, timeInput, timeKey, timeSince } from '../stopwatch.mjs';
+import { pause, timeInput, timeKey, untilShown } from '../stopwatch.mjs';
 import { LOG, logShows } from '../wirelens.mjs';
 import { MILLION, openRecording, untilIndexed } from './million.mjs';
 
@@ -49,7 +49,7 @@ export const scrolling = {
     const middle = `event-${MILLION / 2}-end`;
     // A wheel event can count in rows.
     await grid.dispatchEvent('wheel', { deltaY: MILLION / 2 - 2, deltaMode: 1 });
-    await timeSince(0, page, logShows(middle));
+    await untilShown(page, logShows(middle));
     note('middle', await timeInput(page, 'mousedown', () => page.locator(logShows(middle)).click(), selected(middle)));
     note('last', await timeKey(grid, 'End', selected(`event-${MILLION}-end`)));
   },

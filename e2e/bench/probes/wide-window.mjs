@@ -1,12 +1,12 @@
 // The window on other transports, large forms and many connections.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { SECRET } from '../payloads.mjs';
-import { CLI, countInFile, timeCommand } from '../programs.mjs';
-import { pause, timeClick, timeTyping } from '../stopwatch.mjs';
+import { countInFile } from '../programs.mjs';
+import { pause, timeClick, timeTyping, untilShown } from '../stopwatch.mjs';
 import { field } from '../support.mjs';
-import { launchWirelens, LOG_COUNT, treeShows } from '../wirelens.mjs';
+import { CONNECT_BOX, launchWirelens, LOG_COUNT, treeShows } from '../wirelens.mjs';
 import { serveVaried, variedOnHttp, variedOnStdio } from './varied.mjs';
 
 const launchConnected = (bench, args) => launchWirelens(bench, { args, until: treeShows('flood') });
@@ -67,33 +67,30 @@ export const manyChoices = form(
   (text) => `//datalist/option[@value="${text}"]`,
 );
 
-/** A session with `count` servers, made by repeating the records of one real connection. */
-async function sessionOf(scope, count) {
-  const file = join(scope.folder, 'servers.wirelens');
-  await timeCommand(scope, [CLI, 'list', 'tools', `${await serveVaried(scope)}/mcp`, '--record', file]);
-  const [header, ...records] = readFileSync(file, 'utf8')
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-  const copy = (connection) =>
-    records.map(({ server, exchange, ...record }) => ({
-      ...record,
-      connection,
-      exchange: exchange && exchange + connection * records.length,
-      server: server && { ...server, id: `server-${connection}`, name: `server-${connection}` },
-    }));
-  const copies = Array.from({ length: count }, (_, n) => copy(n + 1));
-  writeFileSync(file, [header, ...copies.flat()].map((record) => `${JSON.stringify(record)}\n`).join(''));
-  return file;
-}
+const LISTS = 'method:tools/list is:ok';
+const listed = (count) => `${LOG_COUNT}[starts-with(., "${count.toLocaleString('en-US')} of")]`;
 
+/** The servers are added one by one, and after a restart one click connects them all. */
 export const manyConnections = (count) => ({
+  limitMs: 180_000,
   async run(bench) {
-    const app = await launchWirelens(bench, { args: [await sessionOf(bench.scope, count)], until: treeShows('flood') });
-    const { page } = app;
-    await app.expectRows('method:tools/list is:ok', count);
+    const origin = await serveVaried(bench.scope);
+    const before = await launchWirelens(bench);
+    for (let n = 0; n < count; n++) {
+      if (n > 0) await before.page.locator('[aria-label="Add a server"]').dispatchEvent('click');
+      await untilShown(before.page, CONNECT_BOX);
+      await before.page.locator(CONNECT_BOX).fill(`${origin}/mcp/${n}`);
+      await before.page.keyboard.press('Enter');
+      await untilShown(before.page, `not(${CONNECT_BOX})`);
+    }
+    await before.filterBox.fill(LISTS);
+    await untilShown(before.page, listed(count));
+    await before.quit();
+
+    const { page, filterBox } = await launchWirelens(bench, { until: LOG_COUNT });
+    await filterBox.fill(LISTS);
+    await untilShown(page, listed(count));
     await pause();
-    const listedAgain = `${LOG_COUNT}[starts-with(., "${(2 * count).toLocaleString('en-US')} of")]`;
-    bench.note('time', await timeClick(page.getByRole('button', { name: 'Resume all' }), listedAgain));
+    bench.note('time', await timeClick(page.getByRole('button', { name: 'Resume all' }), listed(2 * count)));
   },
 });
