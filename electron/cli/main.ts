@@ -13,6 +13,7 @@ import { declareMock } from './declare/mock';
 import { declareOpen } from './declare/open';
 import { declareReplay } from './declare/replay';
 import { declareSend } from './declare/send';
+import { declareSignOut } from './declare/sign-out';
 import { declareTap } from './declare/tap';
 import { declareCheck } from './declare/check';
 import { EXIT_FAILURE, reportProblem } from './output';
@@ -37,6 +38,7 @@ const COMMANDS = [
   declareContract,
   declareCheck,
   declareTap,
+  declareSignOut,
   declareImport,
   declareDemo,
   declareOpen,

@@ -1,35 +1,23 @@
 import type { Need, Review } from '#shared/api/servers';
 import { hasMask } from '#shared/secrets/masks';
 import type { ServerConfig } from '#shared/servers/config';
+import { Authorizer } from '../engine/auth/authorizer';
 import { approve, prepare, reviewOf } from '../engine/library/prepare';
 import { findSavedServer } from '../engine/library/saved-servers';
 import { loadSecrets } from '../engine/library/secret-store';
-import { splitSecrets } from '../engine/secrets/config';
+import { keepSecrets, splitSecrets } from '../engine/secrets/config';
 import type { Vault } from '../engine/secrets/vault';
-import { printable, warn } from './output';
+import { warn } from './output';
+import { terminalAttendant } from './sign-in';
 import { serverFrom, type TargetArguments } from './target';
-
-const hasTerminal = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
-
-async function prompt(question: string, hidden = false): Promise<string> {
-  const { createInterface } = await import('node:readline/promises');
-  process.stderr.write(printable(question));
-  const lines = createInterface({ input: process.stdin, terminal: hidden });
-  lines.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
-  try {
-    return await lines.question('');
-  } finally {
-    lines.close();
-    if (hidden) process.stderr.write('\n');
-  }
-}
+import { agrees, hasTerminal, prompt } from './terminal';
 
 async function confirm(config: ServerConfig, { target, settings, given }: Review): Promise<void> {
   const lines = [target, ...settings, ...given.map((name) => `It is given: ${name}`)];
   warn(`"${config.name}" came from a file, and this is its first use.\n${lines.map((line) => `  ${line}`).join('\n')}`);
   // In a script, naming the server is the consent, and the app still asks before its own first connection.
   if (!hasTerminal()) return;
-  if (!/^y/i.test(await prompt('Connect? [y/N] '))) throw new Error('Nothing was started.');
+  if (!(await agrees('Connect?'))) throw new Error('Nothing was started.');
   approve(config);
 }
 
@@ -37,25 +25,34 @@ async function answersFor(needs: Need[]): Promise<[string, string][]> {
   const answers: [string, string][] = [];
   for (const { key, label, description, secret } of needs) {
     const variable = label.toUpperCase().replace(/\W/g, '_');
-    const value = process.env[variable] ?? (hasTerminal() ? await prompt(`${label}${description ? ` (${description})` : ''}: `, secret) : undefined);
-    if (value === undefined) throw new Error(`The server needs a value for "${label}". Set the environment variable ${variable}, or run this in a terminal.`);
+    const value =
+      process.env[variable] ??
+      (hasTerminal() ? await prompt(`${label}${description ? ` (${description})` : ''}: `, secret) : undefined);
+    if (value === undefined)
+      throw new Error(
+        `The server needs a value for "${label}". Set the environment variable ${variable}, or run this in a terminal.`,
+      );
     answers.push([key, value]);
   }
   return answers;
 }
 
 /** The server with its secrets and variables filled in, and as a recording should describe it. */
-export async function readyServer(args: TargetArguments, vault: Vault): Promise<{ config: ServerConfig; shown: ServerConfig }> {
+export async function readyServer(
+  args: TargetArguments,
+  vault: Vault,
+): Promise<{ config: ServerConfig; shown: ServerConfig }> {
   const named = serverFrom(args);
+  Authorizer.defaultAttendant = terminalAttendant(args.options);
   const saved = args.options.server === undefined ? undefined : findSavedServer(args.options.server);
   const stored = saved && hasMask(JSON.stringify(saved)) ? await loadSecrets(saved.id) : {};
   const review = saved && reviewOf(saved, stored);
   if (saved && review) await confirm(saved, review);
   const { config: shown, secrets } = splitSecrets(named, stored);
-  for (let answers = {}; ; ) {
+  for (let answers = {}; ;) {
     const prepared = prepare(shown, secrets, answers);
     if (prepared.ready) {
-      for (const [name, value] of Object.entries({ ...prepared.secrets, ...prepared.hidden })) vault.forServer(shown.id).keep(name, value);
+      keepSecrets(vault, prepared.config, { ...prepared.secrets, ...prepared.hidden });
       return { config: prepared.config, shown };
     }
     answers = { ...answers, ...Object.fromEntries(await answersFor(prepared.needs)) };

@@ -6,9 +6,10 @@ import { newServer, parseAssignment, urlIn } from '#shared/servers/target';
 import { headerValue, parseHeaderLine } from '#shared/wire/http-head';
 import { REVISIONS } from '#shared/wire/revisions';
 import { findSavedServer } from '../engine/library/saved-servers';
+import { authFrom, typedAuth, withAuthOptions, type AuthOptions } from './auth-options';
 import { warn } from './output';
 
-export interface TargetOptions {
+export interface TargetOptions extends AuthOptions {
   server?: string;
   module?: string;
   header?: string[];
@@ -68,7 +69,7 @@ const withServerOptions = (command: Command): Command =>
     );
 
 export const withTargetOptions = (command: Command): Command =>
-  withNetworkOptions(withServerOptions(command)).optionsGroup('Options:');
+  withAuthOptions(withNetworkOptions(withServerOptions(command)), port).optionsGroup('Options:');
 
 /** What stands after `--`. Commander would mix it with the other arguments, so it is taken off first. */
 export function splitArgv(argv: string[]): { own: string[]; command: string[] | undefined } {
@@ -146,9 +147,11 @@ export function serverFrom(args: TargetArguments): ServerConfig {
     target.headers = [...kept, ...given.map(([name, value]) => ({ name, value }))];
     target.transport = transport ?? target.transport;
     Object.assign(target.network, network);
+    target.auth = authFrom(target.auth, args.options);
     if (target.network.insecure) warn("The server's TLS certificate is not verified.");
   } else {
     misfit('--header or --transport', header.length || (transport && transport !== 'auto'), 'a URL');
+    misfit('A sign-in option', Object.keys(typedAuth(args.options)).length, 'a URL');
     misfit('A TLS or proxy option', Object.keys(network).length, 'a URL');
   }
   if ('env' in target) target.env.push(...env.map(variable));

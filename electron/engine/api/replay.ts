@@ -23,7 +23,12 @@ async function replayOn(workspace: Workspace, serverId: string, replay: Replay, 
   if (signal.aborted) return;
   const { config, closing } = slot.connection;
   const shown = { ...slot.config, id: `${serverId}-replay`, name: `${slot.config.name}-replay` };
-  const player = new Player(replay.fixture, config, new Tape(workspace, config, { shown }), slot.secrets);
+  const player = new Player(
+    replay.fixture,
+    config,
+    new Tape(workspace, config, { shown }),
+    workspace.vault.sendable(slot.secrets),
+  );
   const { connection } = player;
   const stopped = AbortSignal.any([signal, closing]);
   const close = () => connection.close({ endSession: true });

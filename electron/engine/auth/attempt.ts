@@ -27,7 +27,7 @@ const OAUTH_HINTS: Partial<Record<string, string>> = {
   invalid_grant: 'What was presented has expired, was used already, or is meant for someone else.',
 };
 
-export const oauthCodeOf = (error: unknown): string | undefined =>
+const oauthCodeOf = (error: unknown): string | undefined =>
   error instanceof Error && error.name === 'OAuthError' ? asString(dig(error, 'code')) : undefined;
 
 function explain(error: unknown): Failure {
@@ -52,9 +52,14 @@ function explain(error: unknown): Failure {
 export class StepError extends FailureError {
   constructor(
     failure: Failure,
-    readonly oauthCode?: string,
+    private readonly oauthCode?: string,
   ) {
     super(failure);
+  }
+
+  /** The authorization server said no. After an outage, by contrast, the same request may succeed. */
+  get refused(): boolean {
+    return !!this.oauthCode && this.oauthCode !== 'server_error' && this.oauthCode !== 'temporarily_unavailable';
   }
 }
 

@@ -10,9 +10,11 @@ import type { Tape } from '../recording/tape';
 import { Attempt, StepError } from './attempt';
 import { challengeOf, mayBeOAuth, scopesIn, type Challenge } from './challenge';
 import type { Need } from './flow';
-import { describeGrant, GrantStore, hasPassed, isRefreshable, maskGrant, withhold, type Grant } from './grant';
+import { describeGrant, GrantStore, hasPassed, isRefreshable, maskGrant, type Grant } from './grant';
 
 const MAX_STEP_UPS = 2;
+/** A token that another connection stored may be refused before a new one is tried. */
+const MAX_RENEWALS = 2;
 
 /** Shows a sign-in to a person. It is called on every change of the state. */
 export type Attendant = (auth: Authorizer) => void;
@@ -46,9 +48,6 @@ export class Authorizer implements Credentials {
 
   constructor(private readonly host: AuthorizerHost) {
     this.#settings = host.target.auth ?? {};
-    const { clientSecret, idpClientSecret, idToken, privateKey = '', idTokenCommand = '' } = this.#settings;
-    withhold(host.tape.vault, { clientSecret, idpClientSecret, idToken });
-    for (const text of [privateKey, idTokenCommand]) host.tape.vault.withhold(text);
   }
 
   /** Takes up a stored token. It is not called if the person sends an Authorization header of their own. */
@@ -128,7 +127,7 @@ export class Authorizer implements Credentials {
         if (grant) this.#adopt(grant);
         else this.#stopped = 'no OAuth';
       } catch (error) {
-        const refused = need.kind === 'refresh' && error instanceof StepError && error.oauthCode !== undefined;
+        const refused = need.kind === 'refresh' && error instanceof StepError && error.refused;
         if (refused) this.#adopt(need.old && { ...need.old, refreshToken: undefined });
         if (need.kind === 'token') this.#stopped = error as Error;
         throw error;
@@ -165,12 +164,12 @@ export class Authorizer implements Credentials {
   async authorize(send: () => Promise<HttpResponse>): Promise<HttpResponse> {
     const store = this.#store;
     if (!store) return send();
+    const began = Date.now();
     const first = this.#grant;
     if (first && hasPassed(first.expiresAt) && isRefreshable(first, this.#settings) && !this.#stopped) {
       await this.#renew(store, { kind: 'token', challenge: first.challenge, old: first });
     }
-    let renewed = this.#grant !== first;
-    for (let stepUps = 0, nonces = 0; ;) {
+    for (let stepUps = 0, nonces = 0, renewals = 0; ;) {
       const old = this.#grant;
       const response = await send();
       this.#dpopNonce = headerValue(response.headers, 'dpop-nonce') ?? this.#dpopNonce;
@@ -183,11 +182,11 @@ export class Authorizer implements Credentials {
       if (response.status === 403) {
         if (stepUps++ >= MAX_STEP_UPS || !this.#wantsMore(challenge, old)) return response;
         challenge.resourceMetadataUrl ??= old?.challenge.resourceMetadataUrl;
-      } else if (!mayBeOAuth(challenge)) return response;
-      else if (renewed && old) return old === this.#grant ? this.#giveUp(store, old, challenge) : response;
+      } else if (!mayBeOAuth(challenge) || renewals++ > MAX_RENEWALS) return response;
+      else if (old && old !== first && old.issuedAt >= began)
+        return old === this.#grant ? this.#giveUp(store, old, challenge) : response;
       await this.#renew(store, { kind: response.status === 403 ? 'scope' : 'token', challenge, old });
       if (this.#grant === old) return response;
-      renewed = true;
     }
   }
 

@@ -100,6 +100,7 @@ class Flow {
         refreshToken: tokens.refresh_token ?? kept.refreshToken,
         dpopKey: /^dpop$/i.test(tokens.token_type) ? key : undefined,
         scopes: scopesIn(tokens.scope ?? scope),
+        issuedAt: Date.now(),
         expiresAt: tokens.expires_in ? Date.now() + tokens.expires_in * 1000 : expiryOf(tokens.access_token),
         challenge: this.need.challenge,
         allowed: network.allowed,
@@ -138,9 +139,7 @@ class Flow {
     try {
       return await this.#redeem('Refresh the token', held.client, parameters, held.scopes.join(' '), held);
     } catch (error) {
-      const code = error instanceof StepError ? error.oauthCode : undefined;
-      // After an outage the refresh token may still be good.
-      if (!code || code === 'server_error' || code === 'temporarily_unavailable') throw error;
+      if (!(error instanceof StepError && error.refused)) throw error;
       await store.drop(held);
       if (kind === 'refresh') throw error;
       return undefined;

@@ -24,6 +24,7 @@ export interface Grant {
   /** The private key that the access token is bound to. */
   dpopKey?: JsonWebKey;
   scopes: string[];
+  issuedAt: number;
   expiresAt?: number;
   callbackPort?: number;
   /** What began it, which a refresh starts from again. */

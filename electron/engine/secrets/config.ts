@@ -1,7 +1,7 @@
 import { escapeJson, hasMask, maskName, maskNamesIn, maskOf } from '#shared/secrets/masks';
 import { hideInTarget } from '#shared/secrets/places';
 import type { ServerConfig } from '#shared/servers/config';
-import { fillMasks } from './vault';
+import { fillMasks, type Vault } from './vault';
 
 /** One server's secrets, by the names of the masks in its settings. */
 export type Secrets = Record<string, string>;
@@ -20,6 +20,18 @@ export function splitSecrets(config: ServerConfig, known: Secrets = {}): { confi
   });
   const values = [...secrets].flatMap(([name, value]) => (value === undefined ? [] : [[name, value] as const]));
   return { config: { ...config, target }, secrets: Object.fromEntries(values) };
+}
+
+/** Hands the vault a prepared server's secrets. Those for an authorization server are never filled into a message. */
+export function keepSecrets(vault: Vault, { id, target }: ServerConfig, secrets: Secrets): void {
+  const { keep } = vault.forServer(id);
+  for (const [name, value] of Object.entries(secrets)) keep(name, value);
+  if (target.kind !== 'url' || !target.auth) return;
+  // A secret made of several pieces is also known as a whole.
+  hideInTarget(target, keep);
+  const { clientSecret, idpClientSecret, idToken, privateKey, idTokenCommand } = target.auth;
+  for (const text of [clientSecret, idpClientSecret, idToken, privateKey, idTokenCommand])
+    if (text) vault.withhold(text);
 }
 
 /** Throws a `MissingSecretError` for a mask with no value. */

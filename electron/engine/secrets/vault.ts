@@ -84,6 +84,12 @@ export class Vault {
     }
   }
 
+  /** Those of `secrets` that an MCP server may be sent. */
+  sendable(secrets: Record<string, string>): Record<string, string> {
+    const withheld = new Set(Array.from(this.store.values.values(), (secret) => secret.withheld && secret.value));
+    return Object.fromEntries(Object.entries(secrets).filter(([, value]) => !withheld.has(value)));
+  }
+
   /** Keeps a name from being given to a new secret. */
   reserve(name: string): void {
     if (!this.store.nameUses.has(name)) this.store.nameUses.set(name, 1);

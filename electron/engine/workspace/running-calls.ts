@@ -21,6 +21,7 @@ export class RunningCalls {
     const cancel = new AbortController();
     const masked = (text: unknown) => (typeof text === 'string' ? connection.tape.vault.mask(text) : undefined);
     this.#running.set(state, cancel);
+    connection.auth?.allowAgain();
     try {
       const { row, reply } = await work({
         signal: cancel.signal,

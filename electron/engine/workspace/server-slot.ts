@@ -8,7 +8,7 @@ import { loadSecrets, storeSecrets } from '../library/secret-store';
 import { Connection } from '../protocol/connection';
 import { foreignSession, freshStartNote, isResumable, lastOpened, recordedSession } from '../protocol/resume';
 import { Tape, type Recorder } from '../recording/tape';
-import { splitSecrets, type Secrets } from '../secrets/config';
+import { keepSecrets, splitSecrets, type Secrets } from '../secrets/config';
 import type { Session } from '../sessions/session';
 import { pause } from '../waiting';
 import { awaitReturn } from './await-return';
@@ -122,8 +122,7 @@ export class ServerSlot {
     }
     approve(config);
     this.secrets = prepared.secrets;
-    const vault = this.host.vault.forServer(config.id);
-    for (const [name, value] of Object.entries({ ...prepared.secrets, ...prepared.hidden })) vault.keep(name, value);
+    keepSecrets(this.host.vault, prepared.config, { ...prepared.secrets, ...prepared.hidden });
     await Promise.all([this.host.session.makeWritable(), this.#storeSecrets()]);
     return prepared.config;
   }

@@ -90,7 +90,6 @@ export class Workspace {
     const { connection } = slot;
     const params = connection.tape.vault.fillJson(request.params);
     slot.lastCall = request;
-    connection.auth?.allowAgain();
     return this.calls.run(request.callId, connection, (options) =>
       runCall(connection, request.method, params, options),
     );

@@ -1,0 +1,82 @@
+// A protected server, and a stand-in for the person who signs in to it.
+import { readFileSync } from 'node:fs';
+import { expect } from 'vitest';
+import { EXPORT_FORMATS } from '#shared/api/exports';
+import { maskNamesIn, maskOf } from '#shared/secrets/masks';
+import { newServer } from '#shared/servers/target';
+import { fromRoot, openEngine, serveProgram, until } from './engine';
+
+export const PRESET = { clientId: 'preset', clientSecret: 'preset-secret-1' };
+
+export async function protectedServer(...switches) {
+  const url = await serveProgram(fromRoot('e2e/servers/auth-server.mjs'), ...switches);
+  const control = async (action = 'state', body = '') =>
+    (await fetch(new URL(`/control/${action}`, url), { method: 'POST', body })).json();
+  return { url, control };
+}
+
+/** Starts connecting. `connected` settles once any sign-in has ended. */
+export function begin(target, options = {}) {
+  const engine = openEngine();
+  const { api, workspace } = engine;
+  const config = newServer({ kind: 'url', ...target }, options);
+  const { id } = config;
+  const state = () => workspace.state().servers[0];
+  const prompt = () => until(() => state().auth?.prompt);
+  const call = async (name) =>
+    (await api.call({ callId: crypto.randomUUID(), serverId: id, method: 'tools/call', params: `{"name":"${name}"}` }))
+      .outcome;
+  return {
+    ...engine,
+    id,
+    config,
+    state,
+    prompt,
+    call,
+    connected: api.connect(config),
+    /** Follows the authorization URL, and gives the page that the browser ends on. */
+    browse: async () => (await fetch((await prompt()).url)).text(),
+    steps: () => state().auth.steps.map((step) => `${step.title}: ${step.state}`),
+    failure: () => state().status.failure?.message,
+  };
+}
+
+export async function signIn(target, options) {
+  const client = begin(target, options);
+  await client.browse();
+  await client.connected;
+  expect(client.state().status).toEqual({ state: 'connected' });
+  return client;
+}
+
+export function expectNone(secrets, text) {
+  expect(secrets.length).toBeGreaterThan(0);
+  expect(
+    [...secrets, PRESET.clientSecret].filter(
+      (secret) => text.includes(secret) || text.includes(encodeURIComponent(secret)),
+    ),
+  ).toEqual([]);
+}
+
+/** Nothing that was issued is in the recording, an export or the state, and only access tokens can be filled in. */
+export async function expectNoLeak({ api, workspace, id, state }, server) {
+  const { secrets } = await server.control();
+  const recorded = readFileSync(workspace.recording.file.path, 'utf8');
+  const formats = state().status.state === 'connected' ? Object.keys(EXPORT_FORMATS) : ['har', 'curl'];
+  const exported = await Promise.all(formats.map((format) => api.exportText(format, { query: '' })));
+  expect(recorded).toContain('"purpose":"auth"');
+  expectNone(secrets, [recorded, ...exported, JSON.stringify(state())].join('\n'));
+  const fillable = maskNamesIn(recorded).filter((name) => {
+    try {
+      return workspace.vault.forServer(id).fill(maskOf(name));
+    } catch {
+      return false;
+    }
+  });
+  expect(fillable.filter((name) => !/^(?:access_token|pin)/.test(name))).toEqual([]);
+  const sendable = fillable.map((name) => workspace.vault.reveal(name)).filter((value) => value !== 'node-1');
+  for (const token of sendable)
+    expect(JSON.parse(atob(token.split('.')[1].replaceAll('-', '+').replaceAll('_', '/'))).aud).toBe(
+      state().auth.grant?.resource ?? new URL(server.url).origin,
+    );
+}

@@ -1,0 +1,31 @@
+import { Authorizer } from '../engine/auth/authorizer';
+import { Tape } from '../engine/recording/tape';
+import { Vault } from '../engine/secrets/vault';
+import { reportProblem, warn } from './output';
+import { readyServer } from './ready-server';
+import { openRecording } from './record-file';
+import type { TargetArguments } from './target';
+
+export async function run(args: TargetArguments): Promise<void> {
+  const vault = new Vault();
+  const { config, shown } = await readyServer(args, vault);
+  const { target, options } = config;
+  if (target.kind !== 'url') throw new Error('Only a server at a URL has a sign-in.');
+  const recording = await openRecording(args.options);
+  try {
+    const auth = new Authorizer({
+      tape: new Tape({ recording, vault }, config, { shown }),
+      target,
+      options,
+      holding: (work) => work,
+    });
+    await auth.start(new URL(target.url));
+    if (!auth.state?.grant) warn('No token is stored for this server with these sign-in options.');
+    await auth.signOut();
+    const last = auth.state?.steps.at(-1);
+    if (last?.state === 'failed') reportProblem(`The tokens are forgotten, but could not be revoked. ${last.reason}`);
+    else if (last?.title.startsWith('Revoke')) warn(`The tokens are forgotten. ${last.reason}`);
+  } finally {
+    recording.close();
+  }
+}
