@@ -11,7 +11,7 @@ const { LEVEL_NAMES, specificationUrl } = await load('rule');
 
 const INTRODUCTION = `# Rules
 
-<!-- Generated from shared/rules by \`node scripts/rules-doc.mjs\`. -->
+<!-- Generated from shared/rules by \`npm run docs:rules\`. -->
 
 Wirelens judges what a server sends by the revision in use, in live, reopened and tapped sessions alike. A finding marks
 its row, and the row's details explain it. The count in the status bar opens all findings by rule, where a rule can be

@@ -44,9 +44,9 @@ export function conversation(revision, { over = 'stdio', options = {} } = {}) {
   const line = (direction, said, after = '\n') =>
     tape.record({ type: 'line', direction, ...bytesPayload(bytesOf(said), after) });
 
-  function http(method, said, headers = {}, { url = 'http://localhost/mcp', purpose = undefined } = {}) {
+  function http(method, said, headers = {}, { url = 'http://localhost/mcp', ...more } = {}) {
     const exchange = tape.nextExchange();
-    const record = (type, direction, payload) => tape.record({ type, direction, exchange, purpose, ...payload });
+    const record = (type, direction, payload) => tape.record({ type, direction, exchange, ...more, ...payload });
     const startLine = `${method} ${new URL(url).pathname} HTTP/1.1`;
     record('head', 'out', { url, ...bytesPayload(headOf(startLine, { Host: 'localhost', ...headers })) });
     if (said) record('body', 'out', bytesPayload(bytesOf(said)));

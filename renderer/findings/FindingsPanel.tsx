@@ -1,4 +1,4 @@
-import { Bell, BellOff, X } from 'lucide-react';
+import { Volume2, VolumeX, X } from 'lucide-react';
 import type { ServerFindings } from '#shared/api/findings';
 import { formatCount } from '#shared/format';
 import { filterTerm } from '#shared/log/filter';
@@ -40,7 +40,7 @@ function Group({ group, namesServer }: { group: ServerFindings; namesServer: boo
         <span className={styles.count}>{formatCount(count)}</span>
       </button>
       <IconButton
-        icon={muted ? Bell : BellOff}
+        icon={muted ? Volume2 : VolumeX}
         label={`${muted ? 'Unmute' : 'Mute'} ${rule} for ${server}`}
         disabled={!listed}
         onClick={() => muteRule(serverId, rule, !muted)}

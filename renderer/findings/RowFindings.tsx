@@ -1,4 +1,4 @@
-import { BellOff } from 'lucide-react';
+import { VolumeX } from 'lucide-react';
 import type { Row } from '#shared/log/rows';
 import { ruleById } from '#shared/rules/index';
 import { specificationUrl, type Finding } from '#shared/rules/rule';
@@ -21,7 +21,7 @@ function Explanation({ finding: { rule: id, level, message }, row }: { finding: 
         <h3>{rule?.title ?? id}</h3>
         {listed && (
           <IconButton
-            icon={BellOff}
+            icon={VolumeX}
             label={`Mute ${id} for ${row.server}`}
             onClick={() => muteRule(row.serverId, id, true)}
           />
