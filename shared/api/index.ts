@@ -2,6 +2,7 @@
 import type { ActiveCall, CallsApi } from './calls';
 import type { SessionsApi, SessionState } from './sessions';
 import type { LibraryApi } from './library';
+import type { DiagramApi } from './diagram';
 import type { StatsApi } from './stats';
 import type { AuthApi } from './auth';
 import type { TimingApi } from './timing';
@@ -32,6 +33,7 @@ export type EngineApi = ServersApi &
   ProtocolApi &
   SessionsApi &
   LibraryApi &
+  DiagramApi &
   StatsApi &
   AuthApi &
   TimingApi &

@@ -3,6 +3,7 @@ import { rpcOptions, type EngineApi, type EngineEvents } from '#shared/api/index
 import type { App } from '../workspace/app';
 import { callsApi } from './calls';
 import { libraryApi } from './library';
+import { diagramApi } from './diagram';
 import { statsApi } from './stats';
 import { authApi } from './auth';
 import { timingApi } from './timing';
@@ -31,6 +32,7 @@ export function createApi(app: App, view: LogView): EngineApi {
     ...callsApi(workspace),
     ...protocolApi(workspace),
     ...sessionsApi(app),
+    ...diagramApi(view),
     ...statsApi(view),
     ...authApi(view),
     ...timingApi(workspace),
