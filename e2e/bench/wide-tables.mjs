@@ -14,11 +14,13 @@ import { atMost } from './targets.mjs';
 
 /** Ten times the work, and a fifth more for noise. */
 const LINEAR = atMost(12);
-const HUGE_LIMIT_MS = 600_000;
+/** A probe's limit also covers making its input. */
+const LIMIT_MS = 200_000;
+const HUGE_LIMIT_MS = 900_000;
 
 /** `figures` maps the name of each figure of the probe to its row's name and work, in which # is the size. */
-function growth(probeFor, size, figures, limitMs) {
-  const [large, small] = [10 * size, size].map((each) => ({ limitMs, ...probeFor(each) }));
+function growth(probeFor, size, figures, limitMs = LIMIT_MS) {
+  const [large, small] = [10 * size, size].map((each) => ({ ...probeFor(each), limitMs }));
   return Object.entries(figures).map(([figure, [name, work]]) => [
     name,
     work.replace('#', size.toLocaleString('en-US')),

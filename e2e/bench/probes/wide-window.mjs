@@ -72,7 +72,6 @@ const listed = (count) => `${LOG_COUNT}[starts-with(., "${count.toLocaleString('
 
 /** The servers are added one by one, and after a restart one click connects them all. */
 export const manyConnections = (count) => ({
-  limitMs: 180_000,
   async run(bench) {
     const origin = await serveVaried(bench.scope);
     const before = await launchWirelens(bench);
