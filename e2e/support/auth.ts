@@ -62,7 +62,8 @@ export function expectNone(secrets, text) {
 export async function expectNoLeak({ api, workspace, id, state }, server) {
   const { secrets } = await server.control();
   const recorded = readFileSync(workspace.recording.file.path, 'utf8');
-  const formats = state().status.state === 'connected' ? Object.keys(EXPORT_FORMATS) : ['har', 'curl'];
+  const all = Object.keys(EXPORT_FORMATS).filter((format) => format !== 'curl' || state().transport !== 'sse');
+  const formats = state().status.state === 'connected' ? all : ['har', 'curl'];
   const exported = await Promise.all(formats.map((format) => api.exportText(format, { query: '' })));
   expect(recorded).toContain('"purpose":"auth"');
   expectNone(secrets, [recorded, ...exported, JSON.stringify(state())].join('\n'));

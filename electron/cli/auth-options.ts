@@ -55,10 +55,13 @@ export function typedAuth(options: AuthOptions): AuthSettings {
 }
 
 /** A variable fills only a gap that the chosen way has, so one left over from another job goes nowhere. */
-export function authFrom(saved: AuthSettings | undefined, options: AuthOptions): AuthSettings | undefined {
+export function authFrom(
+  saved: AuthSettings | undefined,
+  options: AuthOptions & { server?: string },
+): AuthSettings | undefined {
   const { env } = process;
   const auth = { ...defined(saved ?? {}), ...typedAuth(options) };
-  if (env.WIRELENS_TOKEN && Object.keys(auth).length === 0) auth.method = 'bearer';
+  if (env.WIRELENS_TOKEN && options.server === undefined && Object.keys(auth).length === 0) auth.method = 'bearer';
   const { method } = auth;
   const fromEnvironment = defined({
     token: method === 'bearer' ? env.WIRELENS_TOKEN : undefined,

@@ -117,7 +117,8 @@ export class Authorizer implements Credentials {
 
   /** Requests that are refused together share one renewal. */
   async #renew(store: GrantStore, need: Need): Promise<void> {
-    while (this.#running) await this.#running.catch(() => {});
+    // A step-up that the person turned down is not put to them again for the next request in line.
+    while (this.#running) await (need.kind === 'scope' ? this.#running : this.#running.catch(() => {}));
     if (this.#closed || (this.#grant && this.#grant.accessToken !== need.old?.accessToken)) return;
     if (this.#stopped instanceof Error) throw this.#stopped;
     if (this.#stopped) return;

@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { describe, expect, test } from 'vitest';
 import { begin, expectNoLeak, PRESET, protectedServer, signIn } from '../../../e2e/support/auth';
-import { listen, serveHttp } from '../../../e2e/support/engine';
+import { listen, serveHttp, until } from '../../../e2e/support/engine';
 import { httpRequest } from '../../../e2e/support/processes';
 
 describe('signing in', () => {
@@ -28,6 +28,7 @@ describe('signing in', () => {
       clientId: 'client-1',
       claims: expect.stringContaining('"sub":"user-1"'),
     });
+    expect(client.api.findingGroups().filter(({ rule }) => /auth|id/.test(rule))).toEqual([]);
     expect((await server.control()).foreignHeaders).toEqual([]);
     await expectNoLeak(client, server);
   });
@@ -42,6 +43,7 @@ describe('signing in', () => {
   ])('with %s', async (_name, auth, clientId) => {
     const server = await protectedServer('cimd');
     const client = await signIn({ url: server.url, auth: { ...auth, scope: 'read write' } });
+    await client.api.refreshAuth(client.id);
     expect(await server.control()).toMatchObject({
       registrations: 0,
       authorizations: [{ client_id: clientId, scope: 'read write' }],
@@ -222,6 +224,18 @@ describe('once signed in', () => {
       authorizations: [{ scope: 'read' }, { scope: 'read write' }],
     });
     await expectNoLeak(client, server);
+  });
+
+  test('a step-up that is denied fails all the calls that waited for it', async () => {
+    const server = await protectedServer();
+    const client = await signIn({ url: server.url });
+    await server.control('set?deny');
+    const calls = Promise.all([client.call('write'), client.call('write')]);
+    await until(() => client.rows().filter(({ httpStatus }) => httpStatus === 403).length === 2);
+    await client.browse();
+    expect(await calls).toMatchObject([{ type: 'no-answer' }, { type: 'no-answer' }]);
+    expect((await server.control()).authorizations).toHaveLength(2);
+    expect((await client.call('whoami')).type).toBe('result');
   });
 
   test('a new authorization server gets a new registration, and no old credential', async () => {

@@ -1,6 +1,7 @@
 // Gets and revokes tokens. This file and those it imports use the SDK, which is slow to load, so it is imported late.
 import type { AuthSettings } from '#shared/servers/config';
 import { asString, dig } from '#shared/json/value';
+import { FailureError } from '../failure';
 import { identityAssertion, suppliedToken } from './assertions';
 import { StepError, type Attempt } from './attempt';
 import { obtainCode, withCallback } from './browser';
@@ -26,6 +27,9 @@ const JWT_BEARER = 'urn:ietf:params:oauth:grant-type:jwt-bearer';
 
 /** The last refresh for each server. A refresh token may be good once only, and several connections share it. */
 const refreshes = new Map<string, Promise<unknown>>();
+
+const clientOf = ({ client }: Grant, settings: AuthSettings): Client =>
+  settings.clientId ? presetClient(settings) : client;
 
 function missingSetting(settings: AuthSettings): string | undefined {
   const {
@@ -91,11 +95,14 @@ class Flow {
     const request = async (): Promise<Grant> => {
       const key = kept.dpopKey ?? (this.#wantsDpop() ? newDpopKey() : undefined);
       const tokens = await new TokenEndpoint(network, metadata, client, settings).request(parameters, resource, key);
+      if (!/^[!-~]+$/.test(tokens.access_token))
+        throw new FailureError({ message: 'The access token is empty, or has characters that a header cannot carry.' });
       const grant: Grant = {
         ...kept,
         issuer: metadata.issuer,
         resource,
-        client,
+        // A secret from the settings may come from a variable, and is not written down with the token.
+        client: settings.clientId ? { client_id: client.client_id } : client,
         accessToken: tokens.access_token,
         refreshToken: tokens.refresh_token ?? kept.refreshToken,
         dpopKey: /^dpop$/i.test(tokens.token_type) ? key : undefined,
@@ -137,7 +144,7 @@ class Flow {
     if (kind === 'scope' || !held.refreshToken || (settings.method ?? 'oauth') !== 'oauth') return undefined;
     const parameters = new URLSearchParams({ grant_type: 'refresh_token', refresh_token: held.refreshToken });
     try {
-      return await this.#redeem('Refresh the token', held.client, parameters, held.scopes.join(' '), held);
+      return await this.#redeem('Refresh the token', clientOf(held, settings), parameters, held.scopes.join(' '), held);
     } catch (error) {
       if (!(error instanceof StepError && error.refused)) throw error;
       await store.drop(held);
@@ -231,7 +238,7 @@ export async function revokeGrant(attempt: Attempt, grant: Grant): Promise<void>
   const network = new AuthNetwork(attempt, grant.challenge.fromPublic, grant.allowed);
   const { metadata } = await discover(attempt, network, grant.challenge);
   const url = metadata.issuer === grant.issuer ? asString(dig(metadata, 'revocation_endpoint')) : undefined;
-  const endpoint = new TokenEndpoint(network, metadata, grant.client, attempt.host.settings);
+  const endpoint = new TokenEndpoint(network, metadata, clientOf(grant, attempt.host.settings), attempt.host.settings);
   const revoke = async () => {
     if (url && grant.refreshToken) await endpoint.revoke(url, grant.refreshToken, 'refresh_token');
     if (url) await endpoint.revoke(url, grant.accessToken, 'access_token');
