@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { compareContracts, summarize } from '#shared/contract/compare';
 import { contractOf, contractText, parseContract } from '#shared/contract/file';
 import { errorMessage, plural } from '#shared/format';
-import { itemsAt } from '#shared/json/spans';
+import { itemsAt, textAt } from '#shared/json/spans';
 import { writeProjectFile } from '../engine/project-file';
 import { readTextFile } from '../engine/library/text-file';
 import { reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem, warn } from './output';
+import { expectApartFromRecording, holdsData } from './report-file';
 import type { TargetArguments } from './target';
 
 export interface ContractOptions {
@@ -14,8 +15,25 @@ export interface ContractOptions {
   failOn: 'any' | 'breaking';
 }
 
+/** A list of named things, such as saved servers, parses as a contract too. Tools have an input schema. */
+function expectContract(file: string): void {
+  try {
+    const text = holdsData(file) ? readTextFile(file).trim() : '';
+    const tools = text ? [...parseContract(text, file).values()] : [];
+    if (tools.length > 0 && !tools.some((tool) => textAt(tool, 'inputSchema')))
+      throw new Error('Nothing in it has an "inputSchema".');
+  } catch (error) {
+    throw new Error(
+      `--update replaces only a contract, so ${file} was left alone. Name another file, or delete this one first.\n${errorMessage(error)}`,
+      { cause: error },
+    );
+  }
+}
+
 export async function run(file: string, target: TargetArguments, { update, failOn }: ContractOptions): Promise<void> {
   if (!update && !existsSync(file)) throw new Error(`${file} does not exist. Add --update to write it.`);
+  expectApartFromRecording(file, target.options);
+  if (update) expectContract(file);
   const saved = update ? undefined : parseContract(readTextFile(file), file);
   await withConnection(target, async (connection) => {
     const { pages, problem } = await connection.list('tools');

@@ -9,4 +9,6 @@ export async function run(file: string, options: { format: ExportFormat; filter?
   const shareable = new ShareableRecording(recording);
   const format = FORMATS[options.format];
   await printAll(format.write(shareable, selectRows(format, shareable, [...filtered])));
+  // Or the checks for findings would go on through the whole file, with nobody to see them.
+  recording.close();
 }

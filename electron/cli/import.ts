@@ -1,3 +1,4 @@
+import { importWarning } from '#shared/import/warnings';
 import { describeTarget } from '#shared/servers/describe';
 import { importServers, readSource } from '../engine/library/importing';
 import { EXIT_FAILURE, oneLine, print, printAll, reportProblem, warn } from './output';
@@ -19,6 +20,10 @@ export async function run(file: string, { dryRun, json }: { dryRun?: boolean; js
       ),
     );
     for (const { name, reason } of skipped) warn(oneLine(`Skipped ${name}. ${reason}`));
+  }
+  for (const { config } of items) {
+    const warning = importWarning(config);
+    if (warning) warn(oneLine(`${config.name}: ${warning}`));
   }
   if (items.length === 0) reportProblem(`No server in ${file} could be imported.`, EXIT_FAILURE);
 }

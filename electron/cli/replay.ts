@@ -1,14 +1,20 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { constants } from 'node:os';
+import { basename } from 'node:path';
 import type { VerdictState } from '#shared/api/replay';
 import { clip, errorMessage, formatCount, plural } from '#shared/format';
 import { junitReport, type TestCase } from '#shared/junit';
 import { FailureError } from '../engine/failure';
-import { describeFileError } from '../engine/files';
 import { Player, replayFailure } from '../engine/fixtures/player';
 import { Replay } from '../engine/fixtures/replay';
-import { withConnection } from './one-shot';
+import { isResumable, lastOpened, recordedSession } from '../engine/protocol/resume';
+import { Tape } from '../engine/recording/tape';
+import { sessionIdHider } from '../engine/secrets/session-ids';
+import { Vault } from '../engine/secrets/vault';
+import { onStopSignal } from '../launch/signals';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, reportProblem } from './output';
+import { readyServer } from './ready-server';
+import { openRecording } from './record-file';
+import { expectReportFile, writeReportFile } from './report-file';
 import type { TargetArguments } from './target';
 
 export interface ReplayOptions {
@@ -70,14 +76,7 @@ function testCase(replay: Replay, index: number): TestCase {
   return { name: `${index + 1} ${label}`, seconds, problem: type && { type, message, details: lines.join('\n') } };
 }
 
-function writeReport(path: string, suite: string, cases: TestCase[]): void {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, junitReport(suite, cases));
-  } catch (error) {
-    throw new Error(describeFileError(error, path), { cause: error });
-  }
-}
+const errorCase = (message: string): TestCase => ({ name: 'replay', problem: { type: 'error', message } });
 
 async function play(replay: Replay, target: TargetArguments): Promise<void> {
   const { revision } = replay.fixture;
@@ -91,47 +90,72 @@ async function play(replay: Replay, target: TargetArguments): Promise<void> {
     const lines = explanation(replay, index).map((line) => `    ${line}`);
     return print([`${MARKS[state]} ${index + 1} ${oneLine(label)}`, ...lines].join('\n'));
   };
-  let player: Player;
-  await withConnection(
-    target,
-    () => replay.run(player, new AbortController().signal, report),
-    (config, tape) => (player = new Player(replay.fixture, config, tape)).connection,
+  const vault = new Vault();
+  const { config, shown } = await readyServer(target, vault);
+  // Nobody is there to answer a question that the fixture does not.
+  const { capabilities, roots } = config.options;
+  config.options.capabilities = capabilities.filter(
+    (name) => name === 'tasks' || (name === 'roots' && roots.length > 0),
   );
+  const recording = await openRecording(target.options);
+  // A replay shows no findings, and their schema checks would take a quarter of its time.
+  recording.findings.backlog.blocker = () => new Promise(() => {});
+  const recorder = { recording, vault, hideSessionId: recording.file && sessionIdHider(vault) };
+  try {
+    const earlier = lastOpened(recording, config.id) ?? lastOpened(recording);
+    let resumed = config.target.kind === 'url' && isResumable(earlier) ? earlier : undefined;
+    const session = resumed && recordedSession(recording, resumed);
+    const named = { ...shown, id: earlier?.server.id ?? shown.id };
+    const player = new Player(
+      replay.fixture,
+      config,
+      () => new Tape(recorder, config, { shown: named, resumes: resumed?.number }),
+    );
+    // Only the first connection carries on a session.
+    resumed = undefined;
+    onStopSignal(
+      (signal) =>
+        void player.close({ endSession: !recording.file }).finally(() => process.exit(128 + constants.signals[signal])),
+    );
+    await player
+      .open(session)
+      .then(() => replay.run(player, new AbortController().signal, report))
+      .finally(() => player.close({ endSession: !recording.file }));
+  } finally {
+    recording.close();
+    if (recording.file?.writeError) reportProblem(recording.file.writeError, EXIT_FAILURE);
+  }
 }
 
 export async function run(file: string, target: TargetArguments, { update, junit }: ReplayOptions): Promise<void> {
-  if (junit && resolve(junit) === resolve(file))
-    throw new Error('The report would overwrite the fixture. Give --junit another file.');
+  if (junit) expectReportFile(junit, target.options);
   const suite = basename(file);
   let replay: Replay;
   try {
-    await play((replay = new Replay(file)), target);
+    await play((replay = new Replay(file, { toBeFilled: update })), target);
   } catch (error) {
     // CI must not read an earlier run's report as this one's.
-    if (junit)
-      writeReport(junit, suite, [{ name: 'replay', problem: { type: 'error', message: errorMessage(error) } }]);
+    if (junit) writeReportFile(junit, junitReport(suite, [errorCase(errorMessage(error))]));
     throw new FailureError(replayFailure(error));
   }
   const indexes = [...replay.fixture.exchanges.keys()];
   const count = (state: string) => indexes.filter((index) => replay.stateOf(index) === state).length;
+  const { emptiness } = replay;
   if (update && !count('failed')) {
     for (const index of indexes) replay.accept(index);
     if (replay.unsaved) replay.save(file);
   }
-  if (junit)
-    writeReport(
-      junit,
-      suite,
-      indexes.map((index) => testCase(replay, index)),
-    );
+  if (junit) {
+    const cases = indexes.map((index) => testCase(replay, index));
+    writeReportFile(junit, junitReport(suite, emptiness ? [...cases, errorCase(emptiness)] : cases));
+  }
   const tally = Object.entries(WORDS).flatMap(([state, word]) =>
     count(state) ? [`${formatCount(count(state))} ${word}`] : [],
   );
   await print(`\n${plural(indexes.length, 'exchange')}: ${tally.join(', ')}`);
   if (count('failed'))
     reportProblem(`A request got no answer${update ? `, so ${file} is unchanged` : ''}.`, EXIT_FAILURE);
-  else if (count('skipped') === indexes.length)
-    reportProblem('Every exchange was skipped, so nothing was checked.', EXIT_FAILURE);
+  else if (emptiness) reportProblem(emptiness, EXIT_FAILURE);
   else if (count('differs'))
     reportProblem(
       'The answers differ. If the new ones are right, add --update. For a time or a generated id, add a rule to the fixture.',

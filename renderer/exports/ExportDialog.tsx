@@ -1,5 +1,5 @@
-import { Check, Copy, Download } from 'lucide-react';
-import { useState } from 'react';
+import { Check, Copy, Download, Square } from 'lucide-react';
+import { useEffect, useState } from 'react';
 import { EXPORT_FORMATS, type ExportFormat } from '#shared/api/exports';
 import { errorMessage, plural } from '#shared/format';
 import { engine, useEngineQuery, useLogState } from '../engine';
@@ -27,6 +27,22 @@ function ExtentChoice({ extent }: { extent: Extent }) {
   );
 }
 
+const PROGRESS_MS = 200;
+
+/** How far the file has come. It is absent for the first moment, so that a quick export shows nothing. */
+function useProgress(busy: boolean): number | undefined {
+  const [progress, setProgress] = useState<number>();
+  useEffect(() => {
+    if (!busy) return;
+    const timer = setInterval(() => void engine.exportProgress().then(setProgress, () => {}), PROGRESS_MS);
+    return () => {
+      clearInterval(timer);
+      setProgress(undefined);
+    };
+  }, [busy]);
+  return busy ? (progress ?? undefined) : undefined;
+}
+
 export default function ExportDialog({ extent }: { extent: Extent }) {
   const format = useExport((state) => state.format);
   const { fileName, purpose } = EXPORT_FORMATS[format];
@@ -34,6 +50,7 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
   const { data, error, loading } = useEngineQuery(() => engine.previewExport(format, scope), [format, scope]);
   const [busy, setBusy] = useState(false);
   const [last, setLast] = useState<{ of: string; problem?: string }>();
+  const progress = useProgress(busy);
   const choice = `${format} ${extent}`;
   const outcome = last?.of === choice ? last : undefined;
   const copied = outcome && !outcome.problem;
@@ -61,7 +78,10 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
   return (
     <Dialog
       title="Export"
-      onClose={closeExport}
+      onClose={() => {
+        if (busy) void engine.cancelExport();
+        closeExport();
+      }}
       onSubmit={() => ready && attempt(save)}
       footer={
         <>
@@ -69,6 +89,14 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
             {data && !loading && `${plural(data.count, 'request')}. Secrets and session ids are left out.`}
             {data?.truncated && <Badge>The preview shows only the start</Badge>}
           </p>
+          {progress !== undefined && (
+            <>
+              <progress aria-label="Progress of the export" value={progress} />
+              <Button icon={Square} onClick={() => void engine.cancelExport()}>
+                Cancel
+              </Button>
+            </>
+          )}
           <Button icon={copied ? Check : Copy} disabled={!ready} onClick={() => attempt(copy)}>
             {copied ? 'Copied' : 'Copy'}
           </Button>

@@ -125,7 +125,7 @@ export default function ReplayDialog() {
           </div>
         )}
         {error && <Notice title="The file was not opened" failure={{ message: error }} />}
-        {state?.failure && <Notice title="The replay did not run" failure={state.failure} />}
+        {state?.failure && <Notice title="Nothing was checked" failure={state.failure} />}
         {state && verdict ? (
           <div className={styles.columns}>
             <VerdictList verdicts={verdicts} total={state.total} selected={verdict.index} />

@@ -27,6 +27,7 @@ function* joined(lines: Iterable<string>, length: number): Generator<string> {
 }
 
 export function exportsApi(view: LogView): ExportApi {
+  let saving: { stop: AbortController; progress: () => number } | undefined;
   const shareable = () => new ShareableRecording(view.workspace.recording, view.workspace.vault);
 
   async function prepare(name: ExportFormat, scope: RowScope) {
@@ -66,18 +67,32 @@ export function exportsApi(view: LogView): ExportApi {
       return forClipboard([curlCommands(recording, selected)]).trimEnd();
     },
     async exportToFile(name, scope, path) {
-      const { recording, format, selected } = await prepare(name, scope);
+      const job = (saving = { stop: new AbortController(), progress: (): number => 0 });
+      const { signal } = job.stop;
       const partial = `${path}.${process.pid}.tmp`;
       try {
+        const { recording, format, selected } = await prepare(name, scope);
+        const { message, requestHead } = recording.index.rows;
+        const [first = 0, last = 0] = [selected[0], selected.at(-1)].map(
+          (row = 0) => requestHead.get(row) || message.get(row),
+        );
+        recording.reached = first;
+        job.progress = () => Math.min(1, Math.max(0, recording.reached - first) / (last - first + 1));
         await writeFile(partial, joined(format.write(recording, selected), WRITE_CHARS), {
           mode: name === 'curl' ? 0o777 : 0o666,
+          signal,
         });
         await rename(partial, path);
       } catch (error) {
         await rm(partial, { force: true });
+        if (signal.aborted) throw new Error('The export was cancelled, and nothing was saved.', { cause: error });
         throw errorCode(error) ? new Error(describeFileError(error, path), { cause: error }) : error;
+      } finally {
+        if (saving === job) saving = undefined;
       }
     },
+    exportProgress: () => saving?.progress(),
+    cancelExport: () => saving?.stop.abort(),
     redact: (text) => shareable().redact(text),
   };
 }

@@ -23,22 +23,20 @@ async function replayOn(workspace: Workspace, serverId: string, replay: Replay, 
   if (signal.aborted) return;
   const { config, closing } = slot.connection;
   const shown = { ...slot.config, id: `${serverId}-replay`, name: `${slot.config.name}-replay` };
-  const player = new Player(
-    replay.fixture,
-    config,
-    new Tape(workspace, config, { shown }),
-    workspace.vault.sendable(slot.secrets),
-  );
-  const { connection } = player;
+  const newTape = () => new Tape(workspace, config, { shown });
+  const player = new Player(replay.fixture, config, newTape, workspace.vault.sendable(slot.secrets));
   const stopped = AbortSignal.any([signal, closing]);
-  const close = () => connection.close({ endSession: true });
-  stopped.addEventListener('abort', () => void close(), { signal: connection.closing });
+  const close = () => void player.close();
+  stopped.addEventListener('abort', close);
   try {
-    await connection.open();
+    await player.open();
     await replay.run(player, stopped);
   } finally {
-    await close();
+    stopped.removeEventListener('abort', close);
+    await player.close();
   }
+  const { emptiness } = replay;
+  if (emptiness) throw new Error(emptiness);
 }
 
 function overview(replay: Replay): Pick<ReplayState, 'counts' | 'verdicts' | 'total'> {
@@ -63,7 +61,7 @@ export function replayApi({ workspace }: LogView): ReplayApi {
   };
   return {
     openFixture(path) {
-      current = new Replay(path, basename(path));
+      current = new Replay(path, { name: basename(path) });
       running?.abort();
       running = failure = undefined;
     },

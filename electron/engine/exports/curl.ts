@@ -7,16 +7,19 @@ import type { Recording } from '../recording/recording';
 import { decodedText } from '../recording/records';
 import { messageOf, responseOf, trafficAt } from '../views/payloads';
 import { callRows, groupCalls, obstacleTo, titleOf, UNCOMPARED, type Call } from './calls';
+import { CookieOrigins } from './cookies';
 import { Environment, type Parts } from './environment';
 import type { Format } from './format';
 import { isSessionMask, type ShareableRecording } from './shareable';
 import { filtersOf, SHELL_FILTERS, shellWord, type ShellFilter } from './shell';
 
-const SET_BY_CURL = /^(?:host|content-length|connection|transfer-encoding|accept-encoding|user-agent)$/i;
+const SET_BY_CURL = /^(?:host|content-length|connection|transfer-encoding|accept-encoding|user-agent|cookie)$/i;
 const INITIALIZED = '{"jsonrpc":"2.0","method":"notifications/initialized"}';
 const SESSION_FROM_HEAD = String.raw`tr -d '\r' | awk 'tolower($1) == "mcp-session-id:" { print $2; exit }'`;
 /** What a server mints in a result, with the parameter that echoes it. */
 const MINTED = { requestState: 'requestState', nextCursor: 'cursor' };
+
+const JAR = '--cookie "$jar" --cookie-jar "$jar"';
 
 const PREAMBLE = String.raw`#!/bin/sh
 # Repeats recorded MCP requests, and fails if a status or an answer differs.
@@ -24,7 +27,8 @@ const PREAMBLE = String.raw`#!/bin/sh
 set -eu
 
 head=$(mktemp)
-trap 'rm -f "$head"' EXIT
+jar=$(mktemp)
+trap 'rm -f "$head" "$jar"' EXIT
 
 fail() { printf '%s\n' "$@" >&2; exit 1; }
 
@@ -32,7 +36,7 @@ fail() { printf '%s\n' "$@" >&2; exit 1; }
 post() {
   status=$1 body=$2
   shift 2
-  answer=$(printf '%s' "$body" | curl --silent --show-error --globoff --max-time 600 --dump-header "$head" --data-binary @- "$@")
+  answer=$(printf '%s' "$body" | curl --silent --show-error --globoff --max-time 600 --dump-header "$head" ${JAR} --data-binary @- "$@")
   [ -z "$answer" ] || printf '%s\n' "$answer"
   got=$(awk '/^HTTP\// { status = $2 } END { print status + 0 }' "$head")
   [ "$got" = "$status" ] || fail "Expected HTTP $status, but got $got."
@@ -54,7 +58,11 @@ class Requests {
   readonly filters = new Set<ShellFilter>();
   readonly environment = new Environment();
 
-  constructor(readonly recording: Recording) {}
+  readonly cookies: CookieOrigins;
+
+  constructor(readonly recording: Recording) {
+    this.cookies = new CookieOrigins(recording);
+  }
 
   parts(text: string): Parts {
     return this.environment
@@ -78,9 +86,15 @@ class Requests {
   /** The URL and the header options of a row's request. */
   of(row: number): { url: string; headers: string[] } {
     const head = trafficAt(this.recording, this.recording.index.rows.requestHead.get(row));
-    const headers = parseHead(head ? decodedText(head) : '')
-      .headers.filter(([name]) => !SET_BY_CURL.test(name))
+    const sent = parseHead(head ? decodedText(head) : '').headers;
+    const headers = sent
+      .filter(([name]) => !SET_BY_CURL.test(name))
       .map(([name, value]) => `-H ${this.word(this.parts(value ? `${name}: ${value}` : `${name};`))}`);
+    const cookies = this.cookies.configured(row, sent).join('; ');
+    // curl joins these to the jar's, but takes a value with no "=" for the name of a file.
+    const named = cookies.includes('=');
+    if (cookies)
+      headers.push(`${named ? '--cookie' : '-H'} ${this.word(this.parts(named ? cookies : `Cookie: ${cookies}`))}`);
     return { url: this.word(this.parts(head?.url ?? '')), headers };
   }
 
@@ -165,8 +179,8 @@ export const curl: Format = {
     yield PREAMBLE;
     for (const { conversation, calls } of groupCalls(recording, selected)) {
       const { url } = script.of(calls[0]?.row ?? 0);
-      const variable = script.environment.urlVariable(conversation.server);
-      yield `  url=${url}\n  url=\${${variable}:-$url}`;
+      const variable = script.environment.urlVariable(conversation);
+      yield `  url=${url}\n  url=\${${variable}:-$url}\n  : >"$jar"`;
       const opening = script.opening(conversation);
       const { headers } = script.of(opening?.row ?? 0);
       if (opening) {
@@ -174,11 +188,14 @@ export const curl: Format = {
         if (opening.stateful) yield `  session=$(<"$head" ${SESSION_FROM_HEAD})`;
         yield script.post(202, script.body(INITIALIZED), [...headers, ...opening.added]);
       }
+      const { openingRow } = conversation;
+      if (!opening && !calls.some(({ row }) => row === openingRow) && script.cookies.setBy(openingRow).length > 0)
+        yield* script.round(openingRow);
       for (const call of calls) if (call.row !== opening?.row) yield* script.call(call);
       if (opening?.stateful)
         yield continued(
           [
-            '\n  curl --silent --globoff --output /dev/null --request DELETE',
+            '\n  curl --silent --globoff --output /dev/null --request DELETE --cookie "$jar"',
             ...headers,
             ...opening.added,
             '--url "$url"',
@@ -207,11 +224,22 @@ export function curlCommands(recording: ShareableRecording, selected: number[]):
     );
   };
   const commands = groupCalls(recording, selected).flatMap(({ conversation, calls }) => {
+    const { openingRow } = conversation;
     const opening = requests.opening(conversation);
-    const own = calls.map(({ row }) => command(row));
-    if (!opening?.stateful || calls.every(({ row }) => row === opening.row)) return own;
-    const opened = command(opening.row, ['--silent --show-error --output /dev/null --dump-header -']);
-    return [`session=$(${opened} | ${SESSION_FROM_HEAD})`, command(opening.row, opening.added, INITIALIZED), ...own];
+    const usesJar = [openingRow, ...calls.map(({ row }) => row)].some((row) => requests.cookies.setBy(row).length > 0);
+    const [setup, jar] = usesJar ? [['jar=$(mktemp)'], [JAR]] : [[], []];
+    const own = calls.map(({ row }) => command(row, jar));
+    if (!openingRow || !(opening?.stateful || usesJar) || calls.every(({ row }) => row === openingRow))
+      return [...setup, ...own];
+    const quiet = [...jar, '--silent --show-error --output /dev/null'];
+    if (!opening?.stateful) return [...setup, command(openingRow, quiet), ...own];
+    const opened = command(openingRow, [...quiet, '--dump-header -']);
+    return [
+      ...setup,
+      `session=$(${opened} | ${SESSION_FROM_HEAD})`,
+      command(openingRow, [...jar, ...opening.added], INITIALIZED),
+      ...own,
+    ];
   });
   return [...filterFunctions(requests), ...commands].join('\n');
 }

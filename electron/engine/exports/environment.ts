@@ -1,6 +1,7 @@
 import { hasMask, replaceMasks, type MaskEncoding } from '#shared/secrets/masks';
 import type { ServerConfig } from '#shared/servers/config';
 import { isOwnText, readToken, TOKEN, type Place } from '#shared/servers/variables';
+import type { Conversation } from '../log/conversation';
 
 export interface Reference {
   variable: string;
@@ -30,9 +31,9 @@ export class Environment {
     return name;
   }
 
-  /** The variable that points the file at another address for this server. */
-  urlVariable({ target }: ServerConfig): string {
-    return this.#nameFor(`url ${target.kind === 'url' ? target.url : JSON.stringify(target)}`, 'url');
+  /** The variable that points the file at another address. A server inside Wirelens was a new one on each connection. */
+  urlVariable({ server: { target }, number }: Conversation): string {
+    return this.#nameFor(`url ${target.kind === 'url' ? target.url : number}`, 'url');
   }
 
   parts(text: string): Parts {

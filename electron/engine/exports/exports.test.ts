@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from 'node:child_process';
-import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Validator } from '@cfworker/json-schema';
 import harSchemas from 'har-schema';
@@ -293,4 +293,44 @@ test('the command line prints what the window saves, and refuses an empty export
     stdout: '',
     stderr: expect.stringContaining('nothing to export'),
   });
+});
+
+test.each([ALL, CALLS])('curl takes cookies from the live server, and keeps a configured one: %j', async (scope) => {
+  let sid;
+  const url = await serveHttp((request, response, body) => {
+    const { id, method } = JSON.parse(body || '{}');
+    if (method === 'initialize') response.setHeader('set-cookie', `sid=${(sid = crypto.randomUUID())}; Path=/`);
+    else if (request.headers.cookie?.split('; ').sort().join() !== `own=mine-12345,sid=${sid}`)
+      return response.writeHead(403).end();
+    const result = method === 'initialize' ? { protocolVersion: LEGACY, capabilities: {} } : { content: [] };
+    response.writeHead(id ? 200 : 202, { 'content-type': 'application/json' });
+    response.end(id && JSON.stringify({ jsonrpc: '2.0', id, result }));
+  });
+  const { api, connect } = openEngine();
+  await (await connect(at(url, [{ name: 'Cookie', value: 'own=mine-12345' }]), { protocol: LEGACY })).call('any');
+  for (const text of [await api.exportText('curl', scope), await api.curlCommands(scope)]) {
+    const [variable] = /MCP_(?:OWN|COOKIE)/.exec(text);
+    const value = variable === 'MCP_OWN' ? 'mine-12345' : 'own=mine-12345';
+    expect(await expectToPass('curl', text, { [variable]: value })).toContain('"content":[]');
+  }
+});
+
+test('an exported test begins anew where the server did', { timeout: 90_000 }, async () => {
+  const file = join(scratch(), 'twice.wirelens');
+  for (const option of ['--record', '--resume'])
+    await wirelens(['call', 'add_task', '{"title":"a"}', 'demo', option, file]);
+  const { stdout } = await wirelens(['export', file, '--format', 'vitest']);
+  expect(await expectToPass('vitest', stdout, { MCP_URL: await demo(), MCP_URL_2: await demo() })).toContain(
+    '2 passed',
+  );
+});
+
+test('a cancelled export leaves no file', async () => {
+  const { api } = await recordEcho('{}');
+  const folder = scratch();
+  const saving = api.exportToFile('fixture', ALL, join(folder, 'fixture.json'));
+  expect(api.exportProgress()).toBe(0);
+  api.cancelExport();
+  await expect(saving).rejects.toThrow('cancelled');
+  expect([readdirSync(folder), api.exportProgress()]).toEqual([[], undefined]);
 });

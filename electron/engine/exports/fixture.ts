@@ -1,4 +1,4 @@
-import { writeFixture } from '#shared/fixtures/write';
+import { fixtureLines } from '#shared/fixtures/write';
 import { callsOf } from '../fixtures/calls';
 import { fixtureOf } from '../fixtures/from-recording';
 import type { Format } from './format';
@@ -6,5 +6,5 @@ import type { Format } from './format';
 export const fixture: Format = {
   nothing: 'These rows hold no answered request. Choose one, such as a tool call.',
   select: (recording, rows) => callsOf(recording, rows).map(([first]) => first),
-  write: (recording, selected) => [writeFixture(fixtureOf(recording, selected)).trimEnd()],
+  write: (recording, selected) => fixtureLines(fixtureOf(recording, selected)),
 };

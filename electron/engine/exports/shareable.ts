@@ -15,6 +15,8 @@ export const isSessionMask = (name: string): boolean => /^session-(?:id(?:-\d+)?
 /** A recording as it may leave the machine: without session ids, or secrets that became known after they passed. */
 export class ShareableRecording extends Recording {
   override readonly index: LogIndex;
+  /** The number of the latest record that was read, which tells how far an export has come. */
+  reached = 0;
   readonly #sessionIds = new Vault();
   readonly #hideSessionId = (id: string): string => this.#sessionIds.keep('session-id', id);
 
@@ -53,6 +55,7 @@ export class ShareableRecording extends Recording {
   override read(number: number): WireRecord | undefined {
     const record = this.source.read(number);
     if (!record) return undefined;
+    this.reached = number;
     if (isTraffic(record)) {
       const text = wireText(record);
       const namesSession = record.form !== 'json' && text.search(SESSION_PLACE) >= 0;

@@ -134,7 +134,7 @@ export function connectionOf(
       cwd: target.cwd && text(target.cwd),
     };
   }
-  const urlVariable = literals.environment.urlVariable(server);
+  const urlVariable = literals.environment.urlVariable(conversation);
   if (target.kind === 'url')
     return { server, notes: [], urlVariable, url: text(target.url), headers: settings(target.headers, 'other') };
   const how = target.kind === 'demo' ? 'Run "wirelens demo --http 0"' : 'Serve the module over Streamable HTTP';

@@ -1,7 +1,7 @@
 // Finds the recorded answer to a request.
 import { canonicalText } from '#shared/contract/canonical';
 import { differences } from '#shared/fixtures/compare';
-import type { Exchange, Fixture } from '#shared/fixtures/fixture';
+import type { Exchange } from '#shared/fixtures/fixture';
 import { itemsAt, textAt } from '#shared/json/spans';
 import { parseTree, printTree, type JsonNode } from '#shared/json/tree';
 import { asString, dig, tryParse } from '#shared/json/value';
@@ -77,8 +77,8 @@ export class Answers {
   /** For each set of places at which requests have masks, those requests by what the rest of them holds. */
   readonly #masked = new Map<string, { paths: Set<string>; queues: Map<string, Queue[]> }>();
 
-  constructor({ exchanges }: Fixture) {
-    for (const { request, during, response } of exchanges.flatMap(singleExchanges)) {
+  add(exchange: Exchange): void {
+    for (const { request, during, response } of singleExchanges(exchange)) {
       const value = tryParse(request.body);
       const method = asString(dig(value, 'method'));
       if (method === undefined || dig(value, 'id') === undefined) continue;

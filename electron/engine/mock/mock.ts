@@ -1,5 +1,5 @@
 // An MCP server that gives a fixture's answers. It works on JSON text, and knows no transport.
-import type { Fixture } from '#shared/fixtures/fixture';
+import type { Exchange, FixtureStream } from '#shared/fixtures/fixture';
 import { clip, errorMessage } from '#shared/format';
 import { arrayText, objectText, quote, withoutValue, withValue } from '#shared/json/edit';
 import { compactJson } from '#shared/json/layout';
@@ -57,17 +57,25 @@ const metaOf = ({ params }: Request, key: string): string | undefined => textAt(
 const described = (request: Request): string => `${request.method} ${clip(matchedParams(request), MAX_QUOTED)}`;
 
 export class Mock {
-  readonly #answers: Answers;
-  readonly implied: Implied;
+  readonly #answers = new Answers();
+  #implied: Implied | undefined;
   readonly #revision: string | undefined;
   /** The mock's own requests that wait for the client, by id. */
   readonly #asked = new Map<string, (response: string | undefined) => void>();
   #lastId = 0;
 
-  constructor(fixture: Fixture) {
-    this.#answers = new Answers(fixture);
-    this.implied = new Implied(this.#answers.recorded);
-    this.#revision = fixture.revision;
+  constructor({ exchanges, revision }: FixtureStream) {
+    this.#revision = revision;
+    for (const exchange of exchanges) this.add(exchange);
+  }
+
+  add(exchange: Exchange): void {
+    this.#answers.add(exchange);
+    this.#implied = undefined;
+  }
+
+  get implied(): Implied {
+    return (this.#implied ??= new Implied(this.#answers.recorded));
   }
 
   /** Takes one message or a batch. Gives nothing if no response is due. */
