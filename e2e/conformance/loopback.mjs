@@ -2,8 +2,8 @@
 import net from 'node:net';
 
 const LOOPBACK = new Set(['localhost', '127.0.0.1', '::1']);
-const { listen } = net.Server.prototype;
-const { connect } = net.Socket.prototype;
+const listen = Reflect.get(net.Server.prototype, 'listen');
+const connect = Reflect.get(net.Socket.prototype, 'connect');
 
 // The suite reads its port straight after `listen(0)`. Naming a host there would make the binding asynchronous.
 const bind = net.Server.prototype._listen2;

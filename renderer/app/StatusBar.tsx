@@ -1,5 +1,6 @@
 import { Check, SunMoon, TriangleAlert } from 'lucide-react';
 import { plural } from '#shared/format';
+import { UnverifiedBadge } from '../auth/UnverifiedBadge';
 import { runCommand } from '../commands/command';
 import { useLogState, useWorkspace } from '../engine';
 import { FindingsCount } from '../findings/FindingsCount';
@@ -22,6 +23,7 @@ export function StatusBar() {
           <StatusDot status={server.status} />
           <b>{server.config.name}</b>
           <span>{[statusWord(server.status), ...connectionFacts(server)].join(' · ')}</span>
+          <UnverifiedBadge config={server.config} />
         </>
       )}
       <FindingsCount />

@@ -1,5 +1,6 @@
 import { useEffect } from 'react';
 import { CheckHost } from '../check/CheckHost';
+import { SignInPrompts } from '../auth/SignInPrompts';
 import { isComposer } from '../composer/store';
 import { FirstScreen } from '../connect/FirstScreen';
 import { entryId, useDesk } from '../desk/store';
@@ -68,6 +69,7 @@ export default function Workbench() {
             collapsible="first"
           >
             <div className={styles.stage}>
+              <SignInPrompts onAsk={() => stageSplit.current?.expand()} />
               <ChangeSummary />
               <PaneBoundary name="This pane">
                 <Stage />

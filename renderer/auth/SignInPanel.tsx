@@ -50,6 +50,7 @@ export function SignInPanel({ server: { config, auth } }: { server: ServerState 
         <summary>
           <h3>{grant ? 'Signed in' : running ? 'Signing in…' : failed ? 'Sign-in failed' : 'Signed out'}</h3>
           {grant && <Expiry grant={grant} />}
+          {!grant && !running && <span>The next request that needs a token starts a sign-in.</span>}
           {scopes.slice(0, SHOWN_SCOPES).map((scope, index) => (
             <Badge key={index} title="A granted scope">
               {visibleText(clip(scope, 80))}

@@ -4,6 +4,8 @@ import { formatCount } from '#shared/format';
 import { describeTarget } from '#shared/servers/describe';
 import { LIST_KINDS, type ListKind } from '#shared/wire/lists';
 import { CheckButton } from '../check/CheckButton';
+import { SignInPanel } from '../auth/SignInPanel';
+import { UnverifiedBadge } from '../auth/UnverifiedBadge';
 import { openComposer } from '../composer/store';
 import { select } from '../desk/store';
 import { runCommand } from '../commands/command';
@@ -83,7 +85,11 @@ export function ServerPane({ server }: { server: ServerState }) {
         ))}
       </PaneHeader>
       <PaneBody>
-        {!reviewing && <code className={styles.target}>{describeTarget(config.target)}</code>}
+        {!reviewing && (
+          <code className={styles.target}>
+            {describeTarget(config.target)} <UnverifiedBadge config={config} />
+          </code>
+        )}
         {status.state === 'connecting' && (
           <Notice tone="neutral" title="Connecting…">
             Each attempt shows in the log below.
@@ -94,6 +100,7 @@ export function ServerPane({ server }: { server: ServerState }) {
         ) : (
           <ConnectionNotice server={server} />
         )}
+        <SignInPanel server={server} />
         {status.state !== 'asking' && <Overview server={server} />}
         {offersNothing && (
           <Notice tone="neutral">No tools, resources or prompts so far. The log below has what the server said.</Notice>

@@ -4,6 +4,7 @@ import type { RowDetail, ShownHead } from '#shared/log/rows';
 import { maskNamesIn, maskOf, replaceMasks } from '#shared/secrets/masks';
 import { decodeHeaderValue } from '#shared/wire/mcp-headers';
 import { engine } from '../../engine';
+import { Timing } from '../../timing/Timing';
 import { CopyButton, EmptyState, toast, toastError } from '../../ui';
 import { visibleText } from '../visible-text';
 import styles from './detail.module.css';
@@ -81,6 +82,7 @@ export function HeadersTab({ detail: { row, requestHead, responseHead } }: { det
   }
   return (
     <div key={row.id} tabIndex={0} className={styles.heads}>
+      <Timing row={row} />
       {requestHead && <Head side="request" head={requestHead} serverId={row.serverId} />}
       {responseHead && <Head side="response" head={responseHead} serverId={row.serverId} />}
     </div>
