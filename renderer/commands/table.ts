@@ -15,6 +15,7 @@ import { callCommand, entryCommands } from '../entry/commands';
 import { sessionCommands } from '../sessions/commands';
 import { offeringResume } from '../sessions/resume';
 import { tapCommands } from '../tap/commands';
+import { statsCommand } from '../stats/commands';
 import { runCommand, type Command } from './command';
 import { isShortcut } from './shortcuts';
 
@@ -32,6 +33,7 @@ export const commands: Command[] = [
   ...authCommands,
   ...libraryCommands,
   ...logCommands,
+  statsCommand,
   ...findingsCommands,
   ...appCommands,
 ];

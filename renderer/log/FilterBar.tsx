@@ -1,8 +1,9 @@
-import { BellOff, CircleX, Download, Wrench } from 'lucide-react';
+import { BellOff, ChartColumn, CircleX, Download, Wrench } from 'lucide-react';
 import { formatCount, plural } from '#shared/format';
 import { shortcutLabel } from '../commands/shortcuts';
 import { useLogState } from '../engine';
 import { exportCommand } from '../exports/commands';
+import { toggleStats, useStats } from '../stats/store';
 import { Button, IconButton, PaneHeader } from '../ui';
 import styles from './filter.module.css';
 import { FilterBox } from './FilterBox';
@@ -63,6 +64,7 @@ function ExportButton() {
 }
 
 export function FilterBar() {
+  const showsStats = useStats((stats) => stats.open);
   return (
     <div className={styles.bar}>
       <PaneHeader
@@ -70,6 +72,7 @@ export function FilterBar() {
         actions={
           <>
             <QuickToggles />
+            <IconButton icon={ChartColumn} label="Statistics" aria-pressed={showsStats} onClick={toggleStats} />
             <ExportButton />
           </>
         }

@@ -1,5 +1,7 @@
 import { useLogState } from '../engine';
 import { useFindingsPanel } from '../findings/store';
+import { useStats } from '../stats/store';
+import { TimelineStrip } from '../stats/TimelineStrip';
 import { Notice, Pane, Split } from '../ui';
 import { deferred } from '../ui/deferred';
 import { DetailPane } from './detail/DetailPane';
@@ -7,8 +9,11 @@ import { FilterBar } from './FilterBar';
 import { LogList } from './LogList';
 
 const FindingsPanel = deferred(() => import('../findings/FindingsPanel'));
+const StatsTable = deferred(() => import('../stats/StatsTable'));
+const LineDetails = deferred(() => import('../stats/LineDetails'));
 
 export function LogPanel() {
+  const showsStats = useStats((stats) => stats.open);
   const writeError = useLogState((log) => log.writeError);
   const showsFindings = useFindingsPanel((panel) => panel.open);
   return (
@@ -16,12 +21,11 @@ export function LogPanel() {
       <Pane label="Wire">
         <FilterBar />
         {writeError && <Notice title="The recording cannot be written" failure={{ message: writeError }} />}
+        <TimelineStrip />
         {showsFindings && <FindingsPanel />}
-        <LogList />
+        {showsStats ? <StatsTable /> : <LogList />}
       </Pane>
-      <Pane label="Row details">
-        <DetailPane />
-      </Pane>
+      <Pane label="Row details">{showsStats ? <LineDetails /> : <DetailPane />}</Pane>
     </Split>
   );
 }

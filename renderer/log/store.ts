@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { errorMessage } from '#shared/format';
 import { engine, useLink, useLogState, useWorkspace } from '../engine';
 import { resetWithSession } from '../sessions/lifetime';
+import { closeStats } from '../stats/store';
 import { toastError } from '../ui';
 import { clamp, lastTop, topOf, type View } from './geometry';
 import { between, toggled, type Selection } from './selection';
@@ -85,6 +86,7 @@ async function scrollToRow(id: number): Promise<boolean> {
 
 /** Selects a row and scrolls to it, clearing the filter if that hides it. */
 export function revealRow(rowId: number): void {
+  closeStats();
   selectRow(rowId);
   scrollToRow(rowId).then((found) => found || setQuery(''), toastError);
 }

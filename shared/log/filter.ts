@@ -1,4 +1,5 @@
 // The log's filter language. One table drives parsing, completion and help; the engine evaluates the terms.
+import { readTimeRange, type TimeRange } from '../stats/time-range';
 import { ROW_KINDS } from './rows';
 
 const IS_VALUES = ['error', 'ok', 'pending', 'cancelled', 'finding', ...ROW_KINDS] as const;
@@ -7,6 +8,7 @@ export type Comparison = '<' | '<=' | '=' | '>=' | '>';
 
 export type Test =
   | { field: 'text' | 'method' | 'name' | 'server' | 'status' | 'rule'; text: string }
+  | ({ field: 'time' } & TimeRange)
   | { field: 'is'; value: IsValue }
   | { field: 'dir'; value: 'in' | 'out' }
   | { field: 'dur' | 'size' | 'row' | 'call'; comparison: Comparison; amount: number };
@@ -71,6 +73,14 @@ export const FILTER_FIELDS: Record<string, Field> = {
   },
   dur: amountField('dur', { '': 1, ms: 1, s: 1000, min: 60_000 }, 'Time to the response', '>100ms', '>1s', '<10ms'),
   size: amountField('size', { '': 1, b: 1, kb: 1024, mb: 1024 ** 2 }, 'Bytes in both directions', '>10kb', '>1mb'),
+  time: {
+    help: 'When the row began, counted from the first row',
+    examples: ['2s..5s', '>1min', '<500ms'],
+    read: (text) => {
+      const range = readTimeRange(text);
+      return range && { field: 'time', ...range };
+    },
+  },
   row: amountField('row', { '': 1 }, 'Row number', '>100'),
   call: amountField('call', { '': 1 }, 'A row and everything that belongs to it', '1'),
 };

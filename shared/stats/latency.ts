@@ -18,22 +18,26 @@ const STEPS = [1, 1.5, 2, 3, 5, 7];
 /** Round numbers on a near-logarithmic scale, from 10 µs to past a year. */
 const EDGES = [0];
 for (let power = -2; power <= 10; power++) EDGES.push(...STEPS.map((step) => Number(`${step}e${power}`)));
+EDGES.push(Number.MAX_VALUE);
 
 const edgeAt = (bin: number) => EDGES[bin] as number;
 
+const bits = new DataView(new ArrayBuffer(8));
+const lastBins = new Uint8Array(1 << 16);
+
+/** Starts from the bin of the last value with the same leading bits, which is far quicker than a binary search. */
 function binOf(ms: number): number {
-  let low = 0;
-  for (let high = EDGES.length - 2; low < high;) {
-    const middle = (low + high + 1) >> 1;
-    if (edgeAt(middle) <= ms) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  bits.setFloat64(0, ms);
+  const leading = bits.getUint16(0);
+  let bin = lastBins[leading] as number;
+  while (ms < edgeAt(bin)) bin--;
+  while (bin < EDGES.length - 2 && ms >= edgeAt(bin + 1)) bin++;
+  return (lastBins[leading] = bin);
 }
 
-/** Quickselect: puts at `rank` what a sort would, with nothing larger before it and nothing smaller after it. */
-function select(values: Float64Array, rank: number, from: number): number {
-  for (let low = from, high = values.length - 1; low < high;) {
+/** Quickselect: finds what a sort would put at `rank`, and reorders `values`. */
+function select(values: Float64Array, rank: number): number {
+  for (let low = 0, high = values.length - 1; low < high;) {
     const pivot = values[low + Math.floor(Math.random() * (high - low + 1))] as number;
     let left = low;
     let right = high;
@@ -51,7 +55,28 @@ function select(values: Float64Array, rank: number, from: number): number {
   return values[rank] as number;
 }
 
-/** Takes time in proportion to the number of `durations`, which it reorders. */
+/** The histogram says which bin holds a rank, so only the samples of that bin are searched. */
+function percentile(durations: Float64Array, histogram: Latency['histogram'], percent: number): number {
+  let rank = Math.ceil((percent * durations.length) / 100) - 1;
+  for (const { from, to, count } of histogram) {
+    if (rank < count) return select(within(durations, from, to, count), rank);
+    rank -= count;
+  }
+  return NaN;
+}
+
+function within(durations: Float64Array, from: number, to: number, count: number): Float64Array {
+  const found = new Float64Array(count);
+  for (let index = 0, length = 0; length < count && index < durations.length; index++) {
+    const ms = durations[index] as number;
+    // Written without a branch, which the processor would guess wrong half of the time.
+    found[length] = ms;
+    length += Number(ms >= from) & Number(ms < to);
+  }
+  return found;
+}
+
+/** Takes time in proportion to the number of `durations`. */
 export function latencyOf(durations: Float64Array): Latency | undefined {
   const samples = durations.length;
   if (samples === 0) return undefined;
@@ -70,11 +95,8 @@ export function latencyOf(durations: Float64Array): Latency | undefined {
     to: edgeAt(first + offset + 1),
     count,
   }));
-  const rank = (percent: number) => Math.ceil((percent * samples) / 100) - 1;
-  const p50 = select(durations, rank(50), 0);
-  const p95 = select(durations, rank(95), rank(50));
-  const p99 = select(durations, rank(99), rank(95));
-  return { samples, min, p50, p95, p99, max, histogram };
+  const at = (percent: number) => percentile(durations, histogram, percent);
+  return { samples, min, p50: at(50), p95: at(95), p99: at(99), max, histogram };
 }
 
 /** A local server answers in a fraction of a millisecond, where one decimal would hide the differences. */

@@ -1,5 +1,6 @@
 import type { Comparison, IsValue, Test } from '#shared/log/filter';
 import { isErrorState, statusLabel } from '#shared/log/rows';
+import { microsSince } from '#shared/stats/time-range';
 import type { Column } from './column';
 import type { LogIndex } from './log-index';
 
@@ -21,6 +22,10 @@ function byValue(column: Column, judge: (value: number) => boolean): RowTest {
     return (verdicts[value] ??= judge(value));
   };
 }
+
+/** A word contains the text, or after `=` is the text. */
+const wordMatches = (word: string, text: string): boolean =>
+  text.startsWith('=') ? word.toLowerCase() === text.slice(1) : word.toLowerCase().includes(text);
 
 function isTest({ rows, findings }: LogIndex, value: IsValue): RowTest {
   if (value === 'finding') return (row) => findings.has(row);
@@ -49,6 +54,11 @@ export function rowTest(index: LogIndex, test: Test): RowTest {
       return isTest(index, test.value);
     case 'dir':
       return (row) => rows.direction(row) === test.value;
+    case 'time':
+      return (row) => {
+        const at = microsSince(rows.time.get(1), rows.time.get(row));
+        return at >= test.from && at < test.to;
+      };
     case 'status':
       return statusTest(index, test.text);
     case 'rule': {
@@ -56,15 +66,14 @@ export function rowTest(index: LogIndex, test: Test): RowTest {
       return (row) => index.findings.has(row, matches);
     }
     case 'server':
-      return byValue(
-        rows.connection,
-        (number) => index.conversation(number)?.server.name.toLowerCase().includes(test.text) ?? false,
+      return byValue(rows.connection, (number) =>
+        wordMatches(index.conversation(number)?.server.name ?? '', test.text),
       );
     case 'text':
     case 'method':
     case 'name':
       return byValue(test.field === 'name' ? rows.name : rows.method, (word) =>
-        rows.words.at(word).toLowerCase().includes(test.text),
+        wordMatches(rows.words.at(word), test.text),
       );
     default: {
       const amounts = {

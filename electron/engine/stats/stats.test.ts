@@ -145,3 +145,12 @@ describe('wirelens call --repeat', () => {
     });
   });
 });
+
+test('a time range includes its start and not its end, and = matches a whole name', async () => {
+  const { repeat, rows } = await connected();
+  await repeat('read_flaky', 10);
+  const calls = rows('name:=READ_FLAKY');
+  const at = ({ time }) => `${(time - rows()[0].time).toFixed(3)}ms`;
+  expect(rows(`time:${at(calls[3])}..${at(calls[6])}`)).toEqual(calls.slice(3, 6));
+  expect(rows('name:=read')).toEqual([]);
+});
