@@ -34,7 +34,7 @@ export interface Grant {
 }
 
 /** The payload of a JWT as JSON text. The signature is not checked. */
-export function claimsOf(token: string): string | undefined {
+function claimsOf(token: string): string | undefined {
   const parts = token.split('.');
   const text = Buffer.from(parts[1] ?? '', 'base64url').toString();
   return parts.length === 3 && isObject(tryParse(text)) ? text : undefined;
