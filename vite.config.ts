@@ -2,6 +2,7 @@ import { chmod } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite';
+import { licences } from './scripts/licences.ts';
 
 const fromRoot = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -54,7 +55,7 @@ const ENVIRONMENTS_BY_MODE: Record<string, string[]> = {
 export default defineConfig(({ mode }) => ({
   root: fromRoot('renderer'),
   cacheDir: fromRoot('dist/.vite'),
-  plugins: [react(), executableCli],
+  plugins: [react(), licences, executableCli],
   worker: { format: 'es' },
   build: { reportCompressedSize: false },
   environments: {

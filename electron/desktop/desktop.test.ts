@@ -1,7 +1,7 @@
 // The built main and preload scripts, with the real engine. This proves the wiring, not Electron's behaviour.
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createBirpc } from 'birpc';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -10,7 +10,7 @@ import { newServer } from '#shared/servers/target';
 
 const BUILT_MAIN = new URL('../../dist/node/desktop.js', import.meta.url).href;
 
-async function startMain(start = {}, { hasLock = true } = {}) {
+async function startMain(start = {}, { hasLock = true, isPackaged = false } = {}) {
   const home = mkdtempSync(join(tmpdir(), 'wirelens-test-'));
   vi.stubEnv('WIRELENS_HOME', home);
   vi.stubEnv('WIRELENS_START', JSON.stringify(start));
@@ -19,6 +19,7 @@ async function startMain(start = {}, { hasLock = true } = {}) {
   vi.doMock('electron', () => electron);
   const { app, seen } = electron;
   seen.hasLock = hasLock;
+  app.isPackaged = isPackaged;
   const ended = once(app, 'quit');
   onTestFinished(async () => {
     app.quit();
@@ -30,8 +31,8 @@ async function startMain(start = {}, { hasLock = true } = {}) {
   return { app, seen, home, ended };
 }
 
-async function startWindow(start?) {
-  const main = await startMain(start);
+async function startWindow(start?, options?) {
+  const main = await startMain(start, options);
   await expect.poll(() => main.seen.windows).toHaveLength(1);
   const [window] = main.seen.windows;
   return { ...main, window, host: window.page.wirelensHost };
@@ -85,7 +86,9 @@ test('the window is locked down', async () => {
     expect(await new Promise((answer) => seen.requestPermission(null, permission, answer))).toBe(allowed);
   }
   for (const path of ['../node/desktop.js', '..%2fnode%2fdesktop.js']) {
-    expect((await seen.handlers.wirelens(new Request(window.url + path))).status).toBe(404);
+    expect((await window.options.webPreferences.session.handlers.wirelens(new Request(window.url + path))).status).toBe(
+      404,
+    );
   }
 });
 
@@ -126,4 +129,46 @@ test('a second plain launch gives way to the first', async () => {
   const second = await startMain({}, { hasLock: false });
   await second.ended;
   expect(second.seen.windows).toEqual([]);
+});
+
+test('a second launch that names a server keeps off the first one’s storage', async () => {
+  const { window } = await startWindow({ server: newServer({ kind: 'demo' }) }, { hasLock: false });
+  expect(window.options.webPreferences.session.onDisk).toBe(false);
+});
+
+test('on macOS, where the menu gets unhandled keys, it holds no plain key', async () => {
+  const { seen, host } = await startWindow();
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
+  onTestFinished(() => platform.mockRestore());
+  const shortcuts = ['?', 'Mod+ArrowUp'];
+  host.setMenu(
+    shortcuts.map((shortcut) => ({ id: shortcut, title: shortcut, menu: 'Server', shortcut })),
+    vi.fn(),
+  );
+  const keys = () => seen.menu.find(({ label }) => label === 'Server').submenu.map((item) => item.accelerator);
+  await expect.poll(keys).toEqual([undefined, 'CommandOrControl+Up']);
+});
+
+test('started from the dock, it works in the home folder and fits the screen', async () => {
+  const [cwd, chdir] = [vi.spyOn(process, 'cwd').mockReturnValue('/'), vi.spyOn(process, 'chdir').mockReturnValue()];
+  onTestFinished(() => [cwd, chdir].forEach((spy) => spy.mockRestore()));
+  const { window } = await startWindow({}, { isPackaged: true });
+  expect(chdir.mock.calls).toEqual([[homedir()]]);
+  expect(window.options).toMatchObject({ width: 1366, height: 728 });
+});
+
+test('text has an edit menu', async () => {
+  const { seen, window } = await startWindow();
+  window.webContents.emit('context-menu', {}, { isEditable: false, selectionText: '' });
+  expect(seen.popup).toBeUndefined();
+  window.webContents.emit('context-menu', {}, { isEditable: true, selectionText: '' });
+  expect(seen.popup).toContainEqual({ role: 'paste' });
+});
+
+test('a crashed page comes back to its connection', async () => {
+  const { window, host } = await startWindow({ server: newServer({ kind: 'demo' }) });
+  await expect.poll(attach(host).status).toBe('connected');
+  window.webContents.emit('render-process-gone', {}, { reason: 'oom' });
+  await expect.poll(() => window.page.wirelensHost !== host).toBe(true);
+  await expect.poll(attach(window.page.wirelensHost).status).toBe('connected');
 });

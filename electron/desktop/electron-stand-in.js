@@ -9,7 +9,7 @@ const beforeReady = (name) => assert(!ready, `${name} must come before ready`);
 const afterReady = (name) => assert(ready, `${name} must come after ready`);
 
 /** What the app asked of Electron, and what Electron answers. */
-export const seen = { paths: {}, schemes: [], handlers: {}, opened: [], windows: [], hasLock: true };
+export const seen = { paths: {}, schemes: [], opened: [], windows: [], hasLock: true };
 
 const readiness = new Promise((resolve) => (seen.becomeReady = resolve)).then(() => (ready = true));
 
@@ -34,25 +34,41 @@ export const protocol = {
     beforeReady('registerSchemesAsPrivileged');
     seen.schemes = schemes;
   },
-  handle(scheme, handler) {
-    afterReady('protocol.handle');
-    seen.handlers[scheme] = handler;
-  },
 };
 
 export const session = {
   get defaultSession() {
-    afterReady('defaultSession');
+    return session.fromPartition('');
+  },
+  fromPartition(partition) {
+    afterReady('a session');
+    const handlers = {};
     return {
+      onDisk: partition === '' || partition.startsWith('persist:'),
+      handlers,
+      protocol: { handle: (scheme, handler) => (handlers[scheme] = handler) },
       setPermissionCheckHandler: (handler) => (seen.checkPermission = handler),
       setPermissionRequestHandler: (handler) => (seen.requestPermission = handler),
     };
   },
 };
 
-export const Menu = { buildFromTemplate: (template) => template, setApplicationMenu: (menu) => (seen.menu = menu) };
+export const screen = {
+  getPrimaryDisplay() {
+    afterReady('screen');
+    return { workAreaSize: { width: 1366, height: 728 } };
+  },
+};
+
+export const Menu = {
+  buildFromTemplate: (template) => Object.assign(template, { popup: () => (seen.popup = [...template]) }),
+  setApplicationMenu: (menu) => (seen.menu = menu),
+};
 export const shell = { openExternal: async (url) => void seen.opened.push(url) };
-export const dialog = { showSaveDialog: async () => ({ canceled: !seen.savePath, filePath: seen.savePath ?? '' }) };
+export const dialog = {
+  showMessageBox: async () => ({ response: 0 }),
+  showSaveDialog: async () => ({ canceled: !seen.savePath, filePath: seen.savePath ?? '' }),
+};
 export const nativeTheme = { shouldUseDarkColors: false };
 
 export class BrowserWindow {
@@ -62,11 +78,13 @@ export class BrowserWindow {
 
   constructor(options) {
     afterReady('BrowserWindow');
+    assert(existsSync(options.icon), 'the icon must exist');
     this.options = options;
     this.webContents = Object.assign(new EventEmitter(), {
       ipc: Object.assign(new EventEmitter(), { handle: (channel, handler) => (this.#requests[channel] = handler) }),
       send: (...message) => this.#port.postMessage(message),
       isDestroyed: () => false,
+      reload: () => void this.loadURL(this.url),
       setWindowOpenHandler: (handler) => (this.openHandler = handler),
     });
   }
@@ -80,7 +98,7 @@ export class BrowserWindow {
     assert(
       seen.schemes.some((entry) => entry.scheme === scheme && entry.privileges.standard && entry.privileges.secure),
     );
-    assert(seen.handlers[scheme], 'the scheme needs a handler');
+    assert(this.options.webPreferences.session.handlers[scheme], 'the page’s session needs a handler for the scheme');
     this.url = url;
     const event = () => ({ senderFrame: { url: this.url } });
     const { port1, port2 } = new MessageChannel();

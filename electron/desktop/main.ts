@@ -1,6 +1,8 @@
-import { mkdirSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { app, BrowserWindow, protocol, session } from 'electron';
+import { homedir } from 'node:os';
+import { dirname, parse, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { app, BrowserWindow, dialog, protocol, session } from 'electron';
+import { dataSubfolder } from '../engine/files';
 import type { EngineStart } from '../engine/worker-protocol';
 import { EngineThread } from '../launch/engine-thread';
 import { START_VARIABLE } from '../launch/handover';
@@ -8,37 +10,50 @@ import { readPageFile } from '../launch/page-files';
 import { setMenu } from './menu';
 import { openWindow, SCHEME } from './window';
 
+/** A Linux file manager may pass a URL. */
 const recordingsIn = (argv: string[], folder: string) =>
-  argv.filter((word) => word.endsWith('.wirelens')).map((word) => resolve(folder, word));
+  argv
+    .filter((word) => /\.wirelens$/i.test(word))
+    .map((word) => (word.startsWith('file:///') ? fileURLToPath(word) : resolve(folder, word)));
 
-async function whenReady(engine: EngineThread) {
+/** The dock starts an app in `/` and the Start menu in the app's own folder, where no server can write. */
+function leaveSystemFolder() {
+  const folder = process.cwd();
+  if (folder === parse(folder).root || folder === dirname(process.execPath)) process.chdir(homedir());
+}
+
+async function whenReady(engine: EngineThread, isFirst: boolean) {
   await app.whenReady();
-  protocol.handle(SCHEME, async ({ url }) => {
+  // Chromium lets one process at a time use its storage, so a further window keeps its own in memory.
+  const pageSession = isFirst ? session.defaultSession : session.fromPartition('further-window');
+  pageSession.protocol.handle(SCHEME, async ({ url }) => {
     const file = await readPageFile(new URL(url).pathname);
     return file ? new Response(file.body, { headers: file.headers }) : new Response(null, { status: 404 });
   });
   const allowed = (permission: string) => permission === 'clipboard-sanitized-write';
-  session.defaultSession.setPermissionCheckHandler((_page, permission) => allowed(permission));
-  session.defaultSession.setPermissionRequestHandler((_page, permission, answer) => answer(allowed(permission)));
+  pageSession.setPermissionCheckHandler((_page, permission) => allowed(permission));
+  pageSession.setPermissionRequestHandler((_page, permission, answer) => answer(allowed(permission)));
   setMenu([], () => {});
-  await openWindow(engine);
+  await openWindow(engine, pageSession);
 }
 
-function run(start: EngineStart) {
+function run(start: EngineStart, isFirst: boolean) {
+  const recordings = recordingsIn(process.argv, process.cwd());
+  if (app.isPackaged) leaveSystemFolder();
   const engine = new EngineThread(start);
-  const openRecordings = (paths: string[]) => paths.forEach((path) => engine.open(path));
+  for (const path of recordings) engine.open(path);
 
-  openRecordings(recordingsIn(process.argv, process.cwd()));
-  app.on('open-file', (event, path) => {
-    event.preventDefault();
-    engine.open(path);
-  });
-  app.on('second-instance', (_event, argv, folder) => {
-    openRecordings(recordingsIn(argv, folder));
+  function show(paths: string[]) {
+    for (const path of paths) engine.open(path);
     const [window] = BrowserWindow.getAllWindows();
     if (window?.isMinimized()) window.restore();
     window?.focus();
+  }
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    show([path]);
   });
+  app.on('second-instance', (_event, argv, folder) => show(recordingsIn(argv, folder)));
 
   let engineEnded = false;
   app.on('window-all-closed', () => app.quit());
@@ -51,8 +66,10 @@ function run(start: EngineStart) {
     });
   });
 
-  whenReady(engine).catch(async (error: Error) => {
-    console.error(error.message);
+  whenReady(engine, isFirst).catch(async (error: Error) => {
+    // An installed app has no terminal, and no launcher to fall back on.
+    if (app.isPackaged) dialog.showErrorBox('Wirelens could not start', error.message);
+    else console.error(error.message);
     await engine.quit();
     app.exit(1);
   });
@@ -62,15 +79,13 @@ const start = JSON.parse(process.env[START_VARIABLE] ?? '{}') as EngineStart;
 // A server that inherits the whole environment must not get it.
 delete process.env[START_VARIABLE];
 
-if (process.env.WIRELENS_HOME) {
-  const folder = resolve(process.env.WIRELENS_HOME, 'window');
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  app.setPath('userData', folder);
-}
+// On macOS, Electron's own choice differs from the data folder only in case, and would mix Chromium's files into it.
+app.setPath('userData', dataSubfolder('window'));
 protocol.registerSchemesAsPrivileged([
   { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
 ]);
 
 // A launch that names a server or a file gets a window of its own. Any other goes to the one already open.
-if (app.requestSingleInstanceLock() || Object.keys(start).length > 0) run(start);
+const isFirst = app.requestSingleInstanceLock();
+if (isFirst || Object.keys(start).length > 0) run(start, isFirst);
 else app.quit();

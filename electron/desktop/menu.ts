@@ -1,5 +1,14 @@
-import { Menu, type MenuItemConstructorOptions as Item } from 'electron';
+import { Menu, type BrowserWindow, type ContextMenuParams, type MenuItemConstructorOptions as Item } from 'electron';
 import type { MenuCommand } from '#shared/api/host';
+
+/**
+ * The page handles the keys, as it does in a browser, and the menu only shows them. macOS has no such mode: it gives
+ * the menu each key that the page did not prevent, so a plain key would run its command while the person types.
+ */
+function shownKeys(shortcut: string | undefined): Item {
+  if (!shortcut || (process.platform === 'darwin' && !shortcut.startsWith('Mod+'))) return {};
+  return { accelerator: shortcut.replace('Mod', 'CommandOrControl').replace('Arrow', ''), registerAccelerator: false };
+}
 
 export function setMenu(commands: MenuCommand[], run: (id: string) => void): void {
   const mac = process.platform === 'darwin';
@@ -8,9 +17,7 @@ export function setMenu(commands: MenuCommand[], run: (id: string) => void): voi
       .filter((command) => command.menu === menu)
       .map(({ id, title, shortcut }): Item => ({
         label: title,
-        accelerator: shortcut?.replace('Mod', 'CommandOrControl').replace('Arrow', ''),
-        // The page handles the keys, as it does in a browser. The menu only shows them.
-        registerAccelerator: false,
+        ...shownKeys(shortcut),
         click: () => run(id),
       }));
   const roles = (...names: Item['role'][]): Item[] => [{ type: 'separator' }, ...names.map((role) => ({ role }))];
@@ -24,4 +31,11 @@ export function setMenu(commands: MenuCommand[], run: (id: string) => void): voi
     { role: 'help', submenu: [...itemsOf('Help'), ...roles('toggleDevTools')] },
   ];
   Menu.setApplicationMenu(Menu.buildFromTemplate(mac ? [{ role: 'appMenu' }, ...menus] : menus));
+}
+
+/** Unlike a browser, Electron has no menu of its own for a right-click on text. */
+export function showEditMenu(window: BrowserWindow, { isEditable, selectionText }: ContextMenuParams): void {
+  if (!isEditable && !selectionText) return;
+  const roles: Item['role'][] = isEditable ? ['cut', 'copy', 'paste', 'selectAll'] : ['copy'];
+  Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });
 }

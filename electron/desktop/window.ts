@@ -1,13 +1,24 @@
 import { fileURLToPath } from 'node:url';
-import { BrowserWindow, dialog, nativeTheme, shell, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
+import {
+  app,
+  BrowserWindow,
+  dialog,
+  nativeTheme,
+  screen,
+  shell,
+  type Session,
+  type IpcMainEvent,
+  type IpcMainInvokeEvent,
+} from 'electron';
 import { isWebUrl } from '#shared/api/host';
 import type { EngineLink, EngineThread } from '../launch/engine-thread';
 import { READY_LINE } from '../launch/handover';
 import { CHOOSE_SAVE_PATH, type ToMain, type ToPage } from './channels';
-import { setMenu } from './menu';
+import { setMenu, showEditMenu } from './menu';
 
 export const SCHEME = 'wirelens';
 const PAGE_URL = `${SCHEME}://app/`;
+const ICON = fileURLToPath(new URL(/* @vite-ignore */ '../../assets/icon.png', import.meta.url));
 
 /** Keeps an engine that dies at once from being restarted in a tight loop. */
 const RESTART_WAIT_MS = 500;
@@ -61,16 +72,34 @@ function bridge(window: BrowserWindow, engine: EngineThread) {
   });
 }
 
-export async function openWindow(engine: EngineThread): Promise<void> {
+/** The engine outlives the page, so a reload loses no connection and no recorded row. */
+async function offerReload(window: BrowserWindow, reason: string) {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'error',
+    message: `The window has stopped (${reason}).`,
+    detail: 'Your servers are still connected, and the recording goes on.',
+    buttons: ['Reload', 'Quit'],
+    cancelId: 0,
+  });
+  if (response === 0) window.webContents.reload();
+  else app.quit();
+}
+
+export async function openWindow(engine: EngineThread, session: Session): Promise<void> {
+  const room = screen.getPrimaryDisplay().workAreaSize;
+  // Started from npm, the app would show Electron's icon.
+  if (!app.isPackaged) app.dock?.setIcon(ICON);
   const window = new BrowserWindow({
     title: 'Wirelens',
-    width: 1440,
-    height: 900,
+    icon: ICON,
+    width: Math.min(1440, room.width),
+    height: Math.min(900, room.height),
     minWidth: 800,
     minHeight: 500,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#141518' : '#ffffff',
     webPreferences: {
       preload: fileURLToPath(new URL('./preload.cjs', import.meta.url)),
+      session,
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
@@ -81,6 +110,10 @@ export async function openWindow(engine: EngineThread): Promise<void> {
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   window.webContents.on('will-navigate', (event) => {
     if (event.url !== PAGE_URL) event.preventDefault();
+  });
+  window.webContents.on('context-menu', (_event, click) => showEditMenu(window, click));
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason !== 'clean-exit') void offerReload(window, reason);
   });
   bridge(window, engine);
   await window.loadURL(PAGE_URL);

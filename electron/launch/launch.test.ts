@@ -58,4 +58,20 @@ describe.runIf(process.platform === 'linux')('the launcher', () => {
     expect(await launcher.stop('SIGINT')).toBe(7);
     expect(launcher.output.stdout).toBe('');
   });
+
+  test('ends with the window, though a program that it opened holds its output', async () => {
+    const script = `
+      const waits = 'fs.watch(process.argv[1], () => process.exit()); console.log(process.argv[2]); process.send(1)';
+      const stdio = ['ignore', 1, 2, 'ipc'];
+      require('child_process')
+        .spawn(process.execPath, ['-e', waits, __filename, ${JSON.stringify(READY_LINE)}], { stdio })
+        .on('message', () => process.exit(0));`;
+    expect(await launch(script).closed).toBe(0);
+  });
+
+  test('says so when the app is already open', async () => {
+    const launcher = launch('process.exit(0)');
+    expect(await launcher.closed).toBe(0);
+    expect(launcher.output.stderr).toBe('Wirelens is already open.\n');
+  });
 });

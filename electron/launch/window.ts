@@ -1,4 +1,5 @@
 import { execFile, spawn } from 'node:child_process';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import type { EngineStart } from '../engine/worker-protocol';
@@ -7,9 +8,16 @@ import { onStopSignal } from './signals';
 
 const packageFolder = fileURLToPath(new URL('../..', import.meta.url));
 const KEPT_STDERR_CHARS = 8192;
+const DRAIN_MS = 500;
 
 export const hasDisplay = (): boolean =>
   ['darwin', 'win32'].includes(process.platform) || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+function explainDownload(stderr: string): string {
+  const cause = /^\w*Error\b.*?: (.+)/m.exec(stderr)?.[1];
+  const needsNode = parseInt(process.versions.node) < 22 ? '; it asks for Node 22.12' : '';
+  return `Electron could not be downloaded${cause ? `: ${cause}` : ''}${needsNode}`;
+}
 
 /** Loading `electron` downloads its binary if need be, and prints as it goes, so a child process does it. */
 function findElectron(): Promise<string> {
@@ -21,8 +29,7 @@ function findElectron(): Promise<string> {
       (error, stdout, stderr) => {
         if (!error) resolve(stdout.trim().split('\n').at(-1) ?? '');
         else if (stderr.includes("Cannot find module 'electron'")) reject(new Error('Electron is not installed'));
-        else
-          reject(new Error('Electron could not be downloaded; "npx install-electron" shows why, and needs Node 22.12'));
+        else reject(new Error(explainDownload(stderr)));
       },
     );
     child.stdout?.once('data', (text: string) => {
@@ -31,9 +38,9 @@ function findElectron(): Promise<string> {
   });
 }
 
-function explainExit(stderr: string, status: number | string | null): string {
+function explainExit(electron: string, stderr: string, status: number | string | null): string {
   if (/SUID sandbox|No usable sandbox/.test(stderr)) {
-    return "this system refuses Electron's sandbox; give node_modules/electron/dist/chrome-sandbox to root, with mode 4755";
+    return `this system refuses Electron's sandbox; give ${join(dirname(electron), 'chrome-sandbox')} to root, with mode 4755`;
   }
   const lastLine = stderr.trim().split('\n').at(-1);
   return `Electron ended with ${status}${lastLine ? `: ${lastLine}` : ''}`;
@@ -45,7 +52,10 @@ export async function runWindow(start: EngineStart): Promise<number> {
   const flags = process.env.WIRELENS_ELECTRON_FLAGS?.split(' ').filter(Boolean) ?? [];
   // Chromium refuses to run its sandbox as root.
   if (process.getuid?.() === 0) flags.push('--no-sandbox');
-  const child = spawn(await findElectron(), [packageFolder, ...flags], {
+  const electron = await findElectron();
+  const child = spawn(electron, [packageFolder, ...flags], {
+    // Ctrl+C would otherwise reach each of Chromium's processes and end the page before the app can quit in order.
+    detached: process.platform !== 'win32',
     stdio: ['ignore', 'pipe', 'pipe'],
     // Editors' terminals set ELECTRON_RUN_AS_NODE, which would turn Electron into plain Node.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, [START_VARIABLE]: JSON.stringify(start) },
@@ -71,9 +81,15 @@ export async function runWindow(start: EngineStart): Promise<number> {
 
   return new Promise<number>((resolve, reject) => {
     child.on('error', (error) => reject(new Error(`Electron could not be run: ${error.message}`)));
+    // A browser that the app opened may hold the pipes long after.
+    child.on('exit', () =>
+      setTimeout(() => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()), DRAIN_MS).unref(),
+    );
     child.on('close', (code, signal) => {
-      if (ready || stopped || code === 0) resolve(code ?? 1);
-      else reject(new Error(explainExit(stderr, code ?? signal)));
+      if (ready || stopped) return resolve(code ?? 1);
+      if (code !== 0) return reject(new Error(explainExit(electron, stderr, code ?? signal)));
+      console.error('Wirelens is already open.');
+      resolve(0);
     });
   }).finally(stopForwarding);
 }

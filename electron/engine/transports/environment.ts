@@ -11,16 +11,16 @@ let shellPath: Promise<string | undefined> | undefined;
 
 /** An app started from the macOS dock or a Linux launcher lacks the PATH that the person's shell sets. */
 function loginShellPath(): Promise<string | undefined> | undefined {
-  if (!process.versions.electron || process.platform === 'win32' || process.env.TERM) return undefined;
-  return (shellPath ??= Promise.race([
-    import('shell-env')
-      .then(({ shellEnv }) => shellEnv())
-      .then(
-        ({ PATH }) => PATH,
-        () => undefined,
-      ),
-    setTimeout(SHELL_TIMEOUT_MS, undefined, { ref: false }),
-  ]));
+  const fromTerminal = !['', 'dumb', 'linux'].includes(process.env.TERM ?? '');
+  if (!process.versions.electron || process.platform === 'win32' || fromTerminal) return undefined;
+  shellPath ??= import('shell-env')
+    .then(({ shellEnv }) => shellEnv())
+    .then(
+      ({ PATH }) => PATH,
+      () => undefined,
+    );
+  // A slow shell's answer still serves the next start.
+  return Promise.race([shellPath, setTimeout(SHELL_TIMEOUT_MS, undefined, { ref: false })]);
 }
 
 export async function childEnvironment(added: readonly Setting[], inheritAll = false): Promise<Record<string, string>> {

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 
 function linuxChildrenOf(pid: number): number[] {
@@ -14,7 +14,8 @@ function linuxChildrenOf(pid: number): number[] {
 
 function childLookup(): (pid: number) => number[] {
   if (process.platform === 'linux') return linuxChildrenOf;
-  const table = execFileSync('/bin/ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' });
+  // Two options, since BSD's ps reads all after `=` as a heading. If it fails, the process group is still ended.
+  const table = spawnSync('/bin/ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout ?? '';
   const pairs = Array.from(table.matchAll(/(\d+)\s+(\d+)/g), ([, pid, parent]) => ({
     pid: Number(pid),
     parent: Number(parent),
@@ -39,7 +40,9 @@ export class ProcessTree {
 
   signal(signal: 'SIGTERM' | 'SIGKILL'): void {
     if (process.platform === 'win32') {
-      spawnSync('taskkill', ['/pid', String(this.root), '/t', '/f'], { windowsHide: true });
+      // By its full path, since Windows looks in the working folder first.
+      const taskkill = `${process.env.SystemRoot ?? 'C:\\Windows'}\\System32\\taskkill.exe`;
+      spawnSync(taskkill, ['/pid', String(this.root), '/t', '/f'], { windowsHide: true });
       return;
     }
     for (const pid of [-this.root, ...this.#members]) {
