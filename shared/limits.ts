@@ -11,6 +11,8 @@ export const limits = {
   openQuestions: 100,
   redirects: 10,
   copiedRows: 1000,
+  /** Steps of an exported sequence diagram. */
+  diagramSteps: 10_000,
   repeatCount: 1_000_000,
   /** Over HTTP each call in flight takes a socket, and a process is commonly allowed 1,024 descriptors. */
   repeatConcurrency: 500,

@@ -1,14 +1,23 @@
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import demo from '../demo';
+import type { DemoFault } from '#shared/servers/faults';
+import { demo } from '../demo';
 import { listenOnLoopback } from '../web/loopback';
 
+export interface DemoOptions {
+  http?: number;
+  stateful?: boolean;
+  fault?: DemoFault;
+}
+
 /** Resolves once the demo is being served. */
-export async function run({ http, stateful = false }: { http?: number; stateful?: boolean }): Promise<void> {
+export async function run({ http, stateful = false, fault: name }: DemoOptions): Promise<void> {
+  const fault = name && { name, stdout: process.stdout };
   if (http === undefined) {
     if (stateful) throw new Error('--stateful needs --http PORT, since only HTTP has sessions.');
-    serveStdio(demo);
+    serveStdio(() => demo(fault));
     return;
   }
+  if (name === 'stray-print') throw new Error('--fault stray-print needs stdio, since a print does no harm over HTTP.');
   const { createDemoHttpServer, DEMO_PATH } = await import('../demo/http');
-  console.log((await listenOnLoopback(createDemoHttpServer(stateful), http)) + DEMO_PATH);
+  console.log((await listenOnLoopback(createDemoHttpServer(stateful, fault), http)) + DEMO_PATH);
 }

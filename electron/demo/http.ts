@@ -8,6 +8,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { foreignReason } from '../web/loopback';
 import { createEventStore } from './event-store';
+import type { Fault } from './faults';
 import { urisOf } from './resources';
 import { createDemoServer, createLastingDemoServer } from './server';
 import { TaskStore } from './tasks';
@@ -26,7 +27,7 @@ function withHeadAtOnce(response: Response): Response {
 }
 
 /** The 2025 revisions need a session for elicitation, subscriptions and cancelling. Without a `store`, each session has its own tasks and can resume its streams. */
-function sessionHandler(store?: TaskStore): (request: Request) => Promise<Response> {
+function sessionHandler(fault?: Fault, store?: TaskStore): (request: Request) => Promise<Response> {
   const sessions = new Map<string, WebStandardStreamableHTTPServerTransport>();
   return async (request) => {
     const sessionId = request.headers.get('mcp-session-id');
@@ -52,7 +53,7 @@ function sessionHandler(store?: TaskStore): (request: Request) => Promise<Respon
       },
     });
     transport.onclose = () => sessions.delete(transport.sessionId ?? '');
-    await createLastingDemoServer(store ?? new TaskStore()).connect(transport);
+    await createLastingDemoServer(store ?? new TaskStore(), fault).connect(transport);
     const response = await transport.handleRequest(request);
     if (!transport.sessionId) await transport.close();
     return response;
@@ -60,17 +61,17 @@ function sessionHandler(store?: TaskStore): (request: Request) => Promise<Respon
 }
 
 /** Serves both eras, with one set of tasks for all clients. */
-function sharedHandler(): (request: Request) => Promise<Response> {
+function sharedHandler(fault?: Fault): (request: Request) => Promise<Response> {
   const store = new TaskStore();
-  const legacy = sessionHandler(store);
-  const modern = createMcpHandler(() => createDemoServer(store), { legacy: 'reject' });
+  const legacy = sessionHandler(fault, store);
+  const modern = createMcpHandler(() => createDemoServer(store, fault), { legacy: 'reject' });
   store.watch((id) => urisOf(id).forEach((uri) => modern.notify.resourceUpdated(uri)));
   return async (request) => ((await isLegacyRequest(request)) ? legacy(request) : modern.fetch(request));
 }
 
 /** `stateful` serves only the 2025 revisions, since the later ones have no sessions. */
-export function createDemoHttpServer(stateful: boolean): Server {
-  const serve = toNodeHandler({ fetch: stateful ? sessionHandler() : sharedHandler() });
+export function createDemoHttpServer(stateful: boolean, fault?: Fault): Server {
+  const serve = toNodeHandler({ fetch: stateful ? sessionHandler(fault) : sharedHandler(fault) });
   return createServer((request, response) => {
     const refuse = (status: number, message: string) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(errorBody(message)));

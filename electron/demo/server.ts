@@ -1,11 +1,24 @@
-import { McpServer } from '@modelcontextprotocol/server';
+import { McpServer, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { LISTS } from '#shared/wire/lists';
 import { isModern } from '#shared/wire/revisions';
 import { version } from '../../package.json';
+import { switchOn, type Fault } from './faults';
 import { registerPrompts, registerResources, urisOf } from './resources';
 import type { TaskStore } from './tasks';
 import { registerInteractiveTools, registerTaskTools } from './tools';
 
-export function createDemoServer(store: TaskStore): McpServer {
+/** Every list fits one page, so any cursor is invented. The SDK's own handlers ignore it. */
+function refuseCursors({ server }: McpServer): void {
+  for (const { method } of Object.values(LISTS)) {
+    server.use(method, (request, context, next) => {
+      if (request.params?.cursor !== undefined)
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'This server gave no such cursor.');
+      return next(request, context);
+    });
+  }
+}
+
+export function createDemoServer(store: TaskStore, fault?: Fault): McpServer {
   const server = new McpServer(
     { name: 'wirelens-demo', title: 'Task tracker', version },
     {
@@ -18,16 +31,18 @@ export function createDemoServer(store: TaskStore): McpServer {
       },
     },
   );
-  registerTaskTools(server, store);
+  const tools = registerTaskTools(server, store);
+  if (fault) switchOn(fault, tools, store);
   registerInteractiveTools(server, store);
   registerResources(server, store);
   registerPrompts(server, store);
+  refuseCursors(server);
   return server;
 }
 
 /** A server that lasts as long as its connection or session, and so can tell its client of changes. */
-export function createLastingDemoServer(store: TaskStore): McpServer {
-  const demo = createDemoServer(store);
+export function createLastingDemoServer(store: TaskStore, fault?: Fault): McpServer {
+  const demo = createDemoServer(store, fault);
   const { server } = demo;
   const subscribed = new Set<string>();
   server.setRequestHandler('resources/subscribe', ({ params }) => {

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { inputRequired, inputResponse, type McpServer } from '@modelcontextprotocol/server';
+import { inputRequired, inputResponse, type McpServer, type RegisteredTool } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { prioritySchema, statusSchema, taskIdSchema, taskSchema, type TaskStore } from './tasks';
 
@@ -9,7 +9,7 @@ const WRITES = { readOnlyHint: false, destructiveHint: false, openWorldHint: fal
 const oneTaskInput = z.object({ task_id: taskIdSchema.describe('The id of a task, such as T-1.') });
 
 /** Structured content, with the text copy that older clients read. */
-const structured = <Value>(value: Value) => ({
+export const structured = <Value>(value: Value) => ({
   content: [{ type: 'text' as const, text: JSON.stringify(value) }],
   structuredContent: value,
 });
@@ -19,8 +19,10 @@ const noSuchTask = (id: string) => ({
   content: [{ type: 'text' as const, text: `There is no task ${id}. Call list_tasks to see the ids.` }],
 });
 
-export function registerTaskTools(server: McpServer, store: TaskStore): void {
-  server.registerTool(
+export type TaskTools = Record<'list' | 'add' | 'complete', RegisteredTool>;
+
+export function registerTaskTools(server: McpServer, store: TaskStore): TaskTools {
+  const list = server.registerTool(
     'list_tasks',
     {
       title: 'List tasks',
@@ -32,7 +34,7 @@ export function registerTaskTools(server: McpServer, store: TaskStore): void {
     ({ status }) => structured({ tasks: store.list(status) }),
   );
 
-  server.registerTool(
+  const add = server.registerTool(
     'add_task',
     {
       title: 'Add a task',
@@ -47,7 +49,7 @@ export function registerTaskTools(server: McpServer, store: TaskStore): void {
     ({ title, priority }) => structured(store.add(title, priority)),
   );
 
-  server.registerTool(
+  const complete = server.registerTool(
     'complete_task',
     {
       title: 'Complete a task',
@@ -61,6 +63,7 @@ export function registerTaskTools(server: McpServer, store: TaskStore): void {
       return task ? structured(task) : noSuchTask(task_id);
     },
   );
+  return { list, add, complete };
 }
 
 /** Tools that talk to the client while they run. */

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { LOG_LEVELS } from '../wire/revisions';
+import { DEMO_FAULTS } from './faults';
 
 /** An environment variable or a header. A secret-looking name is secret without the mark. */
 const setting = z.object({ name: z.string(), value: z.string(), secret: z.optional(z.boolean()) });
@@ -83,7 +84,7 @@ const target = z.discriminatedUnion('kind', [
     auth: z.optional(auth),
   }),
   z.object({ kind: z.literal('module'), file: z.string(), env: settings }),
-  z.object({ kind: z.literal('demo') }),
+  z.object({ kind: z.literal('demo'), fault: z.optional(z.enum(DEMO_FAULTS)) }),
 ]);
 
 export const CLIENT_CAPABILITIES = ['elicitation-form', 'elicitation-url', 'sampling', 'roots', 'tasks'] as const;

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { Readable } from 'node:stream';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import { errorMessage } from '#shared/format';
 import type { ServerOptions, TargetOf } from '#shared/servers/config';
@@ -25,15 +26,21 @@ export async function openMemory(
       hint: 'Give a JavaScript file that exports a server or a factory.',
     });
   }
+  const fault = target.kind === 'demo' ? target.fault : undefined;
   const { port1, port2 } = new MessageChannel();
   const worker = new Worker(new URL('./module-worker.js', import.meta.url), {
-    workerData: { file, port: port2 } satisfies ModuleStart,
+    workerData: { file, fault, port: port2 } satisfies ModuleStart,
     transferList: [port2],
     env: await childEnvironment(target.kind === 'module' ? target.env : []),
     stdout: true,
     stderr: true,
   });
-  tape.record({ type: 'event', event: 'start', message: `Started ${file ?? 'the demo'} in a worker thread` });
+  const switched = fault ? `, with the fault ${fault}` : '';
+  tape.record({
+    type: 'event',
+    event: 'start',
+    message: `Started ${file ?? 'the demo'} in a worker thread${switched}`,
+  });
   const stream = portStream(port1);
   const pipes = new Pipes(tape, receiver, stream, stream);
   // The protocol has its own pipe, so whatever the module prints is only a log.
@@ -44,6 +51,9 @@ export async function openMemory(
   let crash: unknown;
   worker.on('error', (error) => (crash = error));
   const ended = new Promise<number>((done) => worker.once('exit', done)).then(async (code) => {
+    await pipes.drained();
+    // A process prints its uncaught error to stderr, and a thread only hands it over.
+    if (crash instanceof Error && crash.stack) pipes.readStderr(Readable.from(Buffer.from(`${crash.stack}\n`)));
     await pipes.drained();
     const message = crash
       ? `The module failed: ${errorMessage(crash)}`

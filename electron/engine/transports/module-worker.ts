@@ -23,12 +23,16 @@ function factoryIn(exports: Record<string, unknown>): () => Promise<McpServer> {
   };
 }
 
-const { file, port } = workerData as ModuleStart;
-const factory = factoryIn(
-  file ? await import(/* @vite-ignore */ pathToFileURL(file).href) : await import('../../demo/index'),
-);
-const first = await factory();
+const { file, fault, port } = workerData as ModuleStart;
+
+async function demoExports() {
+  const { demo } = await import('../../demo/index');
+  return { factory: () => demo(fault && { name: fault, stdout: stream }) };
+}
+
 const stream = portStream(port);
+const factory = factoryIn(file ? await import(/* @vite-ignore */ pathToFileURL(file).href) : await demoExports());
+const first = await factory();
 stream.once('end', () => process.exit(0));
 const transport = new StdioServerTransport(stream, stream);
 const core = asObject(first.server ?? first);

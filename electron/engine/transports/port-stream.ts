@@ -1,9 +1,11 @@
 import { Duplex } from 'node:stream';
 import type { MessagePort } from 'node:worker_threads';
+import type { DemoFault } from '#shared/servers/faults';
 
 /** The module worker's `workerData`. With no file, it serves the demo. */
 export interface ModuleStart {
   file?: string;
+  fault?: DemoFault;
   port: MessagePort;
 }
 

@@ -1,0 +1,73 @@
+import type { Step } from '#shared/diagram/step';
+import type { Recording } from '../recording/recording';
+import type { SessionEdits } from '../recording/records';
+import { rowAt } from './rows';
+
+interface RowList {
+  count: number;
+  rowAt(position: number): number;
+}
+
+/** A list of rows read as the steps of a diagram. It keeps no index: finding a step costs only that step's rows. */
+export class Steps {
+  constructor(
+    private readonly recording: Recording,
+    private readonly list: RowList,
+    private readonly notes: NonNullable<SessionEdits['notes']> = {},
+  ) {}
+
+  /** The position of the last row, going that way, that folds into one step with the row at `position`. */
+  edge(position: number, way: 1 | -1): number {
+    const { list, notes } = this;
+    const { rows } = this.recording.index;
+    const row = list.rowAt(position);
+    const kind = rows.kind(row);
+    if (kind === 'request' || kind === 'response' || kind === 'http' || kind === 'event' || notes[row]) return position;
+    const [method, name, connection, parent] = [rows.method, rows.name, rows.connection, rows.parent].map((column) =>
+      column.get(row),
+    );
+    const direction = rows.direction(row);
+    const folds = (other: number) =>
+      rows.method.get(other) === method &&
+      rows.name.get(other) === name &&
+      rows.connection.get(other) === connection &&
+      rows.parent.get(other) === parent &&
+      rows.kind(other) === kind &&
+      rows.direction(other) === direction &&
+      !notes[other];
+    let edge = position;
+    for (let next = edge + way; next >= 0 && next < list.count && folds(list.rowAt(next)); next += way) edge = next;
+    return edge;
+  }
+
+  /** Where the step `distance` steps away from the one at `position` begins. It stops at either end. */
+  move(position: number, distance: number): number {
+    let start = this.edge(position, -1);
+    for (let left = distance; left < 0 && start > 0; left++) start = this.edge(start - 1, -1);
+    for (let left = distance; left > 0; left--) {
+      const next = this.edge(start, 1) + 1;
+      if (next >= this.list.count) break;
+      start = next;
+    }
+    return start;
+  }
+
+  /** At most `count` steps, of which the first begins at `start`. */
+  read(start: number, count: number): Step[] {
+    const { rows } = this.recording.index;
+    const steps: Step[] = [];
+    for (let position = start; position < this.list.count && steps.length < count;) {
+      const id = this.list.rowAt(position);
+      const last = this.edge(position, 1);
+      steps.push({
+        row: { ...rowAt(this.recording, id), note: this.notes[id] },
+        lastId: this.list.rowAt(last),
+        count: last - position + 1,
+        began: rows.requestHead.get(id) || rows.message.get(id),
+        ended: rows.response.get(id) || rows.failure.get(id) || rows.responseHead.get(id) || undefined,
+      });
+      position = last + 1;
+    }
+    return steps;
+  }
+}
