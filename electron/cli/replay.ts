@@ -11,7 +11,7 @@ import { Tape } from '../engine/recording/tape';
 import { sessionIdHider } from '../engine/secrets/session-ids';
 import { Vault } from '../engine/secrets/vault';
 import { onStopSignal } from '../launch/signals';
-import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, reportProblem } from './output';
+import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
 import { readyServer } from './ready-server';
 import { openRecording } from './record-file';
 import { expectReportFile, writeReportFile } from './report-file';
@@ -22,6 +22,7 @@ export interface ReplayOptions {
   junit?: string;
 }
 
+const PRINT_DELAY_MS = 50;
 const SHOWN_DIFFERENCES = 20;
 const VALUE_CHARS = 400;
 const LEAD_CHARS = 60;
@@ -85,10 +86,14 @@ async function play(replay: Replay, target: TargetArguments): Promise<void> {
     throw new Error(
       `The fixture is in revision ${revision}, so it cannot replay in ${protocol}. Leave out --protocol.`,
     );
+  // One write for each verdict would take a seventh of a long replay's time.
+  const unprinted: string[] = [];
+  const flush = () => printAll(unprinted.splice(0));
   const report = (index: number) => {
     const { state, label } = replay.verdict(index);
     const lines = explanation(replay, index).map((line) => `    ${line}`);
-    return print([`${MARKS[state]} ${index + 1} ${oneLine(label)}`, ...lines].join('\n'));
+    if (unprinted.length === 0) setTimeout(() => void flush(), PRINT_DELAY_MS).unref();
+    unprinted.push([`${MARKS[state]} ${index + 1} ${oneLine(label)}`, ...lines].join('\n'));
   };
   const vault = new Vault();
   const { config, shown } = await readyServer(target, vault);
@@ -122,6 +127,7 @@ async function play(replay: Replay, target: TargetArguments): Promise<void> {
       .then(() => replay.run(player, new AbortController().signal, report))
       .finally(() => player.close({ endSession: !recording.file }));
   } finally {
+    await flush();
     recording.close();
     if (recording.file?.writeError) reportProblem(recording.file.writeError, EXIT_FAILURE);
   }

@@ -87,15 +87,16 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
         <>
           <p className={styles.summary} role="status">
             {data && !loading && `${plural(data.count, 'request')}. Secrets and session ids are left out.`}
-            {data?.truncated && <Badge>The preview shows only the start</Badge>}
+            {progress === undefined ? (
+              data?.truncated && <Badge>The preview shows only the start</Badge>
+            ) : (
+              <progress aria-label="Progress of the export" value={progress} />
+            )}
           </p>
           {progress !== undefined && (
-            <>
-              <progress aria-label="Progress of the export" value={progress} />
-              <Button icon={Square} onClick={() => void engine.cancelExport()}>
-                Cancel
-              </Button>
-            </>
+            <Button icon={Square} onClick={() => void engine.cancelExport()}>
+              Cancel
+            </Button>
           )}
           <Button icon={copied ? Check : Copy} disabled={!ready} onClick={() => attempt(copy)}>
             {copied ? 'Copied' : 'Copy'}
