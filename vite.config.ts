@@ -1,4 +1,4 @@
-import { chmod } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite';
@@ -6,9 +6,13 @@ import { licences } from './scripts/licences.ts';
 
 const fromRoot = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
-const NODE_ENTRIES = {
+/** Built as CommonJS, which Node loads in about two thirds of the time that it takes for modules. */
+const QUICK_ENTRIES = {
   wirelens: 'electron/cli/main.ts',
   'engine-worker': 'electron/engine/worker.ts',
+};
+
+const MODULE_ENTRIES = {
   'module-worker': 'electron/engine/transports/module-worker.ts',
   'tap-worker': 'electron/engine/tap/worker.ts',
   desktop: 'electron/desktop/main.ts',
@@ -31,23 +35,32 @@ const nodeSide = (entries: Record<string, string>, format: 'es' | 'cjs', outDir 
       output: {
         format,
         entryFileNames: format === 'es' ? '[name].js' : '[name].cjs',
-        chunkFileNames: '[name]-[hash].js',
+        chunkFileNames: format === 'es' ? '[name]-[hash].js' : '[name]-[hash].cjs',
       },
     },
   },
 });
 
-const executableCli: Plugin = {
-  name: 'executable-cli',
+/** Starts each CommonJS entry from a file of its own, so that Node 22 and later can cache the compiled code of all of it. */
+const starters: Plugin = {
+  name: 'starters',
   applyToEnvironment: ({ name }) => name === 'node',
-  renderChunk: (code, { fileName }) =>
-    fileName === 'wirelens.js' && !code.startsWith('#!') ? `#!/usr/bin/env node\n${code}` : null,
-  writeBundle: () => chmod(fromRoot('dist/node/wirelens.js'), 0o755),
+  async writeBundle() {
+    for (const name of Object.keys(QUICK_ENTRIES)) {
+      const lines = [
+        '#!/usr/bin/env node',
+        "import modules from 'node:module';",
+        'modules.enableCompileCache?.();',
+        `modules.createRequire(import.meta.url)('./${name}.cjs');`,
+      ];
+      await writeFile(fromRoot(`dist/node/${name}.js`), `${lines.join('\n')}\n`, { mode: 0o755 });
+    }
+  },
 };
 
 /** `vite build --mode node` and `--mode renderer` build one side, and `--mode conformance` the suite's adapter. */
 const ENVIRONMENTS_BY_MODE: Record<string, string[]> = {
-  node: ['node', 'preload'],
+  node: ['modules', 'node', 'preload'],
   renderer: ['client'],
   conformance: ['conformance'],
 };
@@ -55,7 +68,7 @@ const ENVIRONMENTS_BY_MODE: Record<string, string[]> = {
 export default defineConfig(({ mode }) => ({
   root: fromRoot('renderer'),
   cacheDir: fromRoot('dist/.vite'),
-  plugins: [react(), licences, executableCli],
+  plugins: [react(), licences, starters],
   worker: { format: 'es' },
   build: { reportCompressedSize: false },
   environments: {
@@ -69,13 +82,14 @@ export default defineConfig(({ mode }) => ({
         chunkSizeWarningLimit: 5000,
       },
     },
-    node: nodeSide(NODE_ENTRIES, 'es'),
+    modules: nodeSide(MODULE_ENTRIES, 'es'),
+    node: nodeSide(QUICK_ENTRIES, 'cjs'),
     preload: nodeSide({ preload: 'electron/desktop/preload.ts' }, 'cjs'),
     conformance: nodeSide({ adapter: 'e2e/conformance/adapter.ts' }, 'es', 'dist/conformance'),
   },
   builder: {
     async buildApp(builder) {
-      for (const name of ENVIRONMENTS_BY_MODE[mode] ?? ['node', 'preload', 'client']) {
+      for (const name of ENVIRONMENTS_BY_MODE[mode] ?? ['modules', 'node', 'preload', 'client']) {
         const environment = builder.environments[name];
         if (environment) await builder.build(environment);
       }

@@ -50,9 +50,7 @@ process.stdout.on('error', (error) => {
   if (errorCode(error) !== 'EPIPE') throw error;
 });
 
-try {
-  await program.parseAsync(own, { from: 'user' });
-} catch (error) {
+program.parseAsync(own, { from: 'user' }).catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT_FAILURE;
   else if (errorCode(error) !== 'EPIPE') reportProblem(failureText(failureOf(error)), EXIT_FAILURE);
-}
+});

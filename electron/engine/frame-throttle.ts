@@ -1,18 +1,27 @@
 const FRAME_MS = 16;
+/** Nobody can read a flood, and drawing it on every frame would take the processor from the server and the recording. */
+const FLOOD_PER_MS = 10;
+const FLOOD_MS = 120;
 
 /** Returns a trigger that runs `work` soon, and at most once a frame. When nothing triggers it, no timer runs. */
 export function oncePerFrame(work: () => void): () => void {
   let scheduled = false;
+  let triggers = 0;
+  let gap = FRAME_MS;
   let last = -Infinity;
   const run = () => {
     scheduled = false;
-    last = performance.now();
+    const now = performance.now();
+    gap = triggers / (now - last) > FLOOD_PER_MS ? FLOOD_MS : FRAME_MS;
+    triggers = 0;
+    last = now;
     work();
   };
   return () => {
+    triggers++;
     if (scheduled) return;
     scheduled = true;
-    const wait = last + FRAME_MS - performance.now();
+    const wait = last + gap - performance.now();
     if (wait > 0) setTimeout(run, wait);
     else setImmediate(run);
   };

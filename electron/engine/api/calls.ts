@@ -4,7 +4,7 @@ import { syntaxProblem } from '#shared/json/syntax';
 import { tryParse } from '#shared/json/value';
 
 import { checkInTime } from '../schema-check';
-import { responseOf } from '../views/payloads';
+import { responseTextOf } from '../views/payloads';
 import { childrenIn, resultOfCall, runsOf } from '../views/results';
 import type { Workspace } from '../workspace/workspace';
 
@@ -18,7 +18,7 @@ export const callsApi = (workspace: Workspace): CallsApi => ({
   result: (rowId) => resultOfCall(workspace.recording, workspace.catalog, rowId),
   runs: (serverId, method, name) => runsOf(workspace.recording, serverId, method, name),
   jsonChildren: (rowId, from, start, count) =>
-    childrenIn(responseOf(workspace.recording, rowId)?.text ?? '', from, start, count),
+    childrenIn(responseTextOf(workspace.recording, rowId), from, start, count),
   async validate(schema, value) {
     const parsed = tryParse(value);
     if (parsed === undefined) return { state: 'unchecked', reason: 'The value is not valid JSON.' };

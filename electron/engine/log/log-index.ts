@@ -1,7 +1,7 @@
 import { asNumber, asString, dig, type JsonObject } from '#shared/json/value';
 import type { Direction, RowState } from '#shared/log/rows';
 import { headerValue, parseHead, statusOf } from '#shared/wire/http-head';
-import { idKey, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
+import { idKey, isRefusal, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
 import { carriesMessage } from '#shared/wire/sse';
 import { Findings } from '../findings/findings';
 import { Judge, type Truth } from '../findings/judge';
@@ -17,8 +17,9 @@ interface Thread {
   judge: Judge;
 }
 
-function stateOfResponse({ result, error }: JsonObject): RowState {
-  if (error !== undefined || result === undefined) return 'error';
+function stateOfResponse(response: JsonObject): RowState {
+  const { result } = response;
+  if (isRefusal(response) || result === undefined) return 'error';
   if (dig(result, 'isError') === true) return 'tool-error';
   return dig(result, 'resultType') === 'input_required' ? 'input-required' : 'ok';
 }

@@ -1,7 +1,6 @@
+import { SCAN_BYTES } from '../recording/file';
 import type { Recording } from '../recording/recording';
 import { Column } from './column';
-
-const SLICE_BYTES = 4 << 20;
 
 const bytePattern = (text: string): string => Buffer.from(text).toString('hex').replace(/../g, '\\x$&');
 
@@ -37,7 +36,7 @@ export class TextSearch {
     const first = this.scanned + 1;
     if (!file || first > count) return;
     const base = offset.get(first);
-    const last = Math.max(first, offset.lowerBound(base + SLICE_BYTES, first, count + 1) - 1);
+    const last = Math.max(first, offset.lowerBound(base + SCAN_BYTES, first, count + 1) - 1);
     const bytes = file.read(base, offset.get(last) + length.get(last) - base).toString('latin1');
     const pattern = this.#pattern;
     pattern.lastIndex = 0;

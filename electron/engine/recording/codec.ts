@@ -72,7 +72,9 @@ function decodeTraffic(line: string, stored: Record<string, unknown>): Traffic |
     exchange,
     purpose,
     url: asString(stored.url),
-    timing: isObject(stored.timing) ? { connectMs: asNumber(stored.timing.connectMs), tlsMs: asNumber(stored.timing.tlsMs) } : undefined,
+    timing: isObject(stored.timing)
+      ? { connectMs: asNumber(stored.timing.connectMs), tlsMs: asNumber(stored.timing.tlsMs) }
+      : undefined,
     before: asString(stored.before),
     after: asString(stored.after) ?? usualAfter(type),
     form: 'json',
@@ -81,7 +83,7 @@ function decodeTraffic(line: string, stored: Record<string, unknown>): Traffic |
   };
   if (stored.json !== undefined) {
     const key = line.indexOf(JSON_KEY);
-    if (key < 0) return undefined;
+    if (key < 0 || Object.keys(stored).at(-1) !== 'json') return undefined;
     record.text = line.slice(key + JSON_KEY.length, line.lastIndexOf('}'));
   } else if (typeof stored.base64 === 'string') {
     record.form = 'bytes';
@@ -92,8 +94,30 @@ function decodeTraffic(line: string, stored: Record<string, unknown>): Traffic |
   return record;
 }
 
+const PLAIN_LINE = /^\{"type":"line","time":(\d+(?:\.\d+)?),"connection":(\d+),"direction":"in","json":/;
+
+/** Most records of a large file are a server's line, whose envelope is read faster by its shape than by parsing. */
+function decodePlainLine(line: string): Traffic | undefined {
+  const match = line.endsWith('}') ? PLAIN_LINE.exec(line) : null;
+  const text = match ? line.slice(match[0].length, -1) : '';
+  const value = match ? tryParse(text) : undefined;
+  if (!match || value === undefined) return undefined;
+  return {
+    type: 'line',
+    time: Number(match[1]),
+    connection: Number(match[2]),
+    direction: 'in',
+    form: 'json',
+    text,
+    after: '\n',
+    value,
+  };
+}
+
 /** Returns `undefined` for a torn or foreign line. */
 export function decodeRecord(line: string): WireRecord | undefined {
+  const plain = decodePlainLine(line);
+  if (plain) return plain;
   const stored = tryParse(line);
   if (!isObject(stored) || typeof stored.time !== 'number' || typeof stored.connection !== 'number') return undefined;
   if (TRAFFIC_TYPES.has(stored.type)) return decodeTraffic(line, stored);

@@ -5,6 +5,8 @@ import { describeFileError, OWNER_ONLY } from '../files';
 
 const BUFFER_BYTES = 1 << 20;
 const NEWLINE = 0x0a;
+/** How much of a file to scan at a time. As text it is still small enough for V8's cheapest allocation. */
+export const SCAN_BYTES = 96 << 10;
 
 /** An append-only file of lines. What the disk refuses waits in memory, stays readable, and is tried again. */
 export class LineFile {
@@ -13,6 +15,7 @@ export class LineFile {
   readonly #fd: number;
   #written: number;
   #buffer = Buffer.allocUnsafe(BUFFER_BYTES);
+  readonly #scratch = Buffer.allocUnsafeSlow(SCAN_BYTES * 2);
   #buffered = 0;
   #flushQueued = false;
 
@@ -99,9 +102,11 @@ export class LineFile {
     if (this.#buffered === 0 && this.#buffer.length > BUFFER_BYTES) this.#resize(BUFFER_BYTES);
   }
 
-  /** Up to `length` bytes from `offset`. */
+  /** Up to `length` bytes from `offset`. They last only until the next read, which spares a scan its allocations. */
   read(offset: number, length: number): Buffer {
-    const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, this.size - offset)));
+    const available = Math.max(0, Math.min(length, this.size - offset));
+    const bytes =
+      available > this.#scratch.length ? Buffer.allocUnsafe(available) : this.#scratch.subarray(0, available);
     const onDisk = Math.min(bytes.length, this.#written - offset);
     let done = 0;
     while (done < onDisk) {

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { basename } from 'node:path';
 import type { Truth } from '../findings/judge';
@@ -10,12 +11,15 @@ import {
   encodeFileHeader,
   encodeRecord,
 } from './codec';
-import { LineFile } from './file';
+import { LineFile, SCAN_BYTES } from './file';
 import { isTraffic, type WireRecord } from './records';
 
-const READ_BYTES = 1 << 20;
+/** How long indexing may hold the engine before the window gets a turn. */
+const SLICE_MS = 8;
+const HOLD_MS = 3000;
 const HEADER_BYTES = 4096;
 const NEWLINE = 0x0a;
+const NOT_ASCII = /[\x80-\xff]/;
 
 /** JSON is copied in as the last member, so its length gives its place, which spares a flood the search. */
 function contentStartOf(record: WireRecord, line: string): number {
@@ -91,25 +95,33 @@ export class Recording {
   }
 
   async #loadSlices(): Promise<void> {
-    for (let length = READ_BYTES; this.file && !this.#closed && this.#indexed < this.file.size; await yieldToEvents()) {
+    let turnEnds = performance.now() + SLICE_MS;
+    for (let length = SCAN_BYTES; this.file && !this.#closed && this.#indexed < this.file.size;) {
       const bytes = this.file.read(this.#indexed, length);
-      const whole = bytes.lastIndexOf(NEWLINE) + 1;
-      if (whole === 0 && bytes.length < length) {
+      const whole = bytes.lastIndexOf(NEWLINE);
+      if (whole < 0 && bytes.length < length) {
         // The file ends without a newline. The line is whole if it parses; otherwise its writer may yet finish it.
         if (this.#indexLine(bytes.toString(), bytes.length)) this.#indexed += bytes.length;
         return;
       }
-      length = whole === 0 ? length * 4 : READ_BYTES;
-      for (let start = 0; start < whole;) {
-        const end = bytes.indexOf(NEWLINE, start);
-        const line = bytes.toString('utf8', start, end);
-        if (!this.#indexLine(line, end - start) && line.trim() !== '') {
-          this.damagedLines++;
-          this.index.noteGap();
-        }
-        this.#indexed += end + 1 - start;
-        start = end + 1;
+      length = whole < 0 ? length * 4 : SCAN_BYTES;
+      if (whole >= 0) this.#indexLines(bytes.subarray(0, whole));
+      if (performance.now() < turnEnds) continue;
+      await yieldToEvents();
+      turnEnds = performance.now() + SLICE_MS;
+    }
+  }
+
+  #indexLines(bytes: Buffer): void {
+    const ascii = isAscii(bytes);
+    // With one character a byte, a line's length is its size in the file.
+    for (const raw of bytes.toString('latin1').split('\n')) {
+      const line = ascii || !NOT_ASCII.test(raw) ? raw : Buffer.from(raw, 'latin1').toString();
+      if (!this.#indexLine(line, raw.length) && line.trim() !== '') {
+        this.damagedLines++;
+        this.index.noteGap();
       }
+      this.#indexed += raw.length + 1;
       this.onChange();
     }
   }
@@ -140,6 +152,7 @@ export class Recording {
       this.#indexed = file.size;
       number = index.records.add(offset, file.size - offset - 1, contentStartOf(record, line));
     }
+    this.#hold(number, record);
     const row = index.add(record, number, truth);
     this.onChange();
     return row;
@@ -151,16 +164,20 @@ export class Recording {
     return this.file?.read(offset.get(number), Math.min(length.get(number), maxBytes)).toString() ?? '';
   }
 
-  #largeRecord: { number: number; record: WeakRef<WireRecord> } | undefined;
+  /** Showing one large message takes several reads in a row, so the latest stays parsed for a moment. */
+  #large: { number: number; record: WireRecord; release: NodeJS.Timeout } | undefined;
 
   read(number: number): WireRecord | undefined {
     if (number === 0) return undefined;
-    // Showing one large message takes several reads in a row.
-    const held = this.#largeRecord?.number === number ? this.#largeRecord.record.deref() : undefined;
-    const record = held ?? decodeKnownRecord(this.lineOf(number));
-    if (record && this.index.records.length.get(number) > READ_BYTES)
-      this.#largeRecord = { number, record: new WeakRef(record) };
+    const record = this.#large?.number === number ? this.#large.record : decodeKnownRecord(this.lineOf(number));
+    if (record) this.#hold(number, record);
     return record;
+  }
+
+  #hold(number: number, record: WireRecord): void {
+    if (this.index.records.length.get(number) <= SCAN_BYTES) return;
+    clearTimeout(this.#large?.release);
+    this.#large = { number, record, release: setTimeout(() => (this.#large = undefined), HOLD_MS).unref() };
   }
 
   close(): void {

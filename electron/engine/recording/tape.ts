@@ -20,7 +20,21 @@ interface TapeOptions {
   resumes?: number;
 }
 
-const now = (): number => Math.round((performance.timeOrigin + performance.now()) * 1000) / 1000;
+let arrived: number | undefined;
+
+function freshTime(): number {
+  arrived = undefined;
+  return Math.round((performance.timeOrigin + performance.now()) * 1000) / 1000;
+}
+
+/** The lines of one chunk arrived together. One time for all is truer, and is formatted once. */
+function arrivalTime(): number {
+  if (arrived === undefined) {
+    arrived = freshTime();
+    queueMicrotask(() => (arrived = undefined));
+  }
+  return arrived;
+}
 
 /** One connection's way into the recording. It takes true bytes, and stores them masked. */
 export class Tape {
@@ -62,7 +76,7 @@ export class Tape {
   record(entry: Entry): number {
     // Stamped in place, because a copy would double the garbage of a flood.
     const record = entry as Entry & Partial<Stamp>;
-    record.time = now();
+    record.time = 'direction' in entry && entry.direction === 'in' ? arrivalTime() : freshTime();
     record.connection = this.connection;
     const truth = { record: record as WireRecord, mask: this.#mask };
     return this.#recording.append(maskRecord(truth.record, this.#policy), truth);

@@ -57,6 +57,14 @@ export function responseOf(recording: Recording, row: number): Content | undefin
   return index < 0 ? content : { text: items[index] ?? '', value: content.value[index] };
 }
 
+/** Like `responseOf`, but a lone JSON object, which may be huge, is not parsed. */
+export function responseTextOf(recording: Recording, row: number): string {
+  const record = trafficAt(recording, recording.index.rows.response.get(row));
+  return record?.form === 'json' && record.text.startsWith('{')
+    ? record.text
+    : (responseOf(recording, row)?.text ?? '');
+}
+
 /** The sentence of an event or a failure. */
 export function sentenceAt(recording: Recording, number: number): string | undefined {
   const record = recording.read(number);
