@@ -92,7 +92,8 @@ async function play(replay: Replay, target: TargetArguments): Promise<void> {
   const report = (index: number) => {
     const { state, label } = replay.verdict(index);
     const lines = explanation(replay, index).map((line) => `    ${line}`);
-    if (unprinted.length === 0) setTimeout(() => void flush(), PRINT_DELAY_MS).unref();
+    // A reader that has gone away is dealt with on the stream itself.
+    if (unprinted.length === 0) setTimeout(() => void flush().catch(() => {}), PRINT_DELAY_MS).unref();
     unprinted.push([`${MARKS[state]} ${index + 1} ${oneLine(label)}`, ...lines].join('\n'));
   };
   const vault = new Vault();
