@@ -2,13 +2,12 @@ import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { clip } from '#shared/format';
 import styles from './code/code.module.css';
 import type { DiffContent, EditorContent, MountedEditor } from './code/editors';
+import { loadEditors, type Editors } from './code/load';
 import { cx } from './cx';
 import { toastError } from './toast';
 
 /** As much as the stand-in can lay out within a frame. */
 const STAND_IN_CHARS = 20_000;
-
-type Editors = typeof import('./code/editors');
 
 /** Mounts Monaco once the page has painted and is idle, and keeps it in step with `content`. */
 function useMonaco<Content>(
@@ -22,7 +21,7 @@ function useMonaco<Content>(
     let mounted: MountedEditor<Content> | undefined;
     let wanted = true;
     async function load() {
-      const editors = await import('./code/editors');
+      const editors = await loadEditors();
       if (wanted && ref.current) setEditor((mounted = create(editors, ref.current)));
     }
     const timer = setTimeout(() => void load().catch(toastError), 50);

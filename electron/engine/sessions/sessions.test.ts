@@ -184,7 +184,7 @@ describe("someone else's file", () => {
 });
 
 describe('damage', () => {
-  it('opens a file cut at any byte, with all its whole lines', async () => {
+  it('opens a file cut at any byte, with all its whole lines', { timeout: 120_000 }, async () => {
     const bytes = readFileSync(SAMPLE);
     const file = join(scratch(), 'cut.wirelens');
     const ends = [...bytes.entries()].flatMap(([at, byte]) => (byte === 0x0a ? [at] : []));

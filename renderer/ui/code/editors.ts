@@ -1,6 +1,8 @@
 import { tryParse } from '#shared/json/value';
 import { editor, setSchema } from './monaco';
 
+export { startMonaco } from './monaco';
+
 interface Content {
   language: 'json' | 'text';
   /** The accessible name. */

@@ -78,8 +78,11 @@ function applyTheme() {
   editor.setTheme('wirelens');
 }
 
-configureJson();
-applyTheme();
-matchMedia('(prefers-color-scheme: dark)').addEventListener('change', applyTheme);
-new MutationObserver(applyTheme).observe(document.documentElement, { attributeFilter: ['data-theme'] });
-void document.fonts.ready.then(() => editor.remeasureFonts());
+/** Starts Monaco's services, which is a large part of the cost of the first editor. */
+export function startMonaco(): void {
+  configureJson();
+  applyTheme();
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', applyTheme);
+  new MutationObserver(applyTheme).observe(document.documentElement, { attributeFilter: ['data-theme'] });
+  void document.fonts.ready.then(() => editor.remeasureFonts());
+}
