@@ -13,6 +13,13 @@ const onlyInstalls = ['ci', 'install'].includes(command) && startedHere && !glob
 
 // npm 10 runs this script in spite of --ignore-scripts.
 if (!onlyInstalls && !ignored) {
+  if (!existsSync('node_modules/vite')) {
+    // npm leaves out a Git dependency's own dependencies when it installs globally.
+    console.error(
+      'Wirelens has no build tools here. In a checkout, run "npm ci" and "npm pack", and install the tarball.',
+    );
+    process.exit(1);
+  }
   const { createBuilder } = await import('vite');
   await (await createBuilder({ logLevel: 'warn' })).buildApp();
 }
