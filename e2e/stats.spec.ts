@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from './support';
 import { logRows, openTool, pane } from './support/actions';
 
-const server = fileURLToPath(new URL('../electron/engine/stats/moody-server.mjs', import.meta.url));
+const server = fileURLToPath(new URL('./servers/moody-server.mjs', import.meta.url));
 const open = (app) => app.open({ args: ['--', process.execPath, server] });
 
 const filterBox = (page) => page.getByRole('combobox', { name: 'Filter the log' });

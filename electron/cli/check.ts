@@ -1,11 +1,9 @@
-import { writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { CheckReport, CheckResult } from '#shared/api/check';
 import { junitReport, type TestCase } from '#shared/junit';
 import { breaksMust, browserOrigin, gravestFirst, standingOf, summarizeCheck } from '#shared/rules/check-report';
 import { Check } from '../engine/check/check';
 import { failureText } from '../engine/failure';
-import { describeFileError } from '../engine/files';
 import { Tape } from '../engine/recording/tape';
 import { sessionIdHider } from '../engine/secrets/session-ids';
 import { Vault } from '../engine/secrets/vault';
@@ -13,6 +11,7 @@ import { onStopSignal } from '../launch/signals';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
 import { readyServer } from './ready-server';
 import { openRecording } from './record-file';
+import { expectReportFile, writeReportFile } from './report-file';
 import type { TargetArguments } from './target';
 
 export interface CheckOptions {
@@ -64,16 +63,13 @@ function writeJunit(path: string, { results, failure }: CheckReport): void {
       name: 'connection',
       problem: { type: 'error', message: failure.message, details: failureText(failure) },
     });
-  try {
-    writeFileSync(path, junitReport('wirelens check', cases));
-  } catch (error) {
-    reportProblem(describeFileError(error, path), EXIT_FAILURE);
-  }
+  writeReportFile(path, junitReport('wirelens check', cases));
 }
 
 export async function run(args: TargetArguments, { json, junit, origin }: CheckOptions): Promise<void> {
   if (args.options.resume !== undefined)
     throw new Error('A check opens sessions of its own, so it cannot resume one. Use --record to keep its traffic.');
+  if (junit !== undefined) expectReportFile(junit, args.options);
   const pageOrigin = origin === undefined ? undefined : browserOrigin(origin);
   const vault = new Vault();
   const { config, shown } = await readyServer(args, vault);

@@ -47,6 +47,8 @@ export function describeFileError(error: unknown, path: string): string {
     EEXIST: `${path} already exists, and Wirelens never overwrites a recording. Choose another name.`,
     EISDIR: `${path} is a folder, not a file.`,
     EACCES: `You do not have permission to use ${path}.`,
+    EBUSY: `${path} is open in another program.`,
+    EPERM: `${path} is open in another program, or may not be changed.`,
     ENOSPC: `The disk is full, so ${path} could not be written.`,
   };
   return reasons[errorCode(error) ?? ''] ?? `${path}: ${errorMessage(error)}`;

@@ -1,4 +1,4 @@
-import { Worker } from 'node:worker_threads';
+import { SHARE_ENV, Worker } from 'node:worker_threads';
 import type { EngineStart, FromEngine, ToEngine } from '../engine/worker-protocol';
 
 /** How long a stuck engine may hold up quitting. */
@@ -64,7 +64,8 @@ export class EngineThread {
   }
 
   #spawn(workerData: EngineStart): Worker {
-    return new Worker(new URL('./engine-worker.js', import.meta.url), { workerData })
+    // A copy of the environment would tell `Path` from `PATH` on Windows.
+    return new Worker(new URL('./engine-worker.js', import.meta.url), { workerData, env: SHARE_ENV })
       .on('message', ({ client, text }: FromEngine) => this.#clients.get(client)?.onMessage(text))
       .on('error', (error) => console.error('wirelens: the engine stopped.', error))
       .on('exit', () => {

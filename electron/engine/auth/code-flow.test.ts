@@ -223,6 +223,8 @@ describe('once signed in', () => {
       registrations: 1,
       authorizations: [{ scope: 'read' }, { scope: 'read write' }],
     });
+    const fixture = JSON.parse(await client.api.exportText('fixture', { query: 'name:write' }));
+    expect(fixture.exchanges).toHaveLength(1);
     await expectNoLeak(client, server);
   });
 

@@ -77,6 +77,8 @@ function entryOf(records: WireRecord[]) {
   const body = (direction: string) => own.filter((part) => part.type !== 'head' && part.direction === direction);
   const end = records.at(-1)?.time ?? requestHead.time;
   const wait = elapsed(requestHead.time, responseHead?.time ?? end);
+  const { connectMs = 0, tlsMs } = responseHead?.timing ?? {};
+  const connect = Math.min(wait, elapsed(0, connectMs + (tlsMs ?? 0)));
   const receive = elapsed(responseHead?.time ?? end, end);
   return {
     startedDateTime: new Date(requestHead.time).toISOString(),
@@ -84,7 +86,8 @@ function entryOf(records: WireRecord[]) {
     request: requestOf(requestHead, body('out')),
     response: responseOf(responseHead, body('in')),
     cache: {},
-    timings: { send: 0, wait, receive },
+    // In HAR, `connect` includes `ssl`, and -1 means that a phase did not happen.
+    timings: { connect: connect || -1, ssl: tlsMs ?? -1, send: 0, wait: elapsed(connect, wait), receive },
     comment: records.flatMap((record) => ('message' in record && record.message) || [])[0],
   };
 }

@@ -12,7 +12,7 @@ import {
   wirelens,
 } from '../../../e2e/support/engine';
 
-const moody = node(fromRoot('electron/engine/stats/moody-server.mjs'));
+const moody = node(fromRoot('e2e/servers/moody-server.mjs'));
 const ascending = (rows) => rows.map(({ durationMs }) => durationMs).sort((a, b) => a - b);
 
 async function connected(options) {
