@@ -7,6 +7,10 @@ export const limits = {
   /** Levels of a value that is edited or compared. Deeper values are still recorded and shown as text. */
   nesting: 512,
   listPages: 10_000,
+  /** Servers that the window has connected at once. */
+  connections: 100,
+  /** Messages that wait for a server to take them. */
+  waitingMessages: 100_000,
   inputRounds: 100,
   openQuestions: 100,
   redirects: 10,

@@ -3,7 +3,7 @@ import { itemsAt } from '#shared/json/spans';
 import { LISTS, type ListKind } from '#shared/wire/lists';
 import { listedIn } from '../engine/views/catalog';
 import { printJson, reportFailure, withConnection } from './one-shot';
-import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, printAll, warn } from './output';
+import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, printAll } from './output';
 import type { TargetArguments } from './target';
 
 const MAX_NAME_COLUMN = 40;
@@ -21,7 +21,6 @@ export const run = (kind: ListKind, target: TargetArguments, json: boolean): Pro
       );
     } else if (pages.length > 0)
       await printJson(arrayText(pages.flatMap(({ text }) => itemsAt(text, 'result', LISTS[kind].member))));
-    for (const entry of entries) if (entry.problem) warn(connection.tape.vault.mask(`${entry.key}: ${entry.problem}`));
     if (problem)
       reportFailure(connection, problem.failure, problem.reply.type === 'unanswered' ? EXIT_FAILURE : EXIT_PROBLEM);
   });

@@ -2,15 +2,17 @@ import { constants } from 'node:os';
 import { prettyJson } from '#shared/json/layout';
 import { syntaxProblem } from '#shared/json/syntax';
 import type { ServerConfig } from '#shared/servers/config';
-import { failureText } from '../engine/failure';
+import { failureOf, failureText } from '../engine/failure';
 import { Connection } from '../engine/protocol/connection';
+import { isServerRefusal } from '../engine/protocol/negotiate';
 import { freshStartNote, isResumable, lastOpened, recordedSession } from '../engine/protocol/resume';
 import { Tape } from '../engine/recording/tape';
 import { sessionIdHider } from '../engine/secrets/session-ids';
 import { Vault } from '../engine/secrets/vault';
 import { settlesWithin } from '../engine/waiting';
 import { onStopSignal } from '../launch/signals';
-import { EXIT_FAILURE, print, reportProblem, warn } from './output';
+import { mentionFindings } from './findings';
+import { EXIT_FAILURE, EXIT_PROBLEM, print, reportProblem, warn } from './output';
 import { readyServer } from './ready-server';
 import { openRecording } from './record-file';
 import type { TargetArguments } from './target';
@@ -47,7 +49,7 @@ export async function withConnection(
   const recorder = { recording, vault, hideSessionId: recording.file && sessionIdHider(vault) };
   // Under the same id, the file shows one server and not one for each command.
   const tape = new Tape(recorder, config, {
-    shown: { ...shown, id: earlier?.server.id ?? shown.id },
+    shown: { ...shown, id: earlier?.server.target.kind === config.target.kind ? earlier.server.id : shown.id },
     resumes: resumed?.number,
   });
   const fresh = earlier && freshStartNote(earlier, config);
@@ -57,18 +59,33 @@ export async function withConnection(
   }
   const connection = create(config, tape);
   connection.channel.lastId = earlier?.lastId ?? 0;
-  const close = async () => {
-    await connection.close({ endSession: !recording.file });
+  const disconnect = () => connection.close({ endSession: !recording.file });
+  const closeRecording = () => {
     recording.close();
     if (recording.file?.writeError) reportProblem(recording.file.writeError, EXIT_FAILURE);
   };
-  onStopSignal((signal) => void close().finally(() => process.exit(128 + constants.signals[signal])));
+  onStopSignal(
+    (signal) =>
+      void disconnect()
+        .then(closeRecording)
+        .finally(() => process.exit(128 + constants.signals[signal])),
+  );
   try {
     await connection.open(session);
     if (recording.file) await settlesWithin(connection.openStreams(), STREAM_WAIT_MS);
     await work(connection);
+  } catch (error) {
+    if (!isServerRefusal(error)) throw error;
+    reportProblem(failureText(failureOf(error)), EXIT_PROBLEM);
   } finally {
-    await close();
+    // A server that has exited has no transport, and its failure has shown its stderr.
+    const { transport } = connection;
+    // Stderr is a pipe of its own, so all of it is in only once the server has ended.
+    await disconnect();
+    const stderr = process.exitCode ? transport?.stderrSinceRequest?.() : undefined;
+    if (stderr) warn(`The server's stderr since the request:\n${stderr}`);
+    await mentionFindings(recording, (number) => number === tape.connection);
+    closeRecording();
   }
 }
 

@@ -1,6 +1,26 @@
+import { readFileSync, rmSync, statSync } from 'node:fs';
+import { decodeRecord } from '../engine/recording/codec';
 import { Recording } from '../engine/recording/recording';
 import { lock } from '../engine/sessions/lock';
+import { EXIT_FAILURE } from './output';
 import type { TargetOptions } from './target';
+
+/** Far more than the few records of an attempt that reached nothing. */
+const EMPTY_ATTEMPT_BYTES = 1 << 18;
+
+/** If no server started or answered, the file holds only the error, and would be in the corrected command's way. */
+function removeIfUnreached(path: string): void {
+  if ((statSync(path, { throwIfNoEntry: false })?.size ?? Infinity) > EMPTY_ATTEMPT_BYTES) return;
+  const reached = readFileSync(path, 'utf8')
+    .split('\n')
+    .map((line) => decodeRecord(line))
+    .some(
+      (record) =>
+        record &&
+        (record.type === 'event' ? record.event === 'start' : 'direction' in record && record.direction === 'in'),
+    );
+  if (!reached) rmSync(path);
+}
 
 /** The recording that `--record` or `--resume` names, held until the process ends. Without either, nothing is kept. */
 export async function openRecording({ record, resume }: Pick<TargetOptions, 'record' | 'resume'>): Promise<Recording> {
@@ -10,6 +30,7 @@ export async function openRecording({ record, resume }: Pick<TargetOptions, 'rec
   const unlock = lock(path);
   if (!unlock) throw new Error(`Another process is writing ${path}. Wait for it to end.`);
   process.once('exit', unlock);
-  if (resume !== undefined) await recording.continueIn(path);
+  if (resume === undefined) process.once('exit', (code) => code === EXIT_FAILURE && removeIfUnreached(path));
+  else await recording.continueIn(path);
   return recording;
 }

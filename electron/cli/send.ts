@@ -1,16 +1,33 @@
 import { dig, tryParse } from '#shared/json/value';
+import type { ServerConfig } from '#shared/servers/config';
+import { overrideHeaders, type Header } from '#shared/wire/http-head';
 import { isRefusal, kindOf } from '#shared/wire/message';
+import { Connection } from '../engine/protocol/connection';
+import type { Tape } from '../engine/recording/tape';
 import { printJson, readJsonArgument, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM } from './output';
 import type { TargetArguments } from './target';
 
+/** These describe one message, so they are kept off the requests that open the connection. */
+const MESSAGE_HEADER = /^mcp-(?:method|name|param-.+)$/i;
+
 export async function run(json: string, target: TargetArguments): Promise<void> {
   const message = await readJsonArgument(json);
-  await withConnection(target, async (connection) => {
+  let own: Header[] = [];
+  const create = (config: ServerConfig, tape: Tape) => {
+    if (config.target.kind !== 'url') return new Connection(config, tape);
+    const { headers } = config.target;
+    own = headers.filter(({ name }) => MESSAGE_HEADER.test(name)).map(({ name, value }) => [name, value]);
+    config.target.headers = headers.filter(({ name }) => !MESSAGE_HEADER.test(name));
+    return new Connection(config, tape);
+  };
+  const send = async (connection: Connection) => {
     const { channel, tape } = connection;
     if (channel.mirrorsHeaders && dig(tryParse(message), 'method') === 'tools/call') await connection.list('tools');
     const text = channel.complete(tape.vault.fillJson(message.trim()));
-    const reply = await channel.send(text, { expectsAnswer: kindOf(tryParse(text)) === undefined });
+    const value = tryParse(text);
+    const headers = overrideHeaders(channel.headersFor(text, value), own);
+    const reply = await channel.send(text, { headers, expectsAnswer: kindOf(value) === undefined });
     if (reply.type === 'unanswered')
       return reportFailure(
         connection,
@@ -20,5 +37,6 @@ export async function run(json: string, target: TargetArguments): Promise<void> 
     if (reply.type === 'sent') return undefined;
     if (isRefusal(reply.value) || dig(reply.value, 'result', 'isError') === true) process.exitCode = EXIT_PROBLEM;
     return printJson(reply.text);
-  });
+  };
+  await withConnection(target, send, create);
 }

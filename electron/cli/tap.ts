@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { resolve } from 'node:path';
 import { maskNamesIn } from '#shared/secrets/masks';
-import type { ServerConfig, Setting, TargetOf } from '#shared/servers/config';
+import type { TargetOf } from '#shared/servers/config';
 import { newServer } from '#shared/servers/target';
 import { Feed } from '../engine/tap/feed';
 import { ownCommand } from '../engine/tap/own-command';
@@ -13,7 +13,6 @@ import { serverFrom, type TargetArguments, type TargetOptions } from './target';
 export interface TapOptions extends TargetOptions {
   listen?: number;
   name?: string;
-  secret?: string[];
 }
 
 async function savedServer(args: TargetArguments): Promise<TapStart> {
@@ -38,25 +37,12 @@ function withMarks({ server, shown, secrets }: TapStart, marked: string[]): TapS
   const { target } = server;
   if (target.kind === 'url') {
     const headers = [...target.headers, ...marked.map((name) => ({ name, value: '', secret: true }))];
-    return { server: { ...server, target: { ...target, headers } }, shown: markedIn(shown, marked), secrets };
+    return { server: { ...server, target: { ...target, headers } }, shown, secrets };
   }
   const inherited = marked.flatMap((name): TapStart['secrets'] =>
     process.env[name] ? [[name, process.env[name]]] : [],
   );
-  return { server, shown: markedIn(shown, marked), secrets: [...secrets, ...inherited] };
-}
-
-function markedIn(server: ServerConfig, marked: string[]): ServerConfig {
-  const { target } = server;
-  const names = new Set(marked.map((name) => name.toLowerCase()));
-  const mark = (setting: Setting) => (names.has(setting.name.toLowerCase()) ? { ...setting, secret: true } : setting);
-  if (target.kind === 'url') return { ...server, target: { ...target, headers: target.headers.map(mark) } };
-  if (target.kind !== 'stdio') return server;
-  const positions = marked.filter((which) => /^\d+$/.test(which)).map((position) => Number(position) - 1);
-  return {
-    ...server,
-    target: { ...target, env: target.env.map(mark), secretArgs: [...target.secretArgs, ...positions] },
-  };
+  return { server, shown, secrets: [...secrets, ...inherited] };
 }
 
 function exitAs(code: number | null, signal: NodeJS.Signals | null): never {

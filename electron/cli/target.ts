@@ -1,7 +1,7 @@
 // TARGET and the options that go with it, for every command that takes one.
 import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { NetworkSettings, ServerConfig, TargetInput } from '#shared/servers/config';
+import type { NetworkSettings, ServerConfig, Setting, TargetInput } from '#shared/servers/config';
 import { newServer, parseAssignment, urlIn } from '#shared/servers/target';
 import { headerValue, parseHeaderLine } from '#shared/wire/http-head';
 import { REVISIONS } from '#shared/wire/revisions';
@@ -14,6 +14,7 @@ export interface TargetOptions extends AuthOptions {
   module?: string;
   header?: string[];
   env?: string[];
+  secret?: string[];
   inheritEnv?: boolean;
   cwd?: string;
   timeout?: number;
@@ -49,6 +50,31 @@ export const withNetworkOptions = (command: Command): Command =>
     .option('--insecure', "do not verify the server's TLS certificate")
     .option('--proxy <url>', 'a proxy, or "none" (default: HTTPS_PROXY, HTTP_PROXY and NO_PROXY)');
 
+export const secretOption = (): Option =>
+  new Option(
+    '--secret <which>',
+    "a variable, a header or an argument's position to mask, whatever its name (repeatable)",
+  ).argParser<string[] | undefined>(collect);
+
+/** A misspelt name would leave the value in the clear. */
+function checkSecretNames({ secret = [], env = [], header = [], server, inheritEnv }: TargetOptions): void {
+  const given = [...env, ...header].map((setting) => setting.split(/[=:]/, 1)[0]?.trim().toLowerCase());
+  const isKnown = (which: string) =>
+    /^\d+$/.test(which) || given.includes(which.toLowerCase()) || (inheritEnv && which in process.env);
+  if (server === undefined && !secret.every(isKnown))
+    throw new Error("--secret takes the name of an --env or a --header, or an argument's position (1 is the first).");
+}
+
+function markSecrets({ target }: ServerConfig, marked: string[]): void {
+  const names = new Set(marked.map((name) => name.toLowerCase()));
+  if (target.kind === 'stdio') {
+    target.secretArgs.push(...marked.filter((which) => /^\d+$/.test(which)).map((position) => Number(position) - 1));
+    if (target.inheritEnv) target.env.unshift(...marked.filter((name) => name in process.env).map(variable));
+  }
+  for (const setting of target.kind === 'url' ? target.headers : 'env' in target ? target.env : [])
+    if (names.has(setting.name.toLowerCase())) setting.secret = true;
+}
+
 const withServerOptions = (command: Command): Command =>
   command
     .optionsGroup('TARGET is a URL, demo, -- COMMAND ARGS…, or one of the first two:')
@@ -56,6 +82,8 @@ const withServerOptions = (command: Command): Command =>
     .option('--module <file>', 'a JavaScript module that exports a server or a factory')
     .option('--header <line>', "'Name: value', sent with every HTTP request (repeatable)", collect)
     .option('--env <assignment>', 'NAME=value for the server, or NAME to pass yours on (repeatable)', collect)
+    .addOption(secretOption())
+    .hook('preAction', () => checkSecretNames(command.opts()))
     .option('--inherit-env', 'give the server your whole environment')
     .option('--cwd <folder>', "the server's working folder")
     .option('--timeout <seconds>', 'how long to wait for an answer or progress (default: 60)', seconds)
@@ -119,7 +147,7 @@ function typedTarget({ word, command, options }: TargetArguments): TargetInput {
   return { kind: 'url', url };
 }
 
-function variable(assignment: string): { name: string; value: string } {
+function variable(assignment: string): Setting {
   const inherited = process.env[assignment];
   const setting =
     parseAssignment(assignment) ?? (inherited === undefined ? undefined : { name: assignment, value: inherited });
@@ -159,6 +187,7 @@ export function serverFrom(args: TargetArguments): ServerConfig {
     target.cwd = cwd === undefined ? target.cwd : resolve(cwd);
     target.inheritEnv ||= inheritEnv ?? false;
   } else misfit('--cwd or --inherit-env', cwd ?? inheritEnv, 'a command');
+  markSecrets(server, args.options.secret ?? []);
   options.protocol = protocol ?? options.protocol;
   if (timeout !== undefined) options.timeoutMs = timeout * 1000;
   return server;

@@ -1,4 +1,5 @@
 // The engine's thread. Both hosts start it, and only relay its messages.
+import { inspect } from 'node:util';
 import { parentPort, workerData } from 'node:worker_threads';
 import { errorMessage } from '#shared/format';
 import { Client } from './api/client';
@@ -18,6 +19,16 @@ function showProblem(error: unknown): void {
   app.workspace.session.problem = errorMessage(error);
   publish();
 }
+
+// One fault must not cost the other connections. Node sends an unhandled rejection here too.
+process.on('uncaughtException', (error: unknown) => {
+  const { session, vault } = app.workspace;
+  const problem = vault.mask(`Wirelens met a fault of its own, and carries on: ${errorMessage(error)}`);
+  // Publishing may be what throws.
+  if (session.problem === problem) return;
+  console.error(`wirelens: ${vault.mask(inspect(error))}`);
+  showProblem(problem);
+});
 
 parentPort?.on('message', (message: ToEngine) => {
   switch (message.type) {

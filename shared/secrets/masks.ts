@@ -3,6 +3,11 @@
 /** How the secret was written at that place, beyond the escaping of the text round it. */
 export type MaskEncoding = 'url' | 'json' | 'base64';
 
+export type Hide = (name: string, value: string, encoding?: MaskEncoding) => string;
+
+/** Ends the name of a secret that was a JSON number. Its mask is a string, and is filled in as a number again. */
+export const NUMBER_SUFFIX = '.number';
+
 const MASK = /\{\{secret:([\w.-]+)(?::(url|json|base64))?\}\}/g;
 
 export const maskName = (name: string): string =>
@@ -26,6 +31,14 @@ export const replaceMasks = (
   text: string,
   replace: (name: string, encoding: MaskEncoding | undefined) => string,
 ): string => text.replace(MASK, (_mask, name: string, encoding?: MaskEncoding) => replace(name, encoding));
+
+const NUMBER_MASK = /(?<!\\)"\{\{secret:([\w.-]+\.number(?:-\d+)?)\}\}"/g;
+
+export const fillNumbers = (json: string, valueOf: (name: string) => string | undefined): string =>
+  json.replace(
+    NUMBER_MASK,
+    (mask, name: string) => /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/.exec(valueOf(name) ?? '')?.[0] ?? mask,
+  );
 
 export class MissingSecretError extends Error {
   constructor(readonly secretName: string) {

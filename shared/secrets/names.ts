@@ -32,11 +32,15 @@ export function isSecretName(name: string): boolean {
   const words = wordsOf(name);
   const last = words.at(-1) ?? '';
   if (DESCRIPTIVE_ENDINGS.test(last)) return false;
-  if (last === 'pwd') return words.length > 1 && words[0] !== 'old';
+  if (last === 'pwd' || last === 'sk') return words.length > 1 && words[0] !== 'old';
   if (/^(?:pass|pat|auth|dsn|dpop|sig|signature)$/.test(last)) return true;
   if (last === 'key') return !/^(?:idempotency|public|socket|sort|cache|partition)$/.test(words.at(-2) ?? '');
   return words.some((_word, index) => isSecretMember(words.slice(0, index + 1).join('_')));
 }
+
+/** Whoever has a webhook's URL can post to it. */
+export const isWebhook = (name: string, value: string): boolean =>
+  /web_?hook/i.test(name) && /^https?:\/\/[^/]+\/./i.test(value);
 
 /** Whether a value is distinctive enough to mask wherever it turns up. `1`, `true` and `postgres` are not. */
 export const isDistinctive = (value: string): boolean =>

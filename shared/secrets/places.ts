@@ -1,13 +1,14 @@
 // Finds secrets by where they stand. Each function hands them to `hide`, and writes what that returns in their place.
 import { quote } from '../json/edit';
-import { skipSpace, stringEnd } from '../json/spans';
+import { skipSpace, stringEnd, valueEnd } from '../json/spans';
 import { asString, tryParse } from '../json/value';
 import type { AuthSettings, Setting, Target, Variable } from '../servers/config';
 import { mapTexts, replaceTokens } from '../servers/variables';
-import type { MaskEncoding } from './masks';
-import { isSecretMember, isSecretName } from './names';
+import { hideWellKnown } from './issued';
+import { NUMBER_SUFFIX, type Hide } from './masks';
+import { isSecretMember, isSecretName, isWebhook } from './names';
 
-export type Hide = (name: string, value: string, encoding?: MaskEncoding) => string;
+export type { Hide };
 
 function decodeComponent(text: string): string {
   try {
@@ -56,7 +57,8 @@ export function hideInHeader({ name, value, secret }: Setting, hide: Hide): stri
   const lowerName = name.toLowerCase();
   if (lowerName === 'cookie') return value.replace(/[^;]+/g, (pair) => hideCookie(pair, hide));
   if (lowerName === 'set-cookie') return value.replace(/[^;]+/, (pair) => hideCookie(pair, hide));
-  if (!secret && (lowerName.startsWith('access-control-') || !isSecretName(name))) return hideInUrls(value, hide);
+  if (!secret && (lowerName.startsWith('access-control-') || !isSecretName(name)))
+    return hideWellKnown(hideInUrls(value, hide), hide);
   const scheme = /^(?:Bearer|Basic|DPoP|Token|Digest|Negotiate) +/i.exec(value)?.[0] ?? '';
   return scheme + hide(name, value.slice(scheme.length));
 }
@@ -65,20 +67,25 @@ export function hideInHeader({ name, value, secret }: Setting, hide: Hide): stri
 const hideInText = (text: string, hide: Hide): string =>
   /^\s*\{\s*"/.test(text)
     ? hideInJson(text, hide)
-    : hideInUrls(text, hide).replace(
-        /((?:^|[;\s])(?:password|pwd)=)([^;\s]+)/gi,
-        (_pair, lead: string, value: string) => lead + hide('password', value),
+    : hideWellKnown(
+        hideInUrls(text, hide).replace(
+          /((?:^|[;\s])(?:password|pwd)=)([^;\s]+)/gi,
+          (_pair, lead: string, value: string) => lead + hide('password', value),
+        ),
+        hide,
       );
 
 export const hideInVariable = ({ name, value, secret }: Setting, hide: Hide): string =>
-  secret || isSecretName(name) ? hideInHeader({ name, value, secret: true }, hide) : hideInText(value, hide);
+  secret || isSecretName(name) || isWebhook(name, value)
+    ? hideInHeader({ name, value, secret: true }, hide)
+    : hideInText(value, hide);
 
 /** Covers `--token x`, `--token=x`, `TOKEN=x` and `Authorization: x`. */
 function hideInArgument(argument: string, previous: string, hide: Hide): string {
   if (
     /^--?[\w-]+$/.test(previous) &&
     !previous.startsWith('--no-') &&
-    isSecretName(previous) &&
+    (isSecretName(previous) || isWebhook(previous, argument)) &&
     !argument.startsWith('--')
   ) {
     return hide(previous, argument);
@@ -86,7 +93,7 @@ function hideInArgument(argument: string, previous: string, hide: Hide): string 
   const [, name, separator, value] = /^([\w.-]+)(=|:(?!\/\/) ?)(.+)$/s.exec(argument) ?? [];
   if (name === undefined || value === undefined) return hideInText(argument, hide);
   if (separator !== '=') return `${name}${separator}${hideInHeader({ name, value }, hide)}`;
-  return `${name}=${isSecretName(name) ? hide(name, value) : hideInArgument(value, '', hide)}`;
+  return `${name}=${isSecretName(name) || isWebhook(name, value) ? hide(name, value) : hideInArgument(value, '', hide)}`;
 }
 
 function hideInAuth(settings: AuthSettings, hide: Hide): AuthSettings {
@@ -170,8 +177,10 @@ export function hideInTarget(target: Target, hide: Hide, onSecretVariable?: (var
 
 const MAY_HOLD_SECRET = /token|secret|passw|passphrase|cred|key|authorization|cookie|jwt|bearer|assertion|:\/\//i;
 
-/** Members with a secret-looking name, and strings that are URLs with credentials. `text` may be broken JSON. */
-export function hideInJson(text: string, hide: Hide): string {
+/** Members with a secret-looking name, URLs with credentials, and well-known tokens. `text` may be broken JSON. */
+export const hideInJson = (text: string, hide: Hide): string => hideWellKnown(hideInMembers(text, hide), hide);
+
+function hideInMembers(text: string, hide: Hide): string {
   if (!MAY_HOLD_SECRET.test(text)) return text;
   let result = '';
   let kept = 0;
@@ -193,6 +202,12 @@ export function hideInJson(text: string, hide: Hide): string {
       if (text[valueStart] === '"') {
         end = stringEnd(text, valueStart);
         replace(valueStart, end, (value) => hideInHeader({ name: content, value, secret: true }, hide));
+      } else if (/[\d-]/.test(text[valueStart] ?? '') && /(?:pass(?:word|wd|phrase)|secret)$/i.test(content)) {
+        end = valueEnd(text, valueStart);
+        const digits = text.slice(valueStart, end);
+        const masked = hide(content + NUMBER_SUFFIX, digits);
+        result += text.slice(kept, valueStart) + (masked === digits ? digits : quote(masked));
+        kept = end;
       }
     }
     start = text.indexOf('"', end);

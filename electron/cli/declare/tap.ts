@@ -1,5 +1,5 @@
 import type { TapOptions } from '../tap';
-import { collect, port, withNetworkOptions } from '../target';
+import { collect, port, secretOption, withNetworkOptions } from '../target';
 import type { Declare } from './declare';
 
 export const declareTap: Declare = (program, target) => {
@@ -14,11 +14,7 @@ export const declareTap: Declare = (program, target) => {
     .option('--header <line>', "'Name: value', set on every HTTP request (repeatable)", collect)
     .option('--env <assignment>', 'NAME=value for the server, beside all that the tap inherits (repeatable)', collect)
     .option('--cwd <folder>', "the server's working folder")
-    .option(
-      '--secret <which>',
-      "a variable, a header or an argument's position to mask, whatever its name (repeatable)",
-      collect,
-    )
+    .addOption(secretOption())
     .option('--record <file>', 'write to a new .wirelens file, in place of a session in the data folder');
   withNetworkOptions(tap).action(async (word: string | undefined, options: TapOptions) =>
     (await import('../tap')).run(target(word, options), options),

@@ -11,7 +11,9 @@ import {
   textPayload,
   type Content,
   type Payload,
-  type SocketTiming, type TrafficEntry } from '../recording/records';
+  type SocketTiming,
+  type TrafficEntry,
+} from '../recording/records';
 import type { Tape } from '../recording/tape';
 import { Pending } from '../transports/pending';
 import { tooLarge } from '../transports/transport';
@@ -104,7 +106,10 @@ function startRequest({ url, method, headers, signal }: HttpRequest, { open, tar
     const head = { method, path: target ?? url.pathname + url.search, headers: headers.flat() };
     return http.request({ ...head, createConnection: open, maxHeaderSize: limits.headerBytes, signal });
   } catch (error) {
-    throw new FailureError({ message: `The request cannot be sent: ${errorMessage(error)}`, hint: 'Look for a line break in a header.' });
+    throw new FailureError({
+      message: `The request cannot be sent: ${errorMessage(error)}`,
+      hint: 'Look for a line break in a header.',
+    });
   }
 }
 
@@ -125,16 +130,37 @@ export async function exchange(tape: Tape, request: HttpRequest, route: Route): 
   const timing: SocketTiming = {};
   let tunnel: Socket | undefined;
   const number = tape.nextExchange();
-  const record = (type: TrafficEntry['type'], direction: 'in' | 'out', payload: Payload, extra?: Pick<TrafficEntry, 'url' | 'timing'>) => {
+  const record = (
+    type: TrafficEntry['type'],
+    direction: 'in' | 'out',
+    payload: Payload,
+    extra?: Pick<TrafficEntry, 'url' | 'timing'>,
+  ) => {
     const entry: TrafficEntry = { type, direction, exchange: number, purpose, ...extra, ...payload };
     return { entry, row: tape.record(entry) };
   };
   const body = request.body === undefined ? undefined : Buffer.from(request.body);
   const received: Buffer[] = [];
-  const keep = (chunk: Buffer) => received.push(chunk);
+  let headBytes = 0;
+  const keep = (chunk: Buffer) => {
+    // Node bounds each head, but not how many interim ones come first.
+    if (headBytes > limits.headerBytes)
+      outgoing.destroy(Object.assign(new Error('Header overflow'), { code: 'HPE_HEADER_OVERFLOW' }));
+    headBytes += chunk.length;
+    received.push(chunk);
+  };
   outgoing.once('socket', (socket) => timeSocket(socket.prependListener('data', keep), timing));
   const answered = new Promise<IncomingMessage>((resolve, reject) =>
-    outgoing.once('response', resolve).once('connect', resolve).on('error', reject),
+    outgoing
+      .once('response', resolve)
+      .once('connect', resolve)
+      .on('error', reject)
+      // Node would drop the socket and tell nobody.
+      .once('upgrade', () =>
+        reject(
+          new FailureError({ message: 'The server switched to another protocol (HTTP 101), which MCP does not use.' }),
+        ),
+      ),
   );
   outgoing.end(body);
   // Node keeps the head that it writes, with anything it added, in `_header`. A test holds this against a relay.

@@ -5,7 +5,7 @@ import { textAt } from '#shared/json/spans';
 import { asString, dig, isObject, tryParse, type JsonObject } from '#shared/json/value';
 import type { ServerOptions } from '#shared/servers/config';
 import type { Header } from '#shared/wire/http-head';
-import { describeRpcError } from '#shared/wire/message';
+import { describeRpcError, isRefusal } from '#shared/wire/message';
 import { refusalHint } from '#shared/wire/refusals';
 import { isModern } from '#shared/wire/revisions';
 import { refusedOver } from '../http/failures';
@@ -13,8 +13,13 @@ import type { Tape } from '../recording/tape';
 import { messageText, modernHeaders, withRequestMeta } from './envelope';
 import { Peer, type PeerHandlers, type Reply, type SendOptions } from './peer';
 
-export const resultOf = (reply: Reply): unknown => (reply.type === 'response' ? reply.value.result : undefined);
-export const errorOf = (reply: Reply): unknown => (reply.type === 'response' ? reply.value.error : undefined);
+// Some JSON-RPC libraries write both members, and null in the one that does not apply.
+export const errorOf = (reply: Reply): unknown =>
+  reply.type === 'response' && isRefusal(reply.value) ? reply.value.error : undefined;
+export const resultOf = (reply: Reply): unknown =>
+  reply.type === 'response'
+    ? (reply.value.result ?? (isRefusal(reply.value) ? undefined : reply.value.result))
+    : undefined;
 
 /** Why a reply holds no result. */
 export function replyFailure(reply: Reply, method: string): Failure {

@@ -1,5 +1,6 @@
 // Finds out which revision a server speaks, on a transport that is already open.
 import { asObject, asString, asStrings, dig, isObject, type JsonObject } from '#shared/json/value';
+import { mediaTypeOf } from '#shared/wire/http-head';
 import { ERROR_CODE, isModern, MODERN_REVISION, NEWEST_LEGACY_REVISION, REVISIONS } from '#shared/wire/revisions';
 import { FailureError } from '../failure';
 import { StreamableHttp } from '../transports/streamable-http';
@@ -24,6 +25,17 @@ export class RefusedError extends FailureError {
   ) {
     super(replyFailure(reply, method));
   }
+}
+
+/** Statuses that say that no MCP server is there, or that it was not reached. */
+const NOT_A_REFUSAL = [401, 404, 405, 407, 408];
+
+/** Whether `error`, or what caused it, is an MCP server's own refusal to open the connection. */
+export function isServerRefusal(error: unknown): boolean {
+  if (!(error instanceof RefusedError)) return error instanceof Error && isServerRefusal(error.cause);
+  const { type, http: { status = 200, headers = [] } = {} } = error.reply;
+  if (NOT_A_REFUSAL.includes(status) || mediaTypeOf(headers) === 'text/html') return false;
+  return type === 'response' || (status >= 400 && status < 500);
 }
 
 const opening = (revision: string, reply: Reply): Opening => ({

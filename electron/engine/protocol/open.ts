@@ -68,7 +68,7 @@ async function openUrl(opener: Opener, target: TargetOf<'url'>): Promise<Opening
     return await detectTransport(opener, target, client);
   } catch (error) {
     const response = error instanceof RefusedError ? error.reply.http : undefined;
-    throw new FailureError(await withSuggestion(failureOf(error), client, response));
+    throw Object.assign(new FailureError(await withSuggestion(failureOf(error), client, response)), { cause: error });
   }
 }
 

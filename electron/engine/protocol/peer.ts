@@ -4,7 +4,7 @@ import { itemsAt } from '#shared/json/spans';
 import { asString, dig, isObject, type JsonObject } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import type { ServerOptions } from '#shared/servers/config';
-import { createdTaskId, idKey, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
+import { createdTaskId, idKey, isRefusal, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
 import { FailureError, failureOf, failureText } from '../failure';
 import type { HttpResponse } from '../http/client';
 import { responseFailure } from '../http/failures';
@@ -148,7 +148,9 @@ export class Peer {
       if (!options.endless) {
         const hint = `The server had ${waiter.label} and did not answer. Look in the log for what it did meanwhile, or raise the timeout.`;
         const buffered = ' If it did write a reply, check that it ends the line and flushes stdout.';
-        waiter.deadline = new Deadline(this.options, (message) => giveUp('timeout', { message, hint: transport.kind === 'stdio' ? hint + buffered : hint }));
+        waiter.deadline = new Deadline(this.options, (message) =>
+          giveUp('timeout', { message, hint: transport.kind === 'stdio' ? hint + buffered : hint }),
+        );
         if (this.#holds > 0) waiter.deadline.hold();
       }
       options.signal?.addEventListener('abort', cancel);
@@ -172,7 +174,7 @@ export class Peer {
             incoming === response.body &&
             isObject(incoming.value) &&
             kindOf(incoming.value) === 'response' &&
-            incoming.value.error
+            isRefusal(incoming.value)
           ) {
             waiter.end({ type: 'response', text: incoming.text, value: incoming.value });
           }
@@ -198,18 +200,33 @@ export class Peer {
   #blameStray(line: string): void {
     for (const swallowed of swallowedIn(line)) {
       const waiter = this.#byId.get(swallowed.id);
-      if (waiter) setTimeout(() => waiter.end({ type: 'unanswered', reason: 'failed', failure: swallowed.failure(waiter.label) }), REAL_REPLY_MS).unref();
+      if (waiter)
+        setTimeout(
+          () => waiter.end({ type: 'unanswered', reason: 'failed', failure: swallowed.failure(waiter.label) }),
+          REAL_REPLY_MS,
+        ).unref();
     }
+  }
+
+  #blameIdType(answered: string): void {
+    const asked = answered.startsWith('"') ? answered.slice(1, -1) : `"${answered}"`;
+    const waiter = /^"?-?\d/.test(asked) ? this.#byId.get(asked) : undefined;
+    const failure = waiter && {
+      message: `The reply to ${waiter.label} has the id ${answered}, but the request had ${asked}, so no client can pair them.`,
+      hint: 'A response must repeat the id with its type: a number stays a number, and a string a string.',
+    };
+    if (failure) waiter.end({ type: 'unanswered', reason: 'failed', failure });
   }
 
   #settle(response: Message): void {
     const key = idKey(response.value.id, response.text);
     const waiter = this.#byId.get(key);
-    if (!waiter?.batch || key === 'null') return waiter?.end({ type: 'response', ...response });
+    if (!waiter) return this.#blameIdType(key);
+    if (!waiter.batch || key === 'null') return waiter.end({ type: 'response', ...response });
     const { ids, batch } = waiter;
     if (ids.delete(key)) batch.push(response);
     if (ids.size > 0) return undefined;
-    const { value } = batch.find((message) => message.value.error !== undefined) ?? response;
+    const { value } = batch.find((message) => isRefusal(message.value)) ?? response;
     return waiter.end({ type: 'response', text: arrayText(batch.map(({ text }) => text)), value });
   }
 

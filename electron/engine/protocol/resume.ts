@@ -15,6 +15,8 @@ export interface ServerSession extends Opening {
   sessionId: string;
   /** Where the session was begun, if that is known. Its id goes nowhere else. */
   origin?: string;
+  /** The person gave the id, and no recording vouches for it. */
+  supplied?: boolean;
   lastId: number;
   /** How far the GET stream had got. */
   lastEventId?: string;
@@ -24,6 +26,8 @@ export interface ServerSession extends Opening {
 
 /** When the handshake was not seen, every list is worth asking for. */
 const UNKNOWN_CAPABILITIES: JsonObject = { tools: {}, resources: {}, prompts: {} };
+
+const TARGET_KINDS = { url: 'a URL', stdio: 'a command', module: 'a module', demo: 'the demo' };
 
 /** The newest connection that the server accepted. */
 export const lastOpened = ({ index }: Recording, serverId?: string): Conversation | undefined =>
@@ -40,6 +44,9 @@ export const isResumable = (conversation: Conversation | undefined): conversatio
 
 /** What a person who resumes must know when the server's state does not carry over. */
 export function freshStartNote(earlier: Conversation, { target }: ServerConfig): string | undefined {
+  const before = earlier.server.target.kind;
+  if (before !== target.kind)
+    return `The recording was made with ${TARGET_KINDS[before]}, and this is ${TARGET_KINDS[target.kind]}, so nothing carries over.`;
   if (target.kind !== 'url') return 'The server is started as a new process, so its state is new.';
   return earlier.sessionEnded || earlier.transport === 'sse'
     ? 'The earlier session has ended, so this is a new one.'
@@ -72,6 +79,7 @@ export function recordedSession(recording: Recording, conversation: Conversation
 /** A session that another client began. */
 export const foreignSession = (sessionId: string, { protocol }: ServerOptions): ServerSession => ({
   sessionId,
+  supplied: true,
   revision: protocol === 'auto' || isModern(protocol) ? NEWEST_LEGACY_REVISION : protocol,
   capabilities: UNKNOWN_CAPABILITIES,
   // Far from the ids that the other client will use, since none may come twice in a session.
@@ -89,6 +97,7 @@ export async function rejoin(channel: Channel, transport: StreamableHttp, sessio
     });
   }
   transport.sessionId = session.sessionId;
+  transport.sessionSupplied = session.supplied ?? false;
   channel.revision = transport.revision = session.revision;
   channel.lastId = session.lastId;
   channel.peer.transport = transport;

@@ -2,6 +2,7 @@ import type { Answer, Question } from '#shared/api/protocol';
 import { withDefault } from '#shared/json/edit';
 import { textAt } from '#shared/json/spans';
 import { asString, dig, tryParse, type JsonObject } from '#shared/json/value';
+import { limits } from '#shared/limits';
 import type { ClientCapability } from '#shared/servers/config';
 import { idKey } from '#shared/wire/message';
 import { ERROR_CODE, META, NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
@@ -13,6 +14,7 @@ import type { ServerRequest } from './peer';
 export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer | undefined>;
 
 const INVALID_PARAMS = -32602;
+const ANSWERS_AT_ONCE = 32;
 
 function capabilityFor({ method, params }: Question): ClientCapability | undefined {
   if (method === 'roots/list') return 'roots';
@@ -25,6 +27,9 @@ function capabilityFor({ method, params }: Question): ClientCapability | undefin
 export class ServerRequests {
   readonly #open = new Map<string, AbortController>();
   readonly #tasks = new ClientTasks();
+  readonly #waiting = new Set<[request: string, answer: Answer]>();
+  #senders = 0;
+  #overrun = false;
 
   constructor(
     private readonly channel: Channel,
@@ -64,10 +69,34 @@ export class ServerRequests {
     if (!answer || !this.channel.peer.transport) return;
     // In 2025-11-25, the answer to a task's question must name the task too.
     const task = textAt(text, 'params', '_meta', META.relatedTask);
-    await this.channel.respond(
+    this.#respond(
       text,
       task && 'result' in answer ? { result: withDefault(answer.result, ['_meta', META.relatedTask], task) } : answer,
     );
+  }
+
+  /** Over HTTP each answer takes a socket, so those to a flood of requests wait their turn. */
+  #respond(request: string, answer: Answer): void {
+    if (this.#waiting.size >= limits.waitingMessages) {
+      if (!this.#overrun)
+        this.channel.tape.note('The server sends requests faster than it takes their answers, so some get none.');
+      this.#overrun = true;
+      return;
+    }
+    this.#waiting.add([request, answer]);
+    if (this.#senders < ANSWERS_AT_ONCE) void this.#sendWaiting();
+  }
+
+  async #sendWaiting(): Promise<void> {
+    this.#senders++;
+    try {
+      for (const next of this.#waiting) {
+        this.#waiting.delete(next);
+        if (this.channel.peer.transport) await this.channel.respond(...next);
+      }
+    } finally {
+      this.#senders--;
+    }
   }
 
   notice(notification: JsonObject): void {

@@ -1,4 +1,5 @@
 import { tryParse } from '#shared/json/value';
+import { hideIssued } from '#shared/secrets/issued';
 import { hideInHeader, hideInJson, hideInQuery, hideInUrls, type Hide } from '#shared/secrets/places';
 import { decodeHeaderValue } from '#shared/wire/mcp-headers';
 import { isTraffic, type Traffic, type WireRecord } from '../recording/records';
@@ -49,6 +50,7 @@ function maskTraffic(record: Traffic, policy: MaskPolicy): Traffic {
   }
   let { text, before, after } = record;
   if (record.direction === 'out' || record.purpose === 'auth') text = maskByName(text, vault.notice);
+  else text = hideIssued(text, vault.notice);
   if (record.direction === 'out' && record.purpose === 'auth') {
     text = text.replace(/(?<="(code|code_verifier)"\s{0,9}:\s{0,9}")[^"\\]+(?=")/g, (value, name: string) =>
       vault.notice(name, value),

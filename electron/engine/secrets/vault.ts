@@ -3,6 +3,7 @@ import { decodeString, valueEnd } from '#shared/json/spans';
 import { tryParse } from '#shared/json/value';
 import {
   escapeJson,
+  fillNumbers,
   hasMask,
   maskName,
   maskOf,
@@ -32,7 +33,7 @@ export function fillMasks(
   escape = (value: string) => value,
 ): string {
   if (!hasMask(text)) return text;
-  return replaceMasks(text, (name, encoding) => {
+  return replaceMasks(escape === escapeJson ? fillNumbers(text, valueOf) : text, (name, encoding) => {
     const value = valueOf(name);
     if (value === undefined) throw new MissingSecretError(name);
     const encode = { url: encodeURIComponent, json: escapeJson, base64: encodeHeaderValue };

@@ -71,11 +71,11 @@ export class LegacySse implements Transport {
     return [['Content-Type', 'application/json']];
   }
 
-  async send({ text, verbatim, signal, onRow, onMessage }: Outgoing): Promise<Delivery> {
+  async send({ text, headers = [], verbatim, signal, onRow, onMessage }: Outgoing): Promise<Delivery> {
     const request = { url: this.endpoint, body: text || undefined, signal, onRow };
     const response = await (verbatim
       ? this.client.verbatim({ ...request, ...verbatim })
-      : this.client.request({ ...request, method: 'POST', headers: this.postHeaders() }));
+      : this.client.request({ ...request, method: 'POST', headers: [...this.postHeaders(), ...headers] }));
     if (response.body?.value !== undefined) onMessage?.(response.body, response);
     return { open: response.status < 300, response };
   }

@@ -1,11 +1,18 @@
 import type { Readable, Writable } from 'node:stream';
-import { clip } from '#shared/format';
-import { contentOf, decodedText, textPayload, type Payload, type TrafficEntry } from '../recording/records';
+import { formatBytes, formatCount } from '#shared/format';
+import { asString, dig } from '#shared/json/value';
+import { limits } from '#shared/limits';
+import { FailureError } from '../failure';
+import { contentOf, textPayload, type Payload, type TrafficEntry } from '../recording/records';
 import type { Tape } from '../recording/tape';
 import { LineSplitter } from './lines';
+import { StderrTail } from './stderr-tail';
 import { tooLarge, type Delivery, type Outgoing, type Receiver } from './transport';
 
-const STDERR_LINES_KEPT = 12;
+const NOT_READING = {
+  message: `The server does not read its stdin, where ${formatCount(limits.waitingMessages)} messages or ${formatBytes(limits.messageBytes)} already wait, so no more are sent.`,
+  hint: 'It may be stuck in a loop, or blocked on a write. Restart it.',
+};
 
 export const lineEntry = (
   type: 'line' | 'stderr',
@@ -22,7 +29,10 @@ export const lineEntry = (
 
 /** Newline-delimited messages over a pair of streams, with every line recorded before it is read. */
 export class Pipes {
-  readonly #lastStderr: Payload[] = [];
+  readonly #stderr = new StderrTail();
+  #sinceRequest: StderrTail | undefined;
+  #unread = 0;
+  #blocked = false;
   readonly #drained: Promise<unknown>[] = [];
 
   constructor(
@@ -53,7 +63,8 @@ export class Pipes {
       stream,
       (line) => {
         this.tape.record(lineEntry('stderr', 'in', line));
-        if (this.#lastStderr.push(line) > STDERR_LINES_KEPT) this.#lastStderr.shift();
+        this.#stderr.add(line);
+        (this.#sinceRequest ??= new StderrTail()).add(line);
       },
       () => this.tape.record({ type: 'event', event: 'error', message: tooLarge('A line on stderr').message }),
     );
@@ -70,14 +81,26 @@ export class Pipes {
     return Promise.all(this.#drained);
   }
 
+  readonly #mask = (text: string): string => this.tape.vault.mask(text);
+
   get lastStderr(): string {
-    return this.#lastStderr
-      .map((line) => clip(this.tape.vault.mask(decodedText(line)), 500))
-      .join('\n')
-      .trim();
+    return this.#stderr.text(this.#mask);
   }
 
+  get stderrSinceRequest(): string {
+    return this.#sinceRequest?.text(this.#mask) ?? '';
+  }
+
+  readonly #written = (): void => void this.#unread--;
+
   send({ text, value, onRow }: Outgoing): Promise<Delivery> {
+    if (this.#unread >= limits.waitingMessages || this.input.writableLength > limits.messageBytes) {
+      if (!this.#blocked) this.tape.record({ type: 'event', event: 'error', message: NOT_READING.message });
+      this.#blocked = true;
+      return Promise.reject(new FailureError(NOT_READING));
+    }
+    // A task's polls and a cancellation belong to the call before them.
+    if (!/^(?:tasks\/|notifications\/|$)/.test(asString(dig(value, 'method')) ?? '')) this.#sinceRequest = undefined;
     // A hand-written message may span lines. The server sees several, and so does the log.
     const lines: Payload[] =
       text.includes('\n') || value === undefined
@@ -87,7 +110,8 @@ export class Pipes {
       const row = this.tape.record(lineEntry('line', 'out', line));
       onRow?.(row);
     }
-    this.input.write(`${text}\n`);
+    this.#unread++;
+    this.input.write(`${text}\n`, this.#written);
     return Promise.resolve({ open: true });
   }
 }

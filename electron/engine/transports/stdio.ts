@@ -19,6 +19,15 @@ import type { Receiver, Transport } from './transport';
 /** How long the pipes may stay open after the exit, held by a process that could not be ended. */
 const DRAIN_MS = 1000;
 
+/** The servers that still run. If this thread ends without closing them, as on a crash, they end with it. */
+const running = new Set<ProcessTree>();
+process.once('exit', () => {
+  for (const tree of running) {
+    tree.survey();
+    tree.signal('SIGKILL');
+  }
+});
+
 export function startFailure(
   error: unknown,
   { command, cwd }: Pick<TargetOf<'stdio'>, 'command' | 'cwd'>,
@@ -50,7 +59,9 @@ export const describeExit = (code: number | null, signal: string | null): string
 
 function exitHint(stderr: string, env: Record<string, string>): string {
   if (!stderr) return 'It wrote nothing to stderr. Check that this command starts an MCP server on stdio.';
-  const heldBack = [...new Set(stderr.match(/\b[A-Z][A-Z\d_]{2,}\b/g))].find((name) => name in process.env && !(name in env));
+  const heldBack = [...new Set(stderr.match(/\b[A-Z][A-Z\d_]{2,}\b/g))].find(
+    (name) => name in process.env && !(name in env),
+  );
   if (!heldBack) return 'Its last lines on stderr should say why.';
   return `It mentions ${heldBack}, which is set for you, but a server gets only a short list of your variables. Add ${heldBack}=\${env:${heldBack}} in its settings, or pass --env ${heldBack}.`;
 }
@@ -78,6 +89,7 @@ export async function openStdio(
   }
   const pid = child.pid ?? NaN;
   const tree = new ProcessTree(pid);
+  running.add(tree);
   tape.record({
     type: 'event',
     event: 'start',
@@ -98,6 +110,7 @@ export async function openStdio(
     });
   });
   const ended = exited.then(async ([code, signal]) => {
+    running.delete(tree);
     if (process.platform !== 'win32') tree.signal('SIGKILL');
     if (!(await settlesWithin(pipes.drained(), DRAIN_MS)))
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
@@ -111,6 +124,7 @@ export async function openStdio(
   return {
     kind: 'stdio',
     send: (message) => pipes.send(message),
+    stderrSinceRequest: () => pipes.stderrSinceRequest,
     async close() {
       closing = true;
       if (child.exitCode === null && child.signalCode === null) tree.survey();

@@ -50,6 +50,7 @@ export class StreamableHttp implements Transport {
   readonly kind = 'http';
   revision: string | undefined;
   sessionId: string | undefined;
+  sessionSupplied = false;
   #issuedAt = -Infinity;
   #ended = false;
 
@@ -100,7 +101,7 @@ export class StreamableHttp implements Transport {
     for (;;) {
       try {
         const response = await attempt;
-        if (!verbatim && this.#forgotSession(response)) this.receiver.onClose(this.#sessionLost());
+        if (!verbatim && this.#forgotSession(response)) this.receiver.onClose(this.#sessionLost(response));
         deliver(response.body, response);
         if (!isEventStream(response) || !resumable()) return { open: false, response };
       } catch (error) {
@@ -123,8 +124,16 @@ export class StreamableHttp implements Transport {
     return this.client.request({ ...handlers, url: this.client.url, method: 'GET', headers });
   }
 
-  #sessionLost(): Failure {
+  #sessionLost({ sent }: HttpResponse): Failure {
     this.#ended = true;
+    const overridden = headerValue(sent, 'mcp-session-id') !== this.sessionId;
+    if (overridden || this.sessionSupplied) {
+      return {
+        message: 'The server does not know the session id that you gave.',
+        hint: `It may be mistyped or have expired. ${overridden ? 'Remove the Mcp-Session-Id header, which replaces the id that the server issues.' : 'Check it, or start a new session.'}`,
+        cause: 'session-lost',
+      };
+    }
     const hint =
       performance.now() - this.#issuedAt < FRESH_SESSION_MS
         ? 'It issued the id moments ago, so a load balancer probably sent this request to another instance. Route by Mcp-Session-Id, share the sessions, or make the server stateless.'
@@ -161,7 +170,7 @@ export class StreamableHttp implements Transport {
       const content = position.advance(event);
       if (content) this.receiver.onMessage(content);
     };
-    for (let broke = false; ; ) {
+    for (let broke = false; ;) {
       const opened = performance.now();
       const response = await this.#get(position, { onEvent, onHead }).catch(failureOf);
       if (closing.aborted) return;
@@ -170,7 +179,9 @@ export class StreamableHttp implements Transport {
         broke = true;
       } else if (this.#forgotSession(response)) {
         // A stream that breaks, and then a session that is unknown, is a server that has restarted.
-        return this.receiver.onClose(broke ? { message: 'The server has restarted.', cause: 'gone' } : this.#sessionLost());
+        return this.receiver.onClose(
+          broke ? { message: 'The server has restarted.', cause: 'gone' } : this.#sessionLost(response),
+        );
       } else if (!isEventStream(response)) {
         if (response.status === 405 || !position.lastEventId) return;
         tape.note('The server will not replay the stream, so events may have been missed. It is opened anew.');

@@ -39,6 +39,8 @@ export interface Transport {
   readonly kind: TransportKind;
   /** Rejects with a `FailureError` if the message did not get through. */
   send(message: Outgoing): Promise<Delivery>;
+  /** What a process has written to stderr since the last request, masked. */
+  stderrSinceRequest?(): string;
   close(): Promise<void>;
 }
 

@@ -1,5 +1,6 @@
 import type { CallRequest } from '#shared/api/calls';
 import type { Failure, ServerStatus } from '#shared/api/servers';
+import { limits } from '#shared/limits';
 import { hasMask } from '#shared/secrets/masks';
 import type { ServerConfig, ServerOptions } from '#shared/servers/config';
 import { FailureError, failureOf } from '../failure';
@@ -18,6 +19,7 @@ import { watchSources } from './source-watcher';
 
 export interface SlotHost extends Recorder {
   session: Session;
+  servers: ReadonlyMap<string, ServerSlot>;
   questions: Questions;
   onChange: () => void;
   onConfigChange: () => void;
@@ -95,6 +97,7 @@ export class ServerSlot {
     this.#intent = intent;
     this.#setStatus({ state: 'connecting' });
     try {
+      this.#checkRoom();
       const config = await this.#prepare(signal);
       await closed;
       if (!config || signal.aborted) return;
@@ -106,6 +109,15 @@ export class ServerSlot {
       this.#answers = {};
       this.#setStatus({ state: 'failed', failure: failureOf(error) });
     }
+  }
+
+  #checkRoom(): void {
+    const busy = [...this.host.servers.values()].filter(({ status }) => status.state.startsWith('connect'));
+    if (busy.length <= limits.connections) return;
+    throw new FailureError({
+      message: `${limits.connections} servers are connected, which is the limit.`,
+      hint: 'Disconnect one, then try again.',
+    });
   }
 
   /** The settings with everything filled in, or `undefined` while the person has to be asked. */
