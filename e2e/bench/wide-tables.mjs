@@ -31,7 +31,10 @@ function growth(probeFor, size, figures, limitMs = LIMIT_MS) {
 }
 
 const ON_EXCHANGES = [
-  ...Object.keys(EXPORT_FORMATS).map((format) => [`export-${format}`, `export --format ${format}`, exporting(format)]),
+  // A diagram refuses this many steps.
+  ...Object.keys(EXPORT_FORMATS)
+    .filter((format) => format !== 'svg' && format !== 'mermaid')
+    .map((format) => [`export-${format}`, `export --format ${format}`, exporting(format)]),
   ['replay', 'replay', replay],
   ['mock', 'mock', mock],
   ['log-text', 'log', log()],

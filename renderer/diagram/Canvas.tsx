@@ -48,7 +48,10 @@ export function Canvas({ stretch: { steps, before, after }, current }: { stretch
           {bands.map(
             ({ mark, top, height: own }) =>
               mark.step === current && (
-                <rect key={top} className={styles.current} x={4} y={top} width={width - 8} height={own} rx={4} />
+                <g key={top} className={styles.current}>
+                  <rect y={top} width={width} height={own} />
+                  <rect y={top} width={2} height={own} />
+                </g>
               ),
           )}
           {drawn(lifelines)}

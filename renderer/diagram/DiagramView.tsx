@@ -3,7 +3,7 @@ import { useEffect, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { formatCount } from '#shared/format';
 import { useLogState } from '../engine';
-import { openExport } from '../exports/store';
+import { openExport, useExport } from '../exports/store';
 import { setQuery, useLog } from '../log/store';
 import { Badge, Button, EmptyState, IconButton, Pane, PaneHeader, Split } from '../ui';
 import { Canvas } from './Canvas';
@@ -13,6 +13,7 @@ import { moveBy, useSteps } from './steps';
 import { closeDiagram } from './store';
 
 function exportDiagram() {
+  useExport.setState({ format: 'svg' });
   openExport(useLogState.getState().query.trim() ? 'filter' : 'log');
 }
 

@@ -1,6 +1,7 @@
 import { StickyNote } from 'lucide-react';
 import { titleOf, type Step } from '#shared/diagram/step';
 import { formatCount } from '#shared/format';
+import RowFindings from '../findings/RowFindings';
 import { MessageTab } from '../log/detail/PayloadTabs';
 import { useRowDetail } from '../log/detail/use-row-detail';
 import { editNote, NOTE_SHORTCUT } from '../log/notes';
@@ -29,6 +30,7 @@ export function StepPane({ step: { row, count } }: { step: Step }) {
           {row.note}
         </p>
       )}
+      {row.rules && <RowFindings row={row} />}
       {error && <Notice failure={{ message: error }} />}
       {detail && <MessageTab detail={detail} />}
     </>

@@ -34,13 +34,13 @@ export const STOPS: Record<DemoFault, Stop> = {
     title: 'Slow tool',
     tool: 'list_tasks',
     input: { status: 'open' },
-    guide: 'Call list_tasks, and watch its row wait in the log. Then select the row: Timing shows where the time went.',
+    guide:
+      'Call list_tasks, and watch its row wait in the log. The Time column sets its three seconds beside the other calls.',
   },
   'changed-contract': {
     title: 'Changed contract',
     tool: 'add_task',
     input: { title: 'Tag v1.2' },
-    guide:
-      'The server restarted, and add_task is marked as changed. Call it with yesterday’s arguments, and see what an old client gets.',
+    guide: 'After a restart, add_task is marked as changed. Call it to see what the old arguments get.',
   },
 };

@@ -7,6 +7,8 @@ export const EXPORT_FORMATS = {
   pytest: { title: 'pytest', fileName: 'test_mcp.py', purpose: 'A test that uses the official Python SDK.' },
   curl: { title: 'curl', fileName: 'requests.sh', purpose: 'A shell script that repeats the HTTP requests.' },
   har: { title: 'HAR', fileName: 'traffic.har', purpose: 'The HTTP traffic, for browser developer tools.' },
+  svg: { title: 'SVG', fileName: 'sequence.svg', purpose: 'A sequence diagram, as an image.' },
+  mermaid: { title: 'Mermaid', fileName: 'sequence.mmd', purpose: 'A sequence diagram, as text for Markdown.' },
 } as const;
 
 export type ExportFormat = keyof typeof EXPORT_FORMATS;

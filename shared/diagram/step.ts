@@ -84,14 +84,20 @@ export function sequenceOf(steps: Step[]): Sequence {
     const toServer = row.direction === 'out';
     const common = { step, lane: known.lane, toServer };
     const first = opening(step);
-    const marks: [number, Mark][] = [[began, { ...common, ...first, text: plain(first.text) }]];
-    if (row.note) marks.push([began, { ...common, shape: 'note', text: plain(row.note, NOTE_CHARS), failed: false }]);
+    const own: [number, Mark][] = [[began, { ...common, ...first, text: plain(first.text) }]];
+    if (row.note) own.push([began, { ...common, shape: 'note', text: plain(row.note, NOTE_CHARS), failed: false }]);
     if (first.shape === 'request' && row.state !== 'pending' && row.state !== 'none')
-      marks.push([ended ?? began, { ...common, toServer: !toServer, ...answer(row) }]);
-    return marks;
+      own.push([ended ?? began, { ...common, toServer: !toServer, ...answer(row) }]);
+    return own;
   });
+  const marks = placed.sort(([a], [b]) => a - b).map(([, mark]) => mark);
+  for (const [index, mark] of marks.entries()) {
+    // An answer that does not follow its request says which one it is for.
+    const apart = mark.toServer !== (mark.step.row.direction === 'out') && marks[index - 1]?.step !== mark.step;
+    if (apart) mark.text += ` · ${titleOf(mark.step.row)}`;
+  }
   return {
     lanes: Array.from(lanes.values(), ({ name }) => name),
-    marks: placed.sort(([a], [b]) => a - b).map(([, mark]) => mark),
+    marks,
   };
 }

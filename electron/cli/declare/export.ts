@@ -5,7 +5,7 @@ import type { Declare } from './declare';
 export const declareExport: Declare = (program) => {
   program
     .command('export')
-    .description('Print a recording as a fixture, a HAR file, a curl script or a test')
+    .description('Print a recording as a fixture, a HAR file, a curl script, a test or a sequence diagram')
     .argument('<file>')
     .addOption(
       new Option('--format <format>', 'what to print').choices(Object.keys(EXPORT_FORMATS)).makeOptionMandatory(),

@@ -36,7 +36,8 @@ export function exportsApi(view: LogView): ExportApi {
     const rows = await rowsInScope(workspace.recording, scope);
     const recording = shareable();
     const format = FORMATS[name];
-    return { recording, format, selected: selectRows(format, recording, rows) };
+    const write = (some: number[]) => format.write(recording, some, workspace.session.edits.notes);
+    return { recording, write, selected: selectRows(format, recording, rows) };
   }
 
   async function prepareCopy(name: ExportFormat, scope: RowScope) {
@@ -53,14 +54,14 @@ export function exportsApi(view: LogView): ExportApi {
 
   return {
     async previewExport(name, scope) {
-      const { recording, format, selected } = await prepare(name, scope);
-      const [text = ''] = joined(format.write(recording, selected.slice(0, PREVIEW_ROWS)), PREVIEW_CHARS);
+      const { write, selected } = await prepare(name, scope);
+      const [text = ''] = joined(write(selected.slice(0, PREVIEW_ROWS)), PREVIEW_CHARS);
       const truncated = text.length > PREVIEW_CHARS || selected.length > PREVIEW_ROWS;
       return { text: text.slice(0, PREVIEW_CHARS), truncated, count: selected.length };
     },
     async exportText(name, scope) {
-      const { recording, format, selected } = await prepareCopy(name, scope);
-      return forClipboard(format.write(recording, selected));
+      const { write, selected } = await prepareCopy(name, scope);
+      return forClipboard(write(selected));
     },
     async curlCommands(scope) {
       const { recording, selected } = await prepareCopy('curl', scope);
@@ -71,14 +72,14 @@ export function exportsApi(view: LogView): ExportApi {
       const { signal } = job.stop;
       const partial = `${path}.${process.pid}.tmp`;
       try {
-        const { recording, format, selected } = await prepare(name, scope);
+        const { recording, write, selected } = await prepare(name, scope);
         const { message, requestHead } = recording.index.rows;
         const [first = 0, last = 0] = [selected[0], selected.at(-1)].map(
           (row = 0) => requestHead.get(row) || message.get(row),
         );
         recording.reached = first;
         job.progress = () => Math.min(1, Math.max(0, recording.reached - first) / (last - first + 1));
-        await writeFile(partial, joined(format.write(recording, selected), WRITE_CHARS), {
+        await writeFile(partial, joined(write(selected), WRITE_CHARS), {
           mode: name === 'curl' ? 0o777 : 0o666,
           signal,
         });

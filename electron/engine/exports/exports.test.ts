@@ -256,7 +256,8 @@ test('no export or copy holds a secret or a session id', async () => {
   const { sent, received } = api.raw(rows(CALLS.query)[0].id);
   expect(sent.text).toContain(session);
   const exported = await Promise.all(Object.keys(EXPORT_FORMATS).map((format) => api.exportText(format, ALL)));
-  for (const text of exported) expect(text).toContain('session_id=ordinary-1');
+  const withPayloads = exported.filter((text) => !/^(?:<svg|sequenceDiagram)/.test(text));
+  for (const text of withPayloads) expect(text).toContain('session_id=ordinary-1');
   for (const text of [...exported, await api.curlCommands(ALL), api.redact(sent.text), api.redact(received.text)]) {
     expect(text).not.toContain(session);
     expect(text).not.toContain('4f9a');

@@ -1,3 +1,4 @@
+import type { SessionEdits } from '../recording/records';
 import type { ShareableRecording } from './shareable';
 
 export interface Format {
@@ -6,5 +7,5 @@ export interface Format {
   /** What to say when it selects none. */
   nothing: string;
   /** The file, a few lines at a time, each piece without its last line break. */
-  write(recording: ShareableRecording, selected: number[]): Iterable<string>;
+  write(recording: ShareableRecording, selected: number[], notes?: SessionEdits['notes']): Iterable<string>;
 }

@@ -1,5 +1,6 @@
 import type { ExportFormat } from '#shared/api/exports';
 import { curl } from './curl';
+import { mermaid, svg } from './diagram';
 import { fixture } from './fixture';
 import type { Format } from './format';
 import { har } from './har';
@@ -7,7 +8,7 @@ import { pytest } from './pytest';
 import type { ShareableRecording } from './shareable';
 import { vitest } from './vitest';
 
-export const FORMATS: Record<ExportFormat, Format> = { fixture, har, curl, vitest, pytest };
+export const FORMATS: Record<ExportFormat, Format> = { fixture, har, curl, vitest, pytest, svg, mermaid };
 
 /** Throws if the format has nothing to write for `rows`. */
 export function selectRows(format: Format, recording: ShareableRecording, rows: number[]): number[] {

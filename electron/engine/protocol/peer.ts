@@ -193,7 +193,8 @@ export class Peer {
   }
 
   receive(content: Content, orphaned?: AbortSignal): void {
-    if (content.value === undefined && this.transport?.kind === 'stdio') this.#blameStray(content.text);
+    if (content.value === undefined && (this.transport?.kind === 'stdio' || this.transport?.kind === 'memory'))
+      this.#blameStray(content.text);
     for (const message of messagesOf(content)) this.#dispatch(message, orphaned);
   }
 

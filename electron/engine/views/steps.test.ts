@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { sequenceOf } from '#shared/diagram/step';
+import { node, openEngine, scratch, wirelens } from '../../../e2e/support/engine';
+
+/** Answers a call after as many log messages as it asks for. With `mixed`, every other one is progress. */
+const CHATTY = `
+const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }));
+require('readline').createInterface(process.stdin).on('line', (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const { count = 0, mixed } = params?.arguments ?? {};
+  for (let n = 0; n < count; n++) send({ method: mixed && n % 2 ? 'notifications/progress' : 'notifications/message', params: { level: 'info', data: n } });
+  if (id !== undefined) send({ id, result: method === 'initialize' ? { protocolVersion: '2025-11-25', capabilities: { logging: {} }, serverInfo: { name: 's', version: '1' } } : { content: [] } });
+});`;
+
+async function chatter(args) {
+  const engine = openEngine();
+  const server = await engine.connect(node('-e', CHATTY), { protocol: '2025-11-25' });
+  return { ...engine, call: (await server.call('chat', JSON.stringify(args))).rowId };
+}
+
+const textsOf = ({ steps }) => sequenceOf(steps).marks.map(({ text }) => text);
+
+test('like notifications fold between a request and its response, and a note parts them', async () => {
+  const { api, call } = await chatter({ count: 1200 });
+  expect(textsOf(api.diagramAround(call)).slice(-3)).toEqual([
+    'tools/call chat',
+    expect.stringMatching(/^1,200 × notifications\/message/),
+    expect.stringMatching(/^ok · /),
+  ]);
+  api.setNote(call + 500, 'Here');
+  expect(
+    api
+      .diagramAround(call)
+      .steps.slice(-3)
+      .map(({ count, row }) => [count, row.note]),
+  ).toEqual([
+    [499, undefined],
+    [1, 'Here'],
+    [700, undefined],
+  ]);
+  expect([0, 1, 2, 9, -1].map((distance) => api.stepFrom(call + 7, distance) - call)).toEqual([1, 500, 501, 501, 0]);
+});
+
+test('a window holds a bounded stretch of the filtered log, and an export refuses too many steps', async () => {
+  const { api, call, rows } = await chatter({ count: 10_002, mixed: true });
+  const { steps, before, after } = api.diagramAround(5000);
+  expect([steps.length, steps[60].row.id, before, after]).toEqual([121, 5000, 4939, call + 10_002 - 5060]);
+  await expect(api.previewExport('svg', { query: '' })).rejects.toThrow('at most 10,000 steps');
+  rows('method:tools/call');
+  expect(api.diagramAround(5000)).toMatchObject({ steps: [{ row: { id: call } }], before: 0, after: 0 });
+  rows('method:none');
+  expect([api.diagramAround(1).steps, api.stepFrom(1, 1)]).toEqual([[], undefined]);
+});
+
+test('a saved session exports with its notes, which stay text', async () => {
+  const { api, call } = await chatter({ count: 2 });
+  api.setNote(call, '<script>a & b</script>;\n%%{init}%% \u0000#1');
+  const file = join(scratch(), 'saved.wirelens');
+  await api.saveSessionAs(file);
+  const exported = async (format) =>
+    (await wirelens(['export', file, '--format', format, '--filter', 'method:tools/call'])).stdout;
+  expect((await exported('mermaid')).split('\n').slice(3)).toEqual([
+    '  C->>S1: tools/call chat',
+    '  Note over C,S1:wrap: #60;script#62;a #38; b#60;/script#62;#59; #37;#37;#123;init#125;#37;#37; #35;1',
+    expect.stringMatching(/^ {2}S1-->>C: ok · /),
+    '',
+  ]);
+  expect(await exported('svg')).toContain('&#60;script&#62;a &#38; b&#60;/script&#62;; %%{init}%% #1</text>');
+});
