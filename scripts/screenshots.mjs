@@ -1,6 +1,6 @@
-// Regenerates assets/screenshot-*.png from the built app: `npm run build && node scripts/screenshots.mjs`.
+// Regenerates assets/screenshot-*.png from the built app: `npm run screenshots`.
 import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chromium, expect } from '@playwright/test';
@@ -15,6 +15,13 @@ const { ensureBrowser } = await support('browser');
 const { CLI, startDemoHttp, startListener } = await support('processes');
 
 const home = await mkdtemp(join(tmpdir(), 'wirelens-screenshots-'));
+
+async function shoot(page, name) {
+  await page.mouse.move(0, 0);
+  for (const path of [fromRoot(''), homedir(), home]) await expect(page.locator('body')).not.toContainText(path);
+  await page.screenshot({ path: fromRoot(`assets/screenshot-${name}.png`) });
+}
+
 const demo = await startDemoHttp();
 const app = await startListener([CLI, '--browser', '--no-open'], { WIRELENS_HOME: home });
 const browser = await chromium.launch({ executablePath: ensureBrowser() });
@@ -40,11 +47,14 @@ try {
   await expect(await call(page, { title: 'Tag v1.2 and write the release notes' })).toContainText('T-4');
   await pane(page, 'Result').getByRole('tab', { name: 'Structured' }).click();
   await expect(await inspectResult(page, 'Headers')).toContainText(/mcp-name/i);
-  await page.mouse.move(0, 0);
-  for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme });
-    await page.screenshot({ path: fromRoot(`assets/screenshot-${colorScheme}.png`) });
-  }
+  await shoot(page, 'light');
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await shoot(page, 'dark');
+
+  await page.emulateMedia({ colorScheme: 'light' });
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox', { name: 'Go to anything' }).fill('task');
+  await shoot(page, 'palette');
 } finally {
   await Promise.all([browser.close(), app.stop(), demo.stop()]);
   await rm(home, { recursive: true, force: true });

@@ -50,3 +50,13 @@ export async function inspectResult(page: Page, tab: string) {
   await details.getByRole('tab', { name: tab }).click();
   return details;
 }
+
+/** Chooses the best match in the palette, by keyboard. `label` is how that match begins. */
+export async function goTo(page: Page, typed: string, label = typed) {
+  const palette = page.getByRole('dialog', { name: 'Go to anything' });
+  await page.keyboard.press('ControlOrMeta+k');
+  await expect(palette.getByRole('combobox')).toBeFocused();
+  await page.keyboard.type(typed);
+  await expect(palette.getByRole('option', { selected: true }).locator('b')).toContainText(label);
+  await page.keyboard.press('Enter');
+}

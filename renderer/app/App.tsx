@@ -6,6 +6,8 @@ import { useLink, useLogState, useWorkspace } from '../engine';
 import { ExportHost } from '../exports/ExportHost';
 import { host } from '../host';
 import { MockHost } from '../mock/MockHost';
+import { PaletteHost } from '../palette/PaletteHost';
+import { PresentationHost } from '../present/PresentationHost';
 import { ReplayHost } from '../replay/ReplayHost';
 import { FileDrop } from '../sessions/FileDrop';
 import { SessionBar } from '../sessions/SessionBar';
@@ -58,6 +60,12 @@ export function App() {
         <MockHost />
         <ContractHost />
         <TapHost />
+      </PaneBoundary>
+      <PaneBoundary name="The palette">
+        <PaletteHost />
+      </PaneBoundary>
+      <PaneBoundary name="The presentation">
+        <PresentationHost />
       </PaneBoundary>
       <FileDrop />
       <Confirmer />

@@ -1,6 +1,8 @@
+import { Search } from 'lucide-react';
 import { useState } from 'react';
 import { runCommand, type Command } from '../commands/command';
 import { commands } from '../commands/table';
+import { paletteCommand } from '../palette/commands';
 import { Button } from '../ui';
 import { deferred } from '../ui/deferred';
 import type { MenuItem, OpenMenu } from '../ui/MenuPopup';
@@ -28,7 +30,7 @@ const itemsOf = (name: string): MenuItem[] =>
 export function MenuBar() {
   const [menu, open] = useState<OpenMenu>();
   return (
-    <nav aria-label="Commands" className={styles.menuBar}>
+    <nav aria-label="Commands" data-chrome className={styles.menuBar}>
       <img src={logo} alt="" />
       {[...new Set(commands.map((command) => command.menu))].map((label) => (
         <Button
@@ -44,6 +46,16 @@ export function MenuBar() {
           {label}
         </Button>
       ))}
+      <Button
+        variant="ghost"
+        size="small"
+        icon={Search}
+        shortcut={paletteCommand.shortcut}
+        className={styles.find}
+        onClick={paletteCommand.run}
+      >
+        Go to anything
+      </Button>
       {menu && <MenuPopup {...menu} onClose={() => open(undefined)} />}
     </nav>
   );

@@ -4,6 +4,7 @@ import { SignInPrompts } from '../auth/SignInPrompts';
 import { isComposer } from '../composer/store';
 import { FirstScreen } from '../connect/FirstScreen';
 import { entryId, useDesk } from '../desk/store';
+import { DiagramHost } from '../diagram/DiagramHost';
 import { useWorkspace } from '../engine';
 import { LogPanel } from '../log/LogPanel';
 import { useSelectedServer } from '../servers/actions';
@@ -44,10 +45,21 @@ function Questions() {
   return firstId && <QuestionDock questions={questions} />;
 }
 
+function GuardedStage() {
+  const selection = useDesk((desk) => desk.selection);
+  return (
+    <PaneBoundary name="This pane" subject={selection}>
+      <Stage />
+      <CheckHost />
+    </PaneBoundary>
+  );
+}
+
 export default function Workbench() {
   return (
     <>
       <main className={styles.workbench}>
+        <h1 className="visually-hidden">Wirelens</h1>
         <Split
           id="sidebar"
           label="Resize the servers"
@@ -71,10 +83,7 @@ export default function Workbench() {
             <div className={styles.stage}>
               <SignInPrompts onAsk={() => stageSplit.current?.expand()} />
               <ChangeSummary />
-              <PaneBoundary name="This pane">
-                <Stage />
-                <CheckHost />
-              </PaneBoundary>
+              <GuardedStage />
               <Questions />
             </div>
             <PaneBoundary name="The log">
@@ -82,6 +91,9 @@ export default function Workbench() {
             </PaneBoundary>
           </Split>
         </Split>
+        <PaneBoundary name="The diagram">
+          <DiagramHost />
+        </PaneBoundary>
       </main>
       <StatusBar />
     </>

@@ -1,6 +1,8 @@
 import { createRef } from 'react';
 import type { Command } from '../commands/command';
+import { focusNextPane } from '../ui/focus';
 import type { SplitHandle } from '../ui/Split';
+import { canUndo, UNDO_SHORTCUT, undoReplacement } from '../ui/toast';
 
 export const sidebarSplit = createRef<SplitHandle>();
 export const stageSplit = createRef<SplitHandle>();
@@ -23,6 +25,22 @@ export const appCommands: Command[] = [
     menu: 'View',
     shortcut: 'Mod+B',
     run: () => sidebarSplit.current?.toggle(),
+  },
+  { id: 'view.next', title: 'Go to the Next Pane', menu: 'View', shortcut: 'F6', run: () => focusNextPane(1) },
+  {
+    id: 'view.previous',
+    title: 'Go to the Previous Pane',
+    menu: 'View',
+    shortcut: 'Shift+F6',
+    run: () => focusNextPane(-1),
+  },
+  {
+    id: 'undo',
+    title: 'Bring Back a Draft or Note',
+    menu: 'File',
+    shortcut: UNDO_SHORTCUT,
+    enabled: canUndo,
+    run: undoReplacement,
   },
   ...themeCommands,
 ];

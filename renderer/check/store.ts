@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { errorMessage } from '#shared/format';
 import { stageSplit } from '../app/commands';
+import { useDesk } from '../desk/store';
 import { engine } from '../engine';
 
 interface CheckState {
@@ -19,6 +20,9 @@ export function closeCheck(): void {
   if (serverId && running) void engine.cancelCheck(serverId);
   useCheck.setState({ serverId: undefined, running: undefined });
 }
+
+// The check covers the place where a newly chosen entry is shown.
+useDesk.subscribe(({ selection }, before) => selection !== before.selection && closeCheck());
 
 export async function startCheck(serverId: string): Promise<void> {
   closeCheck();

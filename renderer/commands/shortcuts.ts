@@ -10,12 +10,16 @@ export const shortcutLabel = (shortcut: string): string =>
     .map((key) => KEY_LABELS[key] ?? key)
     .join(isMac ? '' : '+');
 
-export function isShortcut(event: KeyboardEvent, shortcut: string): boolean {
+type KeyPress = Pick<KeyboardEvent, 'key' | 'ctrlKey' | 'metaKey' | 'shiftKey' | 'altKey'>;
+
+export function isShortcut(event: KeyPress, shortcut: string): boolean {
   const keys = shortcut.split('+');
+  // Some keyboards need Shift for a digit or a sign.
+  const isSign = /^[^a-z]$/i.test(event.key);
   return (
     event.key.toLowerCase() === keys.at(-1)?.toLowerCase() &&
     (isMac ? event.metaKey : event.ctrlKey) === keys.includes('Mod') &&
-    event.shiftKey === keys.includes('Shift') &&
+    (isSign || event.shiftKey === keys.includes('Shift')) &&
     event.altKey === keys.includes('Alt')
   );
 }

@@ -2,20 +2,23 @@ import { appCommands } from '../app/commands';
 import { authCommands } from '../auth/commands';
 import { checkCommands } from '../check/commands';
 import { contractCommands } from '../contract/commands';
+import { diagramCommands } from '../diagram/commands';
 import { exportCommands } from '../exports/commands';
 import { findingsCommands } from '../findings/commands';
 import { host } from '../host';
 import { libraryCommands } from '../library/commands';
 import { logCommands } from '../log/commands';
 import { mockCommands } from '../mock/commands';
+import { paletteCommand, shortcutsCommand } from '../palette/commands';
+import { presentCommands } from '../present/commands';
 import { goToQuestion } from '../questions/commands';
 import { replayCommands } from '../replay/commands';
 import { serverCommands } from '../servers/commands';
-import { callCommand, entryCommands } from '../entry/commands';
+import { entryCommands } from '../entry/commands';
 import { sessionCommands } from '../sessions/commands';
-import { offeringResume } from '../sessions/resume';
 import { tapCommands } from '../tap/commands';
 import { statsCommand } from '../stats/commands';
+import { keepFocus } from '../ui/focus';
 import { runCommand, type Command } from './command';
 import { isShortcut } from './shortcuts';
 
@@ -28,14 +31,18 @@ export const commands: Command[] = [
   ...tapCommands,
   ...contractCommands,
   ...mockCommands,
-  ...entryCommands.map((command) => (command === callCommand ? offeringResume(command) : command)),
+  ...entryCommands,
   goToQuestion,
   ...authCommands,
   ...libraryCommands,
+  paletteCommand,
   ...logCommands,
   statsCommand,
   ...findingsCommands,
+  ...diagramCommands,
+  ...presentCommands,
   ...appCommands,
+  shortcutsCommand,
 ];
 
 function run(command: Command | undefined) {
@@ -43,8 +50,9 @@ function run(command: Command | undefined) {
   if (command && !document.querySelector('dialog:modal')) void runCommand(command);
 }
 
-/** Binds the shortcuts and fills the native menu. */
+/** Binds the shortcuts, looks after the focus and fills the native menu. */
 export function installCommands(): void {
+  keepFocus();
   // In the capture phase, so that an editor with the focus cannot take the key first.
   window.addEventListener(
     'keydown',

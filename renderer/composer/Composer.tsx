@@ -5,8 +5,20 @@ import { compactJson } from '#shared/json/layout';
 import { syntaxProblem } from '#shared/json/syntax';
 import { engine, useLink } from '../engine';
 import { ConnectionNotice } from '../servers/status';
-import { callCommand, cancelCommand } from '../entry/commands';
-import { Button, CodeEditor, Pane, PaneHeader, Select, Split, TextArea, TextInput, toastError } from '../ui';
+import { CallButton } from '../entry/CallButton';
+import { cancelCommand } from '../entry/commands';
+import {
+  Button,
+  CodeEditor,
+  Pane,
+  PaneHeader,
+  Select,
+  Split,
+  TextArea,
+  TextInput,
+  toastError,
+  PaneFooter,
+} from '../ui';
 import { Answer } from './Answer';
 import styles from './composer.module.css';
 import type { Draft } from './draft';
@@ -95,18 +107,16 @@ function Editor({ server, running }: { server: ServerState; running: boolean }) 
       <HttpHead draft={draft} onChange={onChange} />
       <CodeEditor language="json" label="Body" value={draft.body} onChange={(body) => onChange({ ...draft, body })} />
       <BodyNote draft={draft} onChange={onChange} stdio={target.kind === 'stdio'} />
-      <div className={styles.footer}>
-        <Button
-          id={callCommand.id}
-          variant="primary"
+      <PaneFooter>
+        <CallButton
+          server={server}
           icon={Send}
-          shortcut={callCommand.shortcut}
-          disabled={!live || !saved}
-          aria-disabled={running || undefined}
-          onClick={() => running || void send(serverId, draft)}
+          ready={live && saved !== undefined}
+          running={running}
+          onSend={() => void send(serverId, draft)}
         >
           Send
-        </Button>
+        </CallButton>
         {running && (
           <Button id={cancelCommand.id} onClick={() => void engine.cancel(composerId(serverId)).catch(toastError)}>
             Cancel
@@ -121,7 +131,7 @@ function Editor({ server, running }: { server: ServerState; running: boolean }) 
         >
           Regenerate
         </Button>
-      </div>
+      </PaneFooter>
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { errorMessage } from '#shared/format';
 import type { Row } from '#shared/log/rows';
-import { select, useDesk, type Selection } from '../desk/store';
+import { replacingDraft, select, useDesk, type Selection } from '../desk/store';
 import { engine, useLink, useWorkspace } from '../engine';
 import type { Run } from '../entry/runs';
 import { resetWithSession } from '../sessions/lifetime';
@@ -27,8 +27,11 @@ export const saveDraft = (serverId: string, draft: Draft): void =>
     drafts: { ...drafts, [composerId(serverId)]: { values: JSON.stringify(draft) } },
   }));
 
+const replace = (serverId: string, draft: Draft) =>
+  replacingDraft(composerId(serverId), () => saveDraft(serverId, draft));
+
 export async function regenerate(serverId: string, body: string): Promise<void> {
-  saveDraft(serverId, indented(draftOf(await engine.compose(serverId, withoutGenerated(body)))));
+  replace(serverId, indented(draftOf(await engine.compose(serverId, withoutGenerated(body)))));
 }
 
 const useRuns = create<Record<string, Run | undefined>>(() => ({}));
@@ -55,6 +58,6 @@ export const canResend = ({ direction, serverId }: Row): boolean =>
   direction === 'out' && useWorkspace.getState().servers.some(({ config }) => config.id === serverId);
 
 export async function editAndResend({ id, serverId }: Row): Promise<void> {
-  saveDraft(serverId, draftOf(await engine.recompose(id)));
+  replace(serverId, draftOf(await engine.recompose(id)));
   openComposer(serverId);
 }

@@ -3,6 +3,7 @@ import { LibraryDialogs } from '../library/LibraryDialogs';
 import { SavedCalls } from '../library/SavedCalls';
 import { SavedServers } from '../library/SavedServers';
 import { RecentSessions } from '../sessions/RecentSessions';
+import { Tour } from '../tour/Tour';
 import styles from './connect.module.css';
 import { ConnectBox } from './ConnectBox';
 
@@ -21,6 +22,7 @@ export function FirstScreen({ compact }: { compact?: boolean }) {
       <h1>Wirelens</h1>
       <p className={styles.tagline}>Connect to an MCP server and see exactly what crosses the wire.</p>
       <ConnectBox />
+      <Tour />
       <div className={styles.saved}>
         <SavedServers detailed />
         <SavedCalls />

@@ -35,6 +35,7 @@ export default function ContractDialog({ server: { config } }: { server: ServerS
 
   return (
     <Dialog
+      size="wide"
       title={`Compare the tools of ${config.name}`}
       onClose={() => useContract.setState({ serverId: undefined })}
       footer={

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { Filling } from '#shared/entries/form';
 import type { ListKind } from '#shared/wire/lists';
 import { resetWithSession } from '../sessions/lifetime';
+import { offerUndo } from '../ui/toast';
 
 export interface EntryRef {
   serverId: string;
@@ -37,6 +38,20 @@ export const setDraft = (entry: EntryRef, change: Draft): void =>
   useDesk.setState(({ drafts }) => ({
     drafts: { ...drafts, [entryId(entry)]: { ...drafts[entryId(entry)], ...change } },
   }));
+
+/** For a change that overwrites a whole draft, so that what was typed can be brought back. */
+export function replacingDraft(id: string, replace: () => void): void {
+  const before = useDesk.getState().drafts[id];
+  replace();
+  const after = useDesk.getState().drafts[id];
+  if (!before?.values || (before.values === after?.values && (before.meta ?? '') === (after.meta ?? ''))) return;
+  offerUndo('The draft was replaced.', () =>
+    useDesk.setState(({ drafts }) => ({ drafts: { ...drafts, [id]: before } })),
+  );
+}
+
+export const replaceDraft = (entry: EntryRef, change: Draft): void =>
+  replacingDraft(entryId(entry), () => setDraft(entry, change));
 
 export const setCollapsed = (id: string, closed: boolean): void =>
   useDesk.setState(({ collapsed }) => ({

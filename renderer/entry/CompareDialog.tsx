@@ -35,7 +35,7 @@ function Difference({ label, pair, load }: { label: string; pair: Pair; load: (r
 export function CompareDialog({ runs, pair, onChange }: { runs: Row[]; pair: Pair; onChange: (pair?: Pair) => void }) {
   const [before, after] = pair;
   return (
-    <Dialog title="Compare two runs" onClose={() => onChange()}>
+    <Dialog size="wide" title="Compare two runs" onClose={() => onChange()}>
       <div className={styles.pair}>
         <RunChoice label="Before" runs={runs} rowId={before} onChange={(id) => onChange([id, after])} />
         <ArrowRight />

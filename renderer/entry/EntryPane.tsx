@@ -10,7 +10,7 @@ import { prettyJson } from '#shared/json/layout';
 import { dig } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import { NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
-import { entryId, setDraft, useDesk, type EntryRef } from '../desk/store';
+import { entryId, replaceDraft, setDraft, useDesk, type EntryRef } from '../desk/store';
 import { engine, useLink } from '../engine';
 import { ValueEditor } from '../forms/ValueEditor';
 import { nameCall } from '../library/store';
@@ -27,8 +27,10 @@ import {
   Tabs,
   TextArea,
   toastError,
+  PaneFooter,
 } from '../ui';
-import { callCommand, exampleCommand, repeatCommand, saveCallCommand } from './commands';
+import { CallButton } from './CallButton';
+import { exampleCommand, repeatCommand, saveCallCommand } from './commands';
 import { KIND_WORDS } from './kinds';
 import { RepeatDialog } from './RepeatDialog';
 import { Running, TaskStrip } from './Running';
@@ -162,7 +164,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
         }
       />
       <div className={styles.notices}>
-        <ConnectionNotice server={server} />
+        <ConnectionNotice server={server} brief={run.result?.outcome.type === 'no-answer'} />
         {entry?.problem && (
           <Notice
             tone={entry.rejected ? 'danger' : 'warning'}
@@ -205,18 +207,10 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
         </label>
       )}
       {run.running && run.active?.task && <TaskStrip task={run.active.task} />}
-      <div className={styles.footer}>
-        <Button
-          id={callCommand.id}
-          variant="primary"
-          icon={Play}
-          shortcut={callCommand.shortcut}
-          disabled={!online || entry?.rejected}
-          aria-disabled={run.running || undefined}
-          onClick={send}
-        >
+      <PaneFooter data-entry={entryId(at)}>
+        <CallButton server={server} icon={Play} ready={online && !entry?.rejected} running={run.running} onSend={send}>
           {KIND_WORDS[at.kind].verb}
-        </Button>
+        </CallButton>
         {run.running ? (
           <Running at={at} progress={run.active?.progress} />
         ) : (
@@ -249,7 +243,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
               id={exampleCommand.id}
               icon={WandSparkles}
               label="Fill in an example"
-              onClick={() => setDraft(at, { values: exampleValue(schema) })}
+              onClick={() => replaceDraft(at, { values: exampleValue(schema) })}
             />
           )}
           <Button
@@ -262,7 +256,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
             _meta
           </Button>
         </div>
-      </div>
+      </PaneFooter>
       {planning && <RepeatDialog at={at} hints={entry?.hints} onStart={start} onClose={() => setPlanning(false)} />}
     </>
   );

@@ -2,7 +2,7 @@ import { GitCompareArrows, Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import type { EntryRef } from '../desk/store';
 import { useEngineQuery } from '../engine';
-import { IconButton, toastError } from '../ui';
+import { IconButton, toastError, PaneFooter } from '../ui';
 import { CompareDialog } from './CompareDialog';
 import { refill } from './open';
 import { RunChoice } from './RunChoice';
@@ -30,7 +30,7 @@ export function RunBar({ at, run: { result, running, active } }: { at: EntryRef;
   }
 
   return (
-    <div className={styles.footer}>
+    <PaneFooter>
       <RunChoice
         label="Run"
         runs={runs}
@@ -48,6 +48,6 @@ export function RunBar({ at, run: { result, running, active } }: { at: EntryRef;
         <IconButton icon={GitCompareArrows} label="Compare two runs" disabled={runs.length < 2} onClick={compare} />
       </div>
       {pair && <CompareDialog runs={runs} pair={pair} onChange={setPair} />}
-    </div>
+    </PaneFooter>
   );
 }

@@ -22,7 +22,7 @@ export const exampleCommand = buttonCommand({ id: 'call.example', title: 'Fill I
 
 const openInFormCommand: Command = {
   id: 'call.openInForm',
-  title: 'Open the Selected Row in Its Form',
+  title: 'Open the Row in Its Form',
   menu: 'Server',
   shortcut: 'Mod+Shift+E',
   enabled: () => useLog.getState().activeId !== undefined,

@@ -1,3 +1,4 @@
+import { Braces, FileText, MessageSquareText, Wrench } from 'lucide-react';
 import type { ListKind } from '#shared/wire/lists';
 
 export const KIND_WORDS: Record<ListKind, { noun: string; verb: string }> = {
@@ -6,3 +7,5 @@ export const KIND_WORDS: Record<ListKind, { noun: string; verb: string }> = {
   templates: { noun: 'Template', verb: 'Read' },
   prompts: { noun: 'Prompt', verb: 'Get' },
 };
+
+export const KIND_ICONS = { tools: Wrench, resources: FileText, templates: Braces, prompts: MessageSquareText };

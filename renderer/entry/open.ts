@@ -4,7 +4,7 @@ import { matchTemplate } from '#shared/entries/uri-template';
 import { asString, dig, tryParse } from '#shared/json/value';
 import type { Row } from '#shared/log/rows';
 import { LIST_KINDS } from '#shared/wire/lists';
-import { select, setDraft, type EntryRef } from '../desk/store';
+import { replaceDraft, select, type EntryRef } from '../desk/store';
 import { engine, useWorkspace } from '../engine';
 import { noteExpansion, showRun, startRun } from './runs';
 
@@ -21,7 +21,7 @@ export const refill = async (at: EntryRef, rowId: number): Promise<void> =>
 function fill(at: EntryRef, params: string): void {
   const filling = fillingOf(params, at.kind === 'templates' ? at.key : undefined);
   if (!filling) throw new Error('The variables cannot be worked out from this URI. Its row in the log can resend it.');
-  setDraft(at, filling);
+  replaceDraft(at, filling);
 }
 
 /** A URI that is not listed belongs to the first template that gives it, and otherwise stands alone. */

@@ -77,6 +77,7 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
 
   return (
     <Dialog
+      size="wide"
       title="Export"
       onClose={() => {
         if (busy) void engine.cancelExport();

@@ -23,7 +23,7 @@ export function BooleanControl(props: ControlProps<'boolean'>) {
   const current = value && identity(value);
   return (
     <>
-      <div role="group" className={styles.toggles} {...controlAttributes(props)}>
+      <div role="group" className={styles.toggles} {...controlAttributes(props)} aria-required={undefined}>
         {['true', 'false'].map((text) => (
           <Button
             key={text}
@@ -91,7 +91,7 @@ export function CheckboxesControl(props: ControlProps & { options: Option[] }) {
   const { options, value, onChange } = props;
   const items = itemsOf(value);
   return (
-    <div role="group" className={styles.checkboxes} {...controlAttributes(props)}>
+    <div role="group" className={styles.checkboxes} {...controlAttributes(props)} aria-required={undefined}>
       {options.map((option) => {
         const others = items.filter((item) => identity(item) !== option.id);
         const checked = others.length < items.length;

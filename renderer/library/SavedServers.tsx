@@ -1,10 +1,11 @@
-import { Copy, FileInput, FileOutput, Globe, Plus, Settings2, SquareTerminal, Trash2 } from 'lucide-react';
+import { Copy, FileInput, FileOutput, Globe, Plus, Radio, Settings2, SquareTerminal, Trash2 } from 'lucide-react';
 import type { ServerConfig } from '#shared/servers/config';
 import { describeTarget } from '#shared/servers/describe';
 import { select } from '../desk/store';
 import { engine, useWorkspace } from '../engine';
 import { connect, isLive } from '../servers/actions';
 import { openSettings } from '../settings/store';
+import { openTapDialog } from '../tap/store';
 import { askToConfirm, Badge, Menu, Notice, toastError, type MenuItem } from '../ui';
 import { exportCommand, importCommand, newServerCommand } from './commands';
 import { Item, Section } from './Section';
@@ -20,6 +21,7 @@ const menuOf = (config: ServerConfig): MenuItem[] => [
   { label: 'Edit…', icon: Settings2, run: () => openSettings(config) },
   { label: 'Duplicate', icon: Copy, run: () => engine.duplicateServer(config.id) },
   { label: 'Export…', icon: FileOutput, run: () => openExport([config.id]) },
+  { label: 'Tap in a Host…', icon: Radio, run: () => openTapDialog(config) },
   'separator',
   {
     label: 'Delete…',
@@ -46,6 +48,7 @@ export function SavedServers({ detailed }: { detailed?: boolean }) {
   return (
     <Section
       title="Saved servers"
+      chrome
       count={servers.length}
       actions={<Menu label="Manage saved servers" items={SECTION_MENU} />}
     >

@@ -8,16 +8,19 @@ export function Section({
   title,
   count,
   actions,
+  chrome,
   children,
 }: {
   title: string;
   count: number;
   actions?: ReactNode;
+  /** Hidden in presentation mode. */
+  chrome?: true;
   children: ReactNode;
 }) {
   const open = useDesk(({ collapsed }) => !collapsed.includes(title));
   return (
-    <section aria-label={title} className={styles.section}>
+    <section aria-label={title} data-chrome={chrome} className={styles.section}>
       <div className={styles.heading}>
         <h2>
           <button type="button" aria-expanded={open} onClick={() => setCollapsed(title, open)}>

@@ -1,10 +1,10 @@
-import { BellOff, ChartColumn, CircleX, Download, Wrench } from 'lucide-react';
+import { BellOff, ChartColumn, CircleX, Download, Workflow, Wrench } from 'lucide-react';
 import { formatCount, plural } from '#shared/format';
-import { shortcutLabel } from '../commands/shortcuts';
+import { diagramCommands } from '../diagram/commands';
 import { useLogState } from '../engine';
 import { exportCommand } from '../exports/commands';
 import { toggleStats, useStats } from '../stats/store';
-import { Button, IconButton, PaneHeader } from '../ui';
+import { IconButton, PaneHeader } from '../ui';
 import styles from './filter.module.css';
 import { FilterBox } from './FilterBox';
 import { setQuery, useLog } from './store';
@@ -49,18 +49,7 @@ function RowCount() {
 function ExportButton() {
   const empty = useLogState(({ total }) => total === 0);
   const { shortcut, run } = exportCommand;
-  return (
-    <Button
-      variant="ghost"
-      size="small"
-      icon={Download}
-      title={shortcut && shortcutLabel(shortcut)}
-      disabled={empty}
-      onClick={run}
-    >
-      Export
-    </Button>
-  );
+  return <IconButton icon={Download} label="Export" shortcut={shortcut} disabled={empty} onClick={run} />;
 }
 
 export function FilterBar() {
@@ -73,6 +62,9 @@ export function FilterBar() {
           <>
             <QuickToggles />
             <IconButton icon={ChartColumn} label="Statistics" aria-pressed={showsStats} onClick={toggleStats} />
+            {diagramCommands.map(({ id, shortcut, run }) => (
+              <IconButton key={id} icon={Workflow} label="Sequence diagram" shortcut={shortcut} onClick={run} />
+            ))}
             <ExportButton />
           </>
         }

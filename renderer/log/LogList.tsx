@@ -1,7 +1,7 @@
 import { ArrowDownToLine, ListX, Radio } from 'lucide-react';
 import type { CSSProperties, MouseEvent } from 'react';
 import { plural } from '#shared/format';
-import { useLogState } from '../engine';
+import { useLogState, useWorkspace } from '../engine';
 import { Button, ContextMenu, EmptyState } from '../ui';
 import { onListKey } from './keys';
 import styles from './list.module.css';
@@ -76,10 +76,15 @@ export function LogList() {
   const { first, hiddenPart, rows } = useVisibleRows();
   const { matched, total, slowestMs } = useLogState();
   const { activeId, selection, following, height } = useLog();
+  const oneServer = useWorkspace(({ servers }) => servers.length === 1);
   const activeInView = activeId !== undefined && rows.some(({ id }) => id === activeId);
   const activeCall = heldRow(activeId)?.parent ?? activeId;
   return (
-    <div className={styles.list} style={{ '--digits': Math.max(String(total).length, 2) } as CSSProperties}>
+    <div
+      className={styles.list}
+      data-one-server={oneServer}
+      style={{ '--digits': Math.max(String(total).length, 2) } as CSSProperties}
+    >
       <ContextMenu
         ref={scroller}
         label="Row actions"

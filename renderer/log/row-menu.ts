@@ -7,7 +7,7 @@ import { copyAsCurl, openExport, scopeOf } from '../exports/store';
 import { openMock } from '../mock/store';
 import type { MenuItem } from '../ui';
 import { copySelection } from './copy';
-import { editNote, NOTE_SHORTCUT, setNote } from './notes';
+import { editNote, NOTE_SHORTCUT, removeNote } from './notes';
 import { setQuery } from './store';
 
 const filterItem = (label: string, query: string): MenuItem => ({ label, run: () => setQuery(query) });
@@ -16,27 +16,27 @@ const filterItem = (label: string, query: string): MenuItem => ({ label, run: ()
 const GROUPS: ((row: Row) => MenuItem[])[] = [
   (row) => [
     ...(canResend(row) && CALL_METHODS.includes(row.method)
-      ? [{ label: 'Open in form', run: () => openInForm(row) }]
+      ? [{ label: 'Open in Form', run: () => openInForm(row) }]
       : []),
-    ...(canResend(row) ? [{ label: 'Edit and resend', run: () => editAndResend(row) }] : []),
+    ...(canResend(row) ? [{ label: 'Edit and Resend', run: () => editAndResend(row) }] : []),
   ],
   (row) => [
-    { label: row.note ? 'Edit the note…' : 'Add a note…', shortcut: NOTE_SHORTCUT, run: () => editNote(row) },
-    ...(row.note ? [{ label: 'Remove the note', run: () => setNote(row.id, '') }] : []),
+    { label: row.note ? 'Edit the Note…' : 'Add a Note…', shortcut: NOTE_SHORTCUT, run: () => editNote(row) },
+    ...(row.note ? [{ label: 'Remove the Note', run: () => removeNote(row) }] : []),
   ],
   (row) => [
-    { label: 'Copy message', shortcut: 'Mod+C', run: () => copySelection('message') },
-    { label: 'Copy response', run: () => copySelection('response') },
+    { label: 'Copy Message', shortcut: 'Mod+C', run: () => copySelection('message') },
+    { label: 'Copy Response', run: () => copySelection('response') },
     ...(row.httpStatus && row.kind === 'request' ? [{ label: 'Copy as curl', run: copyAsCurl }] : []),
   ],
   () => [
     { label: 'Export…', run: () => openExport('selection') },
-    { label: 'Serve as mock', run: () => openMock(scopeOf('selection')) },
+    { label: 'Serve as Mock', run: () => openMock(scopeOf('selection')) },
   ],
   ({ id, parent, kind, method, name }) => [
-    ...(method ? [filterItem('Filter by this method', filterTerm('method', method))] : []),
-    ...(name ? [filterItem('Filter by this name', filterTerm('name', name))] : []),
-    ...(parent !== undefined || kind === 'request' ? [filterItem('Filter by this call', `call:${parent ?? id}`)] : []),
+    ...(method ? [filterItem('Filter by This Method', filterTerm('method', method))] : []),
+    ...(name ? [filterItem('Filter by This Name', filterTerm('name', name))] : []),
+    ...(parent !== undefined || kind === 'request' ? [filterItem('Filter by This Call', `call:${parent ?? id}`)] : []),
   ],
 ];
 

@@ -6,7 +6,8 @@ import { objectText, quote } from '#shared/json/edit';
 import { stringAt, textAt } from '#shared/json/spans';
 import { ValueEditor } from '../forms/ValueEditor';
 import { host } from '../host';
-import { Button, Notice, PaneBody, Tabs } from '../ui';
+import { Button, PaneBody, Tabs, PaneFooter } from '../ui';
+import { Destination } from './Destination';
 import { shown, type QuestionProps } from './params';
 import styles from './questions.module.css';
 
@@ -25,7 +26,7 @@ function Actions({
   children,
 }: Pick<QuestionProps, 'onAnswer'> & Record<'accept' | 'children', ReactNode>) {
   return (
-    <div className={styles.footer}>
+    <PaneFooter>
       {accept}
       <Button title="Tell the server no" onClick={() => onAnswer(reply('decline'))}>
         Decline
@@ -33,8 +34,8 @@ function Actions({
       <Button variant="ghost" title="Dismiss it without choosing" onClick={() => onAnswer(reply('cancel'))}>
         Cancel
       </Button>
-      {children}
-    </div>
+      <div className={styles.aside}>{children}</div>
+    </PaneFooter>
   );
 }
 
@@ -67,23 +68,6 @@ export function FormQuestion({ question: { params }, onAnswer }: QuestionProps) 
   );
 }
 
-function Destination({ address }: { address: string }) {
-  const { hostname, host: hostAndPort, protocol, username, password } = new URL(address);
-  const doubts = [
-    /(?:^|\.)xn--/.test(hostname) && 'The host has letters outside ASCII, which can imitate another name.',
-    (username || password) && 'What stands before the @ is a user name, not the host.',
-    protocol === 'http:' && 'The page is not encrypted.',
-  ].filter(Boolean);
-  return (
-    <>
-      <p>
-        The page is on <strong className={styles.host}>{hostAndPort}</strong>
-      </p>
-      {doubts.length > 0 && <Notice tone="warning" failure={{ message: doubts.join(' ') }} />}
-    </>
-  );
-}
-
 export function UrlQuestion({ question: { params }, onAnswer }: QuestionProps) {
   const address = stringAt(params, 'url') ?? '';
   const opens = isWebUrl(address);
@@ -95,12 +79,7 @@ export function UrlQuestion({ question: { params }, onAnswer }: QuestionProps) {
     <>
       <PaneBody>
         <p className={styles.text}>{shown(stringAt(params, 'message'))}</p>
-        <code className={styles.url}>{opens ? new URL(address).href : shown(address)}</code>
-        {opens ? (
-          <Destination address={address} />
-        ) : (
-          <Notice failure={{ message: 'This is not an http or https URL, so Wirelens will not open it.' }} />
-        )}
+        <Destination address={address} />
       </PaneBody>
       <Actions
         onAnswer={onAnswer}

@@ -43,7 +43,14 @@ export default function QuestionDock({ questions }: { questions: OpenQuestion[] 
   const folded = foldedId === question.id;
   const step = (by: number) => choose(questions.at((at + by) % questions.length)?.id);
   return (
-    <section id={QUESTION_DOCK_ID} aria-label="Question" tabIndex={-1} className={styles.dock} data-folded={folded}>
+    <section
+      id={QUESTION_DOCK_ID}
+      aria-label="Question"
+      data-pane
+      tabIndex={-1}
+      className={styles.dock}
+      data-folded={folded}
+    >
       <PaneHeader
         actions={
           <>
@@ -65,8 +72,10 @@ export default function QuestionDock({ questions }: { questions: OpenQuestion[] 
         }
       >
         <MessageCircleQuestion />
-        <h2 role="alert" title={asker?.config.name}>
-          {asker?.config.name} {kindOf(question).wish}
+        <h2 title={asker?.config.name}>
+          <span role="alert">
+            {asker?.config.name} {kindOf(question).wish}
+          </span>
         </h2>
       </PaneHeader>
       {/* Each stays mounted, so that a look at another loses nothing typed. */}

@@ -2,7 +2,7 @@ import { useMemo, useState } from 'react';
 import { plural } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
 import { stringAt, entriesAt, itemsAt, textAt } from '#shared/json/spans';
-import { Button, PaneBody, Tabs, TextArea } from '../ui';
+import { Button, PaneBody, Tabs, TextArea, PaneFooter } from '../ui';
 import { shown, type QuestionProps } from './params';
 import styles from './questions.module.css';
 
@@ -107,13 +107,15 @@ export function SamplingQuestion({ question: { params }, onAnswer }: QuestionPro
           onChange={({ target }) => (asText ? setText : setJson)(target.value)}
         />
       </div>
-      <div className={styles.footer}>
+      <PaneFooter>
         <Button variant="primary" onClick={() => onAnswer({ result: asText ? textResult(text) : json })}>
           Send reply
         </Button>
         <Button onClick={() => onAnswer(REFUSAL)}>Refuse</Button>
-        <Tabs label="Reply view" tabs={VIEWS} value={view} onChange={setView} />
-      </div>
+        <div className={styles.aside}>
+          <Tabs label="Reply view" tabs={VIEWS} value={view} onChange={setView} />
+        </div>
+      </PaneFooter>
     </>
   );
 }

@@ -3,6 +3,7 @@ import { isWebUrl } from '#shared/api/host';
 import { asArray, asString, dig, tryParse } from '#shared/json/value';
 import { ERROR_CODE } from '#shared/wire/revisions';
 import { host } from '../host';
+import { Destination } from '../questions/Destination';
 import { Button, Notice } from '../ui';
 import styles from './result.module.css';
 
@@ -14,15 +15,13 @@ function Visit({ elicitation }: { elicitation: unknown }) {
     <div className={styles.card}>
       <div className={styles.prose}>
         <p>{asString(dig(elicitation, 'message'))}</p>
-        <code>{isWebUrl(url) ? new URL(url).href : url}</code>
-        {isWebUrl(url) ? (
+        <Destination address={url} />
+        {isWebUrl(url) && (
           <div>
             <Button icon={ExternalLink} onClick={() => host.openUrl(url)}>
               Open {new URL(url).host}
             </Button>
           </div>
-        ) : (
-          <p className={styles.note}>This is not an http or https URL, so it cannot be opened.</p>
         )}
       </div>
     </div>

@@ -5,10 +5,11 @@ import { formatBytes, formatDuration, plural } from '#shared/format';
 import { isErrorState, statusLabel } from '#shared/log/rows';
 import { shortcutLabel } from '../commands/shortcuts';
 import { engine, useEngineQuery } from '../engine';
+import { useCallInDetails } from '../log/latest-call';
 import { revealRow } from '../log/store';
 import { callCommand } from '../entry/commands';
 import type { Run } from '../entry/runs';
-import { Badge, CodeEditor, EmptyState, IconButton, Notice, PaneBody, PaneHeader, Tabs } from '../ui';
+import { Badge, CodeEditor, EmptyState, IconButton, Notice, PaneBody, PaneHeader, Tabs, PaneFacts } from '../ui';
 import { Block } from './Block';
 import { CallLogs } from './CallLogs';
 import { JsonTree } from './JsonTree';
@@ -110,10 +111,10 @@ function Answer({ run: { result, running, refusal } }: { run: Run }) {
         }
       >
         <Status result={result} />
-        <span className={styles.facts}>
+        <PaneFacts>
           {answer.durationMs !== undefined && `${formatDuration(answer.durationMs)} · `}
           {formatBytes(answer.size)}
-        </span>
+        </PaneFacts>
       </PaneHeader>
       <div className={styles.result} aria-busy={running}>
         {view === 'raw' ? (
@@ -131,6 +132,7 @@ function Answer({ run: { result, running, refusal } }: { run: Run }) {
 
 export function ResultPane({ run }: { run: Run }) {
   const rowId = run.running ? run.active?.rowId : run.result?.rowId;
+  useCallInDetails(run.running ? undefined : rowId);
   return (
     <>
       <Answer run={run} />

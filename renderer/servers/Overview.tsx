@@ -1,13 +1,14 @@
 import { useState, type ReactNode } from 'react';
 import type { Overview as ServerOverview } from '#shared/api/protocol';
 import type { ServerState } from '#shared/api/servers';
+import { isTapSession } from '#shared/api/tap';
 import { clip, formatBytes } from '#shared/format';
 import { compactJson } from '#shared/json/layout';
 import { entriesAt } from '#shared/json/spans';
 import { asString, dig, tryParse } from '#shared/json/value';
 import type { ServerConfig, ServerOptions } from '#shared/servers/config';
 import { select } from '../desk/store';
-import { engine, useEngineQuery } from '../engine';
+import { engine, useEngineQuery, useWorkspace } from '../engine';
 import { revealRow } from '../log/store';
 import { CAPABILITY_LABELS, LogLevelField, RootsField } from '../settings/OptionFields';
 import { openSettings } from '../settings/store';
@@ -137,12 +138,14 @@ function ClientFacts({ config }: { config: ServerConfig }) {
 
 export function Overview({ server }: { server: ServerState }) {
   const { config, status, lists } = server;
+  // In a tapped run the client was the host, whose own words are in the log.
+  const isHosts = useWorkspace(({ session }) => session && isTapSession(session.id)) && status.state === 'disconnected';
   const { data } = useEngineQuery(() => engine.overview(config.id), [config.id, status.state, lists.tools?.version]);
   return (
     data && (
       <div className={styles.overview}>
         <ServerFacts server={server} overview={data} />
-        <ClientFacts config={config} />
+        {!isHosts && <ClientFacts config={config} />}
       </div>
     )
   );

@@ -80,9 +80,11 @@ export function ServerPane({ server }: { server: ServerState }) {
           </>
         }
       >
-        {connectionFacts(server).map((fact) => (
-          <Badge key={fact}>{fact}</Badge>
-        ))}
+        <div className={styles.facts}>
+          {connectionFacts(server).map((fact) => (
+            <Badge key={fact}>{fact}</Badge>
+          ))}
+        </div>
       </PaneHeader>
       <PaneBody>
         {!reviewing && (

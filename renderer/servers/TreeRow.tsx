@@ -1,6 +1,7 @@
-import { Ban, Braces, ChevronRight, FileText, MessageSquareText, TriangleAlert, Wrench } from 'lucide-react';
+import { Ban, ChevronRight, TriangleAlert } from 'lucide-react';
 import { formatCount } from '#shared/format';
 import { setCollapsed } from '../desk/store';
+import { KIND_ICONS } from '../entry/kinds';
 import { Menu } from '../ui';
 import { ChangeCount, ChangeMark } from './ChangeMarks';
 import { serverMenu } from './commands';
@@ -9,7 +10,6 @@ import styles from './servers.module.css';
 import { StatusDot } from './status';
 import type { TreeNode } from './tree';
 
-const ICONS = { tools: Wrench, resources: FileText, templates: Braces, prompts: MessageSquareText };
 const TRANSPORT_TAGS = { stdio: 'stdio', http: 'HTTP', sse: 'SSE', memory: 'memory' };
 
 function Problem({ text, rejected }: { text: string | undefined; rejected?: boolean }) {
@@ -37,7 +37,7 @@ export function TreeRowContent({ node }: { node: TreeNode }) {
     </span>
   );
   if (node.level === 3) {
-    const Icon = ICONS[node.kind];
+    const Icon = KIND_ICONS[node.kind];
     return (
       <>
         <Icon />

@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState, type KeyboardEvent } from 'react';
 import { select, setCollapsed, useDesk } from '../desk/store';
+import { focusEntry } from '../entry/focus';
 import { ContextMenu } from '../ui';
 import { serverMenu } from './commands';
 import styles from './servers.module.css';
@@ -53,9 +54,9 @@ export function Tree({ nodes }: { nodes: TreeNode[] }) {
       ArrowLeft: () =>
         node?.open ? setCollapsed(node.id, true) : moveTo(nodes.find(({ id }) => id === node?.parentId)),
       Enter: () =>
-        node?.open === undefined
-          ? document.querySelector<HTMLElement>('[data-arguments] :is(input, textarea, select)')?.focus()
-          : setCollapsed(node.id, node.open),
+        node?.level === 3
+          ? focusEntry({ serverId: node.server.config.id, kind: node.kind, key: node.entry.key })
+          : node && setCollapsed(node.id, node.open),
     }[event.key];
     if (!action) return;
     event.preventDefault();

@@ -1,7 +1,9 @@
 import type { ServerState, ServerStatus } from '#shared/api/servers';
+import { isTapSession } from '#shared/api/tap';
 import type { ServerConfig } from '#shared/servers/config';
 import { TRANSPORT_NAMES } from '#shared/servers/describe';
 import { newServer } from '#shared/servers/target';
+import { useWorkspace } from '../engine';
 import { Button, Notice, toastError } from '../ui';
 import { openSettings } from '../settings/store';
 import { ConnectionActions } from '../sessions/ConnectionActions';
@@ -17,8 +19,16 @@ const STATUS_WORDS: Record<ServerStatus['state'], string> = {
   failed: 'Failed',
 };
 
-export const statusWord = (status: ServerStatus): string =>
-  isWaiting(status) ? 'Waiting for the server' : STATUS_WORDS[status.state];
+/** Wirelens has no connection of its own, but a live tap shows that a host has one. */
+function isTapped({ state }: ServerStatus): boolean {
+  const { session } = useWorkspace.getState();
+  return state === 'disconnected' && session?.following === true && isTapSession(session.id);
+}
+
+export function statusWord(status: ServerStatus): string {
+  if (isTapped(status)) return 'In use by a host';
+  return isWaiting(status) ? 'Waiting for the server' : STATUS_WORDS[status.state];
+}
 
 /** Each state has its own shape, so colour is never the only sign. */
 export function StatusDot({ status }: { status: ServerStatus }) {
@@ -29,7 +39,7 @@ export function StatusDot({ status }: { status: ServerStatus }) {
       aria-label={word}
       title={word}
       className={styles.dot}
-      data-state={isWaiting(status) ? 'connecting' : status.state}
+      data-state={isWaiting(status) ? 'connecting' : isTapped(status) ? 'connected' : status.state}
     />
   );
 }
@@ -41,6 +51,7 @@ export function connectionFacts({ transport, stateful, revision, status }: Serve
 }
 
 function headline({ config, status }: ServerState): string {
+  if (isTapped(status)) return `A host is using ${config.name}`;
   if (isWaiting(status)) return `Waiting for ${config.name} to come back`;
   return status.state === 'failed' ? `No connection to ${config.name}` : `${config.name} is disconnected`;
 }
@@ -51,13 +62,16 @@ function movedTo(config: ServerConfig, url: string): ServerConfig {
   if (target.kind !== 'url') return config;
   const [, start = '', query = ''] = /^(\w+:\/\/[^/?#]*)[^?]*(.*)$/.exec(target.url) ?? [];
   const { origin, pathname } = new URL(url);
-  const staysLocal = [start, origin].every((address) => /\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/.test(address));
-  if (start.replace(/\/\/.*@/, '//') === origin) return { ...config, target: { ...target, url: start + pathname + query } };
+  const staysLocal = [start, origin].every((address) =>
+    /\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/.test(address),
+  );
+  if (start.replace(/\/\/.*@/, '//') === origin)
+    return { ...config, target: { ...target, url: start + pathname + query } };
   return staysLocal ? { ...config, target: { ...target, url: url + query } } : newServer({ kind: 'url', url });
 }
 
 /** Why a server cannot be used, with the way back. Nothing unless it is disconnected or has failed. */
-export function ConnectionNotice({ server }: { server: ServerState }) {
+export function ConnectionNotice({ server, brief }: { server: ServerState; brief?: boolean }) {
   if (!isDown(server)) return null;
   const { config, status } = server;
   const failure = status.state === 'failed' ? status.failure : undefined;
@@ -65,15 +79,19 @@ export function ConnectionNotice({ server }: { server: ServerState }) {
     <Notice
       tone={isWaiting(status) ? 'warning' : failure ? 'danger' : 'neutral'}
       title={headline(server)}
-      failure={failure}
+      failure={brief && failure ? { message: failure.message } : failure}
       action={
         <>
           {failure?.suggestedUrl && (
-            <Button size="small" variant="primary" onClick={() => connect(movedTo(config, failure.suggestedUrl ?? '')).catch(toastError)}>
+            <Button
+              size="small"
+              variant="primary"
+              onClick={() => connect(movedTo(config, failure.suggestedUrl ?? '')).catch(toastError)}
+            >
               Connect to {failure.suggestedUrl}
             </Button>
           )}
-          <ConnectionActions server={server} />
+          <ConnectionActions server={server} secondary={failure?.suggestedUrl !== undefined} />
           <Button size="small" onClick={() => openSettings(config)}>
             Edit settings
           </Button>

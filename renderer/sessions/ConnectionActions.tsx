@@ -1,3 +1,4 @@
+import { CircleStop, Unplug, type LucideIcon } from 'lucide-react';
 import type { ServerState } from '#shared/api/servers';
 import { runCommand } from '../commands/command';
 import { engine, useWorkspace } from '../engine';
@@ -13,15 +14,22 @@ function Action({
   run: () => unknown;
   primary?: boolean;
   title?: string;
+  /** With an icon it is drawn as the other buttons of a pane's header are. */
+  icon?: LucideIcon;
   children: string;
 }) {
   return (
-    <Button size="small" variant={primary ? 'primary' : 'default'} onClick={() => void runCommand({ run })} {...rest} />
+    <Button
+      size="small"
+      variant={primary ? 'primary' : rest.icon ? 'ghost' : 'default'}
+      onClick={() => void runCommand({ run })}
+      {...rest}
+    />
   );
 }
 
 /** The ways to leave a server that is connected, or to get back to one that is not. */
-export function ConnectionActions({ server }: { server: ServerState }) {
+export function ConnectionActions({ server, secondary }: { server: ServerState; secondary?: boolean }) {
   const { config, status, stateful } = server;
   const following = useWorkspace(({ session }) => session?.following);
   const disconnect = () => engine.disconnect(config.id);
@@ -29,11 +37,19 @@ export function ConnectionActions({ server }: { server: ServerState }) {
     const inSession = stateful && status.state === 'connected';
     return (
       <>
-        <Action run={disconnect} title={inSession ? 'The server keeps the session, so it can be resumed' : undefined}>
+        <Action
+          icon={Unplug}
+          run={disconnect}
+          title={inSession ? 'The server keeps the session, so it can be resumed' : undefined}
+        >
           Disconnect
         </Action>
         {inSession && (
-          <Action run={() => engine.endSession(config.id)} title="Sends DELETE, and the server forgets the session">
+          <Action
+            icon={CircleStop}
+            run={() => engine.endSession(config.id)}
+            title="Sends DELETE, and the server forgets the session"
+          >
             End session
           </Action>
         )}
@@ -44,7 +60,6 @@ export function ConnectionActions({ server }: { server: ServerState }) {
   if (following) {
     return (
       <Action
-        primary
         run={() => connect(config)}
         title="Opens a connection of Wirelens's own, and goes on in a copy of this log"
       >
@@ -58,7 +73,7 @@ export function ConnectionActions({ server }: { server: ServerState }) {
     <>
       {!lostSession(server) && (
         <Action
-          primary
+          primary={!secondary}
           run={() => resume(server)}
           title={resumes ? 'Goes on under the same Mcp-Session-Id' : undefined}
         >
@@ -66,7 +81,11 @@ export function ConnectionActions({ server }: { server: ServerState }) {
         </Action>
       )}
       {(resumes || lostSession(server)) && (
-        <Action primary={!resumes} run={() => connect(config)} title="Sends a new initialize, and goes on in this log">
+        <Action
+          primary={!resumes && !secondary}
+          run={() => connect(config)}
+          title="Sends a new initialize, and goes on in this log"
+        >
           New session
         </Action>
       )}

@@ -7,7 +7,7 @@ import styles from './sessions.module.css';
 export function RecentSessions() {
   const sessions = useSessions();
   return (
-    <section aria-label="Recent sessions" className={styles.recent}>
+    <section aria-label="Recent sessions" data-chrome className={styles.recent}>
       <header>
         {sessions.length > 0 && <h2>Recent sessions</h2>}
         <Button variant="ghost" size="small" icon={FolderOpen} onClick={() => void pickRecording().catch(toastError)}>

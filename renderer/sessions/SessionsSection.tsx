@@ -18,7 +18,7 @@ export function SessionsSection() {
   const sessions = useSessions();
   const open = useDesk(({ collapsed }) => !collapsed.includes(BRANCH));
   return (
-    <section aria-label="Sessions" className={styles.section}>
+    <section aria-label="Sessions" data-chrome className={styles.section}>
       <header>
         <h2>
           <button type="button" aria-expanded={open} onClick={() => setCollapsed(BRANCH, open)}>

@@ -1,7 +1,5 @@
 import type { ServerState } from '#shared/api/servers';
-import type { Command } from '../commands/command';
 import { engine, useWorkspace } from '../engine';
-import { selectedServer } from '../servers/actions';
 import { askForText, askToConfirm } from '../ui';
 
 export const isDown = ({ status }: ServerState): boolean =>
@@ -34,18 +32,11 @@ export async function attach({ config }: ServerState): Promise<void> {
 }
 
 /** Asking for a call while its server is down offers to resume. The call itself waits to be asked for again. */
-export const offeringResume = (call: Command): Command => ({
-  ...call,
-  enabled: undefined,
-  async run() {
-    if (call.enabled?.()) return call.run();
-    const server = selectedServer();
-    if (!server || !isDown(server) || !document.getElementById(call.id)) return undefined;
-    const agreed = await askToConfirm({
-      title: `${server.config.name} is not connected`,
-      message: `${canResume(server) ? 'Resume its session' : 'Connect to it'}, then call again. Your arguments and the log are kept.`,
-      action: canResume(server) ? 'Resume' : 'Connect',
-    });
-    return agreed && resume(server);
-  },
-});
+export async function offerToResume(server: ServerState): Promise<void> {
+  const agreed = await askToConfirm({
+    title: `${server.config.name} is not connected`,
+    message: `${canResume(server) ? 'Resume its session' : 'Connect to it'}, then call again. Your arguments and the log are kept.`,
+    action: canResume(server) ? 'Resume' : 'Connect',
+  });
+  if (agreed) await resume(server);
+}

@@ -4,7 +4,7 @@ import { formatCount } from '#shared/format';
 import { describeRun, describeStop, formatRate } from '#shared/stats/report';
 import { revealRow, setQuery } from '../log/store';
 import { visibleText } from '../log/visible-text';
-import { IconButton, Notice, PaneHeader } from '../ui';
+import { IconButton, Notice, PaneHeader, PaneFacts } from '../ui';
 import styles from './chart.module.css';
 import { Figures, LatencyChart } from './LatencyChart';
 import { closeStats } from './store';
@@ -24,7 +24,9 @@ export default function RepeatReportView({ report }: { report: RepeatReport }) {
         title="Repeat"
         actions={<IconButton icon={ListFilter} label="Show these calls in the log" onClick={showRows} />}
       >
-        <output className={styles.summary}>{describeRun(report)}</output>
+        <PaneFacts>
+          <output>{describeRun(report)}</output>
+        </PaneFacts>
       </PaneHeader>
       <div className={styles.sheet}>
         {stop && <Notice tone={report.stopped === 'cancelled' ? 'neutral' : 'danger'} failure={{ message: stop }} />}

@@ -1,10 +1,13 @@
 import { X } from 'lucide-react';
-import { useId, useLayoutEffect, useRef, type ReactNode } from 'react';
+import { useId, useLayoutEffect, useRef, type ComponentProps, type ReactNode } from 'react';
 import { IconButton } from './Button';
+import { cx } from './cx';
 import styles from './overlays.module.css';
 
 interface DialogProps {
   title: string;
+  /** `small` is for one question, and `wide` has room for two texts side by side. */
+  size?: 'small' | 'wide';
   onClose: () => void;
   /** Makes the dialog a form, which Enter and a `type="submit"` button send. */
   onSubmit?: () => void;
@@ -13,17 +16,25 @@ interface DialogProps {
 }
 
 /** Modal for as long as it is rendered. Focus starts at the first field, and returns to where it was. */
-export function Dialog({ title, onClose, onSubmit, footer, children }: DialogProps) {
+export function Modal({
+  onClose,
+  className,
+  ...rest
+}: Omit<ComponentProps<'dialog'>, 'onClose'> & { onClose: () => void }) {
   const ref = useRef<HTMLDialogElement>(null);
-  const titleId = useId();
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>('input, textarea, select')?.focus();
+    dialog?.querySelector<HTMLElement>('input, textarea, select, [data-start]')?.focus();
     return () => dialog?.close();
   }, []);
+  return <dialog ref={ref} className={cx(styles.dialog, className)} onCancel={onClose} {...rest} />;
+}
+
+export function Dialog({ title, size, onClose, onSubmit, footer, children }: DialogProps) {
+  const titleId = useId();
   return (
-    <dialog ref={ref} className={styles.dialog} aria-labelledby={titleId} onCancel={onClose}>
+    <Modal data-size={size} aria-labelledby={titleId} onClose={onClose}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -37,6 +48,6 @@ export function Dialog({ title, onClose, onSubmit, footer, children }: DialogPro
         <div className={styles.content}>{children}</div>
         {footer && <div className={styles.footer}>{footer}</div>}
       </form>
-    </dialog>
+    </Modal>
   );
 }

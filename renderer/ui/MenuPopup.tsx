@@ -30,7 +30,7 @@ export default function MenuPopup({ label, items, anchor, onClose }: OpenMenu & 
       open
       onOpenChange={(_open, { reason }) => reason !== 'trigger-hover' && reason !== 'sibling-open' && close()}
     >
-      <Menu.Portal>
+      <Menu.Portal role="region" aria-label="Menu">
         <Menu.Positioner
           anchor={place}
           align="start"

@@ -32,16 +32,19 @@ export function Notice({
   className,
   children,
 }: NoticeProps) {
+  const output = failure?.output && <pre tabIndex={0}>{failure.output}</pre>;
   return (
     <div role={tone === 'danger' ? 'alert' : 'status'} className={cx(styles.notice, className)} data-tone={tone}>
       <Icon />
       <div className={styles.noticeBody}>
         {title && <strong>{title}</strong>}
         {failure && <p>{failure.message}</p>}
-        {failure?.output && <pre tabIndex={0}>{failure.output}</pre>}
+        {!action && output}
         {children}
         {failure?.hint && <p className={styles.hint}>{failure.hint}</p>}
         {action && <div className={styles.actions}>{action}</div>}
+        {/* A long trace must not push the way out of sight. */}
+        {action && output}
       </div>
     </div>
   );

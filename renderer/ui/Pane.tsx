@@ -1,4 +1,4 @@
-import { Component, type ReactNode } from 'react';
+import { Component, type ComponentProps, type ReactNode } from 'react';
 import { errorMessage } from '#shared/format';
 import { Button } from './Button';
 import { Notice } from './Notice';
@@ -7,7 +7,7 @@ import styles from './layout.module.css';
 /** A named region that fills its place as a column: a header, then a body. */
 export function Pane({ label, children }: { label: string; children: ReactNode }) {
   return (
-    <section aria-label={label} className={styles.pane}>
+    <section aria-label={label} data-pane tabIndex={-1} className={styles.pane}>
       <PaneBoundary name={label}>{children}</PaneBoundary>
     </section>
   );
@@ -37,9 +37,31 @@ export function PaneBody({ children }: { children: ReactNode }) {
   return <div className={styles.body}>{children}</div>;
 }
 
+/** The row of actions under a pane's body. */
+export const PaneFooter = (props: ComponentProps<'div'>) => <div className={styles.footer} {...props} />;
+
+/** Figures in a header, which give way when it is narrow. */
+export const PaneFacts = ({ children }: { children: ReactNode }) => <span className={styles.facts}>{children}</span>;
+
+interface BoundaryProps {
+  name: string;
+  /** What the pane shows. When that changes, a failure is forgotten. */
+  subject?: unknown;
+  children: ReactNode;
+}
+
+interface BoundaryState {
+  subject?: unknown;
+  message?: string;
+}
+
 /** Keeps a failure inside one pane. */
-export class PaneBoundary extends Component<{ name: string; children: ReactNode }, { message?: string }> {
-  override state: { message?: string } = {};
+export class PaneBoundary extends Component<BoundaryProps, BoundaryState> {
+  override state: BoundaryState = {};
+
+  static getDerivedStateFromProps({ subject }: BoundaryProps, state: BoundaryState) {
+    return subject === state.subject ? null : { subject, message: undefined };
+  }
 
   static getDerivedStateFromError(error: unknown) {
     return { message: errorMessage(error) };

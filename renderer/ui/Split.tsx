@@ -51,6 +51,7 @@ export function Split({
         className={styles.side}
         panelRef={firstPanel}
         defaultSize={defaultSize}
+        groupResizeBehavior={defaultSize.endsWith('%') ? 'preserve-relative-size' : 'preserve-pixel-size'}
         minSize={minSize}
         collapsible={collapsible === 'first'}
       >

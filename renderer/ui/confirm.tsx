@@ -28,11 +28,14 @@ export function Confirmer() {
     asked && (
       <Dialog
         title={asked.title}
+        size="small"
         onClose={() => settle(false)}
         onSubmit={() => settle(true)}
         footer={
           <>
-            <Button onClick={() => settle(false)}>Cancel</Button>
+            <Button data-start onClick={() => settle(false)}>
+              Cancel
+            </Button>
             <Button type="submit" variant="primary">
               {asked.action}
             </Button>

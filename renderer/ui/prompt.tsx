@@ -47,6 +47,7 @@ function PromptDialog({ title, label, message, initial = '', multiline, action }
   return (
     <Dialog
       title={title}
+      size="small"
       onClose={() => settle()}
       onSubmit={() => settle(text.trim())}
       footer={

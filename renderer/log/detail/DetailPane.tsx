@@ -4,9 +4,9 @@ import { formatTime } from './format-time';
 import type { RowDetail } from '#shared/log/rows';
 import { canResend, editAndResend } from '../../composer/store';
 import { useLogState } from '../../engine';
-import { EmptyState, IconButton, Notice, PaneBody, PaneHeader, Tabs, toastError } from '../../ui';
+import { EmptyState, IconButton, Notice, PaneBody, PaneHeader, Tabs, toastError, PaneFacts } from '../../ui';
 import { deferred } from '../../ui/deferred';
-import { editNote, NOTE_SHORTCUT, setNote } from '../notes';
+import { editNote, NOTE_SHORTCUT, removeNote } from '../notes';
 import { useLog } from '../store';
 import styles from './detail.module.css';
 import { EventsTab } from './EventsTab';
@@ -49,9 +49,10 @@ function RowDetails({ rowId }: { rowId: number }) {
           value={id}
           onChange={choose}
         />
-        <span className={styles.when}>
+        <span className={styles.spacer} />
+        <PaneFacts>
           #{detail.row.id} · {formatTime(detail.row.time)}
-        </span>
+        </PaneFacts>
         <IconButton
           icon={StickyNote}
           label={detail.row.note ? 'Edit the note' : 'Add a note'}
@@ -72,7 +73,7 @@ function RowDetails({ rowId }: { rowId: number }) {
           <IconButton
             icon={Trash2}
             label="Remove the note"
-            onClick={() => void setNote(detail.row.id, '').catch(toastError)}
+            onClick={() => void removeNote(detail.row).catch(toastError)}
           />
         </div>
       )}
