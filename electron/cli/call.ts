@@ -8,7 +8,6 @@ import { describeRpcError } from '#shared/wire/message';
 import { runCall } from '../engine/protocol/call';
 import { replyFailure } from '../engine/protocol/channel';
 import type { Connection } from '../engine/protocol/connection';
-import { checkOutput } from '../engine/schema-check';
 import { listedIn, type Listed } from '../engine/views/catalog';
 import { printJson, readJsonArgument, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, warn } from './output';
@@ -17,7 +16,7 @@ import type { TargetArguments } from './target';
 
 const LISTING_WAIT_MS = 10_000;
 
-/** The definition says which headers to mirror, whether to start a task, and what the output must look like. */
+/** The definition says which headers to mirror, and whether to start a task. */
 async function findTool(connection: Connection, name: string): Promise<Listed | undefined> {
   const patience = AbortSignal.timeout(LISTING_WAIT_MS);
   const { pages } = await connection.list('tools', patience);
@@ -65,13 +64,6 @@ export async function run(
         EXIT_PROBLEM,
       );
     if (dig(place.value, 'isError') === true) return mention('The tool reported an error.', EXIT_PROBLEM);
-    const outputSchema = dig(tool?.value, 'outputSchema');
-    const verdict = outputSchema
-      ? await checkOutput(outputSchema, dig(place.value, 'structuredContent'), reply.text.length)
-      : undefined;
-    for (const { pointer, message } of verdict?.state === 'invalid' ? verdict.problems : []) {
-      mention(`The result does not match the tool's outputSchema${pointer && ` at ${pointer}`}: ${message}`, 0);
-    }
     return undefined;
   });
 }

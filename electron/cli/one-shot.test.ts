@@ -1,10 +1,13 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import {
   asArguments,
   CLI,
   fromRoot,
+  listen,
   node,
   scratch,
   serveHttp,
@@ -24,6 +27,15 @@ it("mentions this run's findings once, and keeps the exit code", async () => {
   expect((await wirelens(['send', '{"method":"ping"}', '--resume', file, ...UNRULY])).stderr).not.toContain(
     'stdout-not',
   );
+});
+
+it('mentions a result that breaks its schema, once', async () => {
+  const { code, stderr } = await wirelens([
+    'call',
+    'list_tasks',
+    ...asArguments(node(CLI, 'demo', '--fault', 'broken-schema')),
+  ]);
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/^wirelens: tool-output-mismatch .*priority.*\n$/)]);
 });
 
 it("shows the server's stderr since a call that fails", async () => {
@@ -103,6 +115,10 @@ it('takes "error": null beside a result, and "result": null beside an error', as
 it('leaves no recording of a server that never started, and says when a resumed one is of another kind', async () => {
   const file = newFile();
   expect((await wirelens(['list', 'tools', '--record', file, '--', 'no-such-command'])).code).toBe(2);
+  const vacated = createServer();
+  const url = await listen(vacated);
+  await once(vacated.close(), 'close');
+  expect((await wirelens(['list', 'tools', url, '--record', file])).stderr).toContain('refused the connection');
   expect(existsSync(file)).toBe(false);
   expect((await wirelens(['call', 'throws', '--record', file, ...HOSTILE])).code).toBe(2);
   expect((await wirelens(['list', 'tools', 'demo', '--resume', file])).stderr).toContain(

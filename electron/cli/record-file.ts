@@ -8,17 +8,18 @@ import type { TargetOptions } from './target';
 /** Far more than the few records of an attempt that reached nothing. */
 const EMPTY_ATTEMPT_BYTES = 1 << 18;
 
-/** If no server started or answered, the file holds only the error, and would be in the corrected command's way. */
+function showsServer(line: string): boolean {
+  const record = decodeRecord(line);
+  if (record?.type === 'event') return record.event === 'start';
+  // One side or the other closed a connection that was never answered.
+  if (record?.type === 'end') return record.message?.includes('closed the connection') ?? false;
+  return record !== undefined && 'direction' in record && record.direction === 'in';
+}
+
+/** If no server was started or reached, the file holds only the error, and would be in the corrected command's way. */
 function removeIfUnreached(path: string): void {
   if ((statSync(path, { throwIfNoEntry: false })?.size ?? Infinity) > EMPTY_ATTEMPT_BYTES) return;
-  const reached = readFileSync(path, 'utf8')
-    .split('\n')
-    .map((line) => decodeRecord(line))
-    .some(
-      (record) =>
-        record &&
-        (record.type === 'event' ? record.event === 'start' : 'direction' in record && record.direction === 'in'),
-    );
+  const reached = readFileSync(path, 'utf8').split('\n').some(showsServer);
   if (!reached) rmSync(path);
 }
 
