@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
 import { CLI, expect, nodeCommand, test } from './support';
 import { call, connect, field, inspectResult, logRows, openTool, pane } from './support/actions';
 
@@ -8,28 +9,32 @@ test('each stop of the tour is one call away from its explanation', async ({ app
     pane(page, 'Tour')
       .getByRole('button', { name: `Next: ${title}` })
       .click();
+  async function callWhenOpen() {
+    await expect(pane(page, 'Result')).toContainText('No result yet');
+    await expect(pane(page, 'Tool').getByRole('button', { name: 'Call', exact: true })).toBeEnabled();
+    return call(page);
+  }
   await page.getByRole('button', { name: 'Stray print' }).click();
   await expect(field(page, 'title')).toHaveValue('Tag v1.2');
-  await expect(await call(page)).toContainText('printed other text on the same line');
+  await expect(await callWhenOpen()).toContainText('printed other text on the same line');
 
   await next('Crash');
   await expect(field(page, 'task_id')).toHaveValue('T-9');
-  await expect(await call(page)).toContainText('TypeError');
+  await expect(await callWhenOpen()).toContainText('TypeError');
 
   await next('Broken schema');
   await expect(pane(page, 'Tool')).toContainText('list_tasks');
-  await expect(await call(page)).toContainText('/tasks/0/priority');
+  await expect(await callWhenOpen()).toContainText('/tasks/0/priority');
 
   await next('Slow tool');
-  await expect(pane(page, 'Result')).not.toContainText('/tasks/0/priority');
   await expect(pane(page, 'Tool')).toContainText('list_tasks');
-  await expect(await call(page)).toContainText('Write the release notes');
+  await expect(await callWhenOpen()).toContainText('Write the release notes');
   await expect(logRows(page, 'list_tasks').last()).toContainText(/\d s/);
 
   await next('Changed contract');
   await expect(page.getByRole('status', { name: 'Changes since the connection before' })).toContainText('add_task');
   await expect(pane(page, 'Tool')).toContainText('summary');
-  await expect(await call(page)).toContainText('Input validation error');
+  await expect(await callWhenOpen()).toContainText('Input validation error');
   await pane(page, 'Tour').getByRole('button', { name: 'Finish' }).click();
   await expect(pane(page, 'Tour')).toBeHidden();
 });
@@ -54,6 +59,11 @@ test('the diagram steps by keyboard with the log, shows notes, and exports', asy
   await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
   await expect(current.nth(1)).toContainText('<b>T-9</b>');
   await expect(pane(page, 'Step').getByRole('note')).toContainText('<b>T-9</b>');
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await new AxeBuilder({ page }).include('[aria-label="Sequence diagram"]').analyze();
+    expect(violations).toEqual([]);
+  }
 
   await page.getByRole('button', { name: 'Export…' }).click();
   const saved = page.waitForEvent('download');
