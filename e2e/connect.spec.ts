@@ -98,8 +98,9 @@ test('a crash shows its exit code and stderr, keeps the log, and can be retried'
   const page = await app.open();
   await connect(page, RESULTS);
   await openTool(page, 'crash');
-  await expect(await call(page)).toContainText('No answer');
-  await expect(pane(page, 'Tool').getByRole('alert')).toContainText(/code 3.*out of cheese/s);
+  await expect(await call(page)).toContainText(/No answer.*code 3.*out of cheese/s);
+  await expect(pane(page, 'Tool').getByRole('alert')).toContainText('code 3');
+  await expect(pane(page, 'Tool')).not.toContainText('out of cheese');
   await page.getByRole('button', { name: 'Retry' }).click();
   await expect(statusBar(page)).toContainText('Connected');
   await expect(logRows(page, /tools\/call\s*crash/)).toHaveCount(1);

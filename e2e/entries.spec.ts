@@ -155,7 +155,8 @@ test('audio plays, binary content is saved, and links open only on a click', asy
   await open('sign_in');
   await send({ url });
   await expect(result).toContainText(url);
-  await expect(result).toContainText(/file:\/\/\/notes.txt.*cannot be opened/);
+  await expect(result).toContainText('The page is not encrypted.');
+  await expect(result).toContainText(/file:\/\/\/notes.txt.*will not open it/);
   expect(context.pages()).toHaveLength(1);
   const opening = context.waitForEvent('page');
   await result.getByRole('button', { name: /^Open/ }).click();

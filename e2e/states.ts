@@ -95,6 +95,27 @@ export const WALKS = {
     await at('diagram');
   },
 
+  async 'the tour, a replay and a sign-in'({ app, servers }, at) {
+    const page = await app.open();
+    await page.getByRole('group', { name: 'Tour of the classic faults' }).getByRole('button').first().click();
+    await expect(logRows(page, 'tools/list').first()).toBeVisible();
+    await at('tour');
+    await goTo(page, 'Replay a Fixture');
+    const fixture = [
+      { request: { body: { method: 'prompts/list' } }, response: { body: { result: { prompts: [] } } } },
+    ];
+    const buffer = Buffer.from(JSON.stringify(fixture));
+    await page.getByLabel('Fixture file').setInputFiles({ name: 'prompts.json', mimeType: 'application/json', buffer });
+    await page.getByRole('button', { name: 'Replay', exact: true }).click();
+    await expect(page.locator('.monaco-diff-editor')).toContainText('plan_day');
+    await at('replay');
+    await page.keyboard.press('Escape');
+    await goTo(page, 'Start an Empty Session');
+    await submitTarget(page, await servers.node(['e2e/servers/auth-server.mjs', 'consent-page']));
+    await expect(page.getByRole('button', { name: 'Sign in with the browser' })).toBeVisible();
+    await at('sign-in');
+  },
+
   async 'findings and a crash'({ app }, at) {
     const page = await app.open();
     await connect(page, nodeCommand('e2e/servers/unruly-server.mjs'));

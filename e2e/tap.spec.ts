@@ -41,6 +41,9 @@ test('an open app offers each tapped run, and follows it live', async ({ app }) 
   await showRun(page);
   await expect(page.getByRole('treeitem', { name: 'add_task' })).toBeVisible();
   await expect(offers(page)).toBeHidden();
+  await expect(statusBar(page)).toContainText('In use by a host');
+  await expect(page.getByRole('group', { name: 'About the server' })).toBeVisible();
+  await expect(page.getByRole('group', { name: 'About the client' })).toBeHidden();
   await addTask(host, 'First run');
   await expect(logRows(page, 'add_task')).toHaveCount(1);
 

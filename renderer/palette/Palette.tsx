@@ -24,7 +24,9 @@ function choose(choice: Choice | undefined) {
   void runCommand(choice);
 }
 
-const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
+function reveal(element: HTMLElement | null) {
+  element?.scrollIntoView({ block: 'nearest' });
+}
 
 export default function Palette() {
   const servers = useWorkspace((workspace) => workspace.servers);

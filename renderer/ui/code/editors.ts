@@ -128,6 +128,10 @@ export function mountDiff(element: HTMLElement, { label }: DiffContent): Mounted
     ...commonOptions(),
     readOnly: true,
     renderOverviewRuler: false,
+    renderSideBySideInlineBreakpoint: 640,
+    // Inline, the numbers of both sides would run into each other.
+    lineNumbers: 'off',
+    renderGutterMenu: false,
     lineDecorationsWidth: 14,
     originalAriaLabel: `${label}, before`,
     modifiedAriaLabel: `${label}, after`,
