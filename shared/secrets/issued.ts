@@ -3,12 +3,13 @@ import { asString, tryParse } from '../json/value';
 import type { Hide } from './masks';
 import { isDistinctive } from './names';
 
+/** Each has a longest length, since V8 runs out of stack on an open count over megabytes. */
 const WELL_KNOWN = new RegExp(
   String.raw`(?<![\w\\-])(?:${[
-    String.raw`[sr]k_(?:live|test)_\w{8,}|whsec_\w{16,}|sk-[\w-]{32,}`,
-    String.raw`gh[pousr]_\w{16,}|github_pat_\w{16,}|glpat-[\w-]{16,}|(?:npm|hf)_[A-Za-z\d]{30,}`,
-    String.raw`(?:xox[abeprs]|xapp)-[\w-]{10,}|A[KS]IA[A-Z\d]{16}\b|AIza[\w-]{35}`,
-    String.raw`https://(?:hooks\.(?:slack|zapier)\.com|discord(?:app)?\.com/api/webhooks|[\w-]{1,63}\.webhook\.office\.com)/[\w/@.-]{8,}`,
+    String.raw`[sr]k_(?:live|test)_\w{8,500}|whsec_\w{16,500}|sk-[\w-]{32,500}`,
+    String.raw`gh[pousr]_\w{16,500}|github_pat_\w{16,500}|glpat-[\w-]{16,500}|(?:npm|hf)_[A-Za-z\d]{30,500}`,
+    String.raw`(?:xox[abeprs]|xapp)-[\w-]{10,500}|A[KS]IA[A-Z\d]{16}\b|AIza[\w-]{35}`,
+    String.raw`https://(?:hooks\.(?:slack|zapier)\.com|discord(?:app)?\.com/api/webhooks|[\w-]{1,63}\.webhook\.office\.com)/[\w/@.-]{8,500}`,
   ].join('|')})`,
   'g',
 );

@@ -56,3 +56,12 @@ it.each([
   expect(JSON.stringify(config)).not.toContain('HUSH');
   expect(joinSecrets(config, secrets)).toEqual(server);
 });
+
+it('copes with a server that sends many long secrets, and with megabytes behind a prefix', () => {
+  const passwords = Array.from({ length: 300 }, (_, index) => ({
+    password: `hush${index}${'-'.repeat(3900)}`,
+    note: `hush${index}`,
+  }));
+  expect(recorded('in', JSON.stringify(passwords)).masked).not.toContain('--');
+  expect(recorded('out', `["sk-${'a'.repeat(2e7)}"]`).masked.slice(0, 18)).toBe('["{{secret:token}}');
+});

@@ -31,3 +31,7 @@ function spellingsOfChar(char: string): string {
  * character by character, because encoders disagree on which ones they escape.
  */
 export const spellingsOf = (value: string): string => Array.from(value, spellingsOfChar).join('');
+
+/** The longest run of characters in `value` that no spelling changes. */
+export const anchorOf = (value: string): string =>
+  value.split(/[^A-Za-z\d]+/).reduce((longest, run) => (run.length > longest.length ? run : longest));

@@ -14,17 +14,34 @@ import {
 import { isDistinctive } from '#shared/secrets/names';
 import type { Hide } from '#shared/secrets/places';
 import { encodeHeaderValue } from '#shared/wire/mcp-headers';
-import { spellingsOf } from './pattern';
+import { anchorOf, spellingsOf } from './pattern';
 
 /** Of the secrets that traffic itself brings, such as rotating cookies, only the newest are looked for elsewhere. */
 const MAX_PASSING_SECRETS = 200;
+/** How much those may add to one expression, so that a server cannot make it huge. */
+const MAX_PASSING_SOURCE = 100_000;
+const MAX_SEARCHES_KEPT = 16;
 /** V8 refuses a huge expression, so a longer secret is looked for in pieces. */
 const PIECE = /.{1,4000}/gsu;
+
+/** Each character that has several spellings deepens the expression, and V8 compiles it by recursion. */
+const SHALLOW_PIECE = /(?:[A-Za-z\d]*[^A-Za-z\d]?){1,500}/gu;
 
 interface Sought {
   name: string;
   value: string;
-  source: string;
+  /** Tells it from the other pieces of its secret. */
+  number: number;
+  /** A part that every spelling has. */
+  anchor: string;
+  source?: string;
+}
+
+const sourceOf = (secret: Sought): string => (secret.source ??= spellingsOf(secret.value));
+
+interface Search {
+  pattern: RegExp;
+  sought: Sought[];
 }
 
 export function fillMasks(
@@ -50,7 +67,9 @@ class Store {
   readonly nameUses = new Map<string, number>();
   readonly lasting: Sought[] = [];
   readonly passing: Sought[] = [];
-  search: { pattern: RegExp; sought: Sought[] } | undefined;
+  soughtCount = 0;
+  /** By the numbers of the passing secrets that each looks for, beside all lasting ones. */
+  readonly searches = new Map<string, Search>();
 }
 
 /** The secrets of one session, by the names that their masks carry. It lives in memory only. */
@@ -133,21 +152,42 @@ export class Vault {
   #seek(list: Sought[], name: string, value: string): void {
     // A key that spans lines reaches stderr one line at a time.
     const lines = value.split(/\r?\n/).filter((line) => line.length >= 16);
-    const pieces = [value, ...lines].flatMap((text) => text.match(PIECE) ?? []).filter(isDistinctive);
-    for (const piece of new Set(pieces)) list.push({ name, value: piece, source: spellingsOf(piece) });
+    const pieces = [value, ...lines]
+      .flatMap((text) => text.match(PIECE) ?? [])
+      .flatMap((piece) => piece.match(SHALLOW_PIECE) ?? [])
+      .filter(isDistinctive);
+    for (const piece of new Set(pieces))
+      list.push({ name, value: piece, number: ++this.store.soughtCount, anchor: anchorOf(piece) });
     this.store.passing.splice(0, this.store.passing.length - MAX_PASSING_SECRETS);
-    this.store.search = undefined;
+    if (list === this.store.lasting) this.store.searches.clear();
+  }
+
+  /** Traffic may bring a new secret in every message, so only those that `text` might hold are compiled. */
+  #searchFor(text: string): Search | undefined {
+    const { lasting, passing, searches } = this.store;
+    let room = MAX_PASSING_SOURCE;
+    const likely = passing
+      .filter(({ anchor }) => text.includes(anchor))
+      .reverse()
+      .filter((secret) => room > 0 && (room -= sourceOf(secret).length) >= 0);
+    if (lasting.length + likely.length === 0) return undefined;
+    const key = likely.map(({ number }) => number).join();
+    let search = searches.get(key);
+    if (!search) {
+      const sought = [...lasting, ...likely].sort((a, b) => b.value.length - a.value.length);
+      // The first branch steps over masks, whose names might hold a secret's text.
+      const branches = ['\\{\\{secret:[\\w.:-]+\\}\\}', ...sought.map((secret) => `(${sourceOf(secret)})`)];
+      if (searches.size >= MAX_SEARCHES_KEPT) searches.clear();
+      searches.set(key, (search = { sought, pattern: new RegExp(branches.join('|'), 'g') }));
+    }
+    return search;
   }
 
   #replace(text: string, inJson: boolean): string {
     if (this.store.lasting.length + this.store.passing.length === 0) return text;
-    if (!this.store.search) {
-      const sought = [...this.store.lasting, ...this.store.passing].sort((a, b) => b.value.length - a.value.length);
-      // The first branch steps over masks, whose names might hold a secret's text.
-      const branches = ['\\{\\{secret:[\\w.:-]+\\}\\}', ...sought.map(({ source }) => `(${source})`)];
-      this.store.search = { sought, pattern: new RegExp(branches.join('|'), 'g') };
-    }
-    const { pattern, sought } = this.store.search;
+    const search = this.#searchFor(text);
+    if (!search) return text;
+    const { pattern, sought } = search;
     return text.replace(pattern, (match, ...groups: unknown[]) => {
       const secret = sought[groups.findIndex((group) => group !== undefined)];
       if (!secret) return match;
