@@ -45,7 +45,7 @@ const ODD_VALUES = [
   '{}',
   '{"toString":1}',
 ];
-const ODD_TEXT = [...'"\'\\{}[],:=$%-# \n\r\0', '${', '{{secret:', '\ud800', ...ODD_VALUES];
+const ODD_TEXT = [...Array.from('"\'\\{}[],:=$%-# \n\r\0'), '${', '{{secret:', '\ud800', ...ODD_VALUES];
 
 /** `text` with pieces cut out and put in. */
 const damaged = (text) =>

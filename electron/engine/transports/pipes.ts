@@ -91,7 +91,9 @@ export class Pipes {
     return this.#sinceRequest?.text(this.#mask) ?? '';
   }
 
-  readonly #written = (): void => void this.#unread--;
+  readonly #written = (): void => {
+    this.#unread--;
+  };
 
   send({ text, value, onRow }: Outgoing): Promise<Delivery> {
     if (this.#unread >= limits.waitingMessages || this.input.writableLength > limits.messageBytes) {
