@@ -43,7 +43,7 @@ const ON_EXCHANGES = [
 
 const onExchanges = (size, prefix = '', limitMs) =>
   ON_EXCHANGES.flatMap(([name, command, probeFor]) =>
-    growth(probeFor, size, { time: [prefix + name, `\`${command}\`, # exchanges`] }, limitMs),
+    growth(probeFor, size, { time: [prefix + name, `\`${String(command)}\`, # exchanges`] }, limitMs),
   );
 
 // prettier-ignore

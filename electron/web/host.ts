@@ -1,7 +1,7 @@
 // The browser host: the page, and a WebSocket to the engine, for whoever holds this launch's token.
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { createServer, STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
-import { WebSocketServer, type WebSocket } from 'ws';
+import type { WebSocket, WebSocketServer } from 'ws';
 import { limits } from '#shared/limits';
 import type { EngineThread } from '../launch/engine-thread';
 import { readPageFile, SECURITY_HEADERS } from '../launch/page-files';
@@ -62,12 +62,17 @@ function relay(socket: WebSocket, engine: EngineThread) {
   socket.on('error', (error) => console.error(`wirelens: a page was disconnected: ${error.message}`));
 }
 
+async function socketServer(): Promise<WebSocketServer> {
+  const { WebSocketServer } = await import('ws');
+  // A message grows when it is quoted inside a call to the engine.
+  return new WebSocketServer({ noServer: true, maxPayload: 2 * limits.messageBytes - 1024 });
+}
+
 /** Resolves to the URL that opens the app. */
 export async function startWebHost(engine: EngineThread, port: number): Promise<string> {
   const token = randomBytes(24).toString('hex');
   const transfers = new Transfers();
-  // A message grows when it is quoted inside a call to the engine.
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: 2 * limits.messageBytes - 1024 });
+  let sockets: Promise<WebSocketServer> | undefined;
 
   async function answer(request: IncomingMessage, response: ServerResponse) {
     const reply =
@@ -84,7 +89,13 @@ export async function startWebHost(engine: EngineThread, port: number): Promise<
     const [status] = refusalOf(request, token) ?? (addressOf(request).path === '/host/socket' ? [] : NOT_FOUND);
     if (status)
       socket.on('error', () => {}).end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nconnection: close\r\n\r\n`);
-    else sockets.handleUpgrade(request, socket, head, (opened) => relay(opened, engine));
+    else
+      void (sockets ??= socketServer()).then((ws) =>
+        ws.handleUpgrade(request, socket, head, (opened) => relay(opened, engine)),
+      );
   });
-  return `${await listenOnLoopback(server, port)}/?token=${token}`;
+  const origin = await listenOnLoopback(server, port);
+  // It loads while the browser is on its way.
+  setImmediate(() => void (sockets ??= socketServer()));
+  return `${origin}/?token=${token}`;
 }
