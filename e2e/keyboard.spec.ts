@@ -115,3 +115,23 @@ test('a replaced form can be brought back', async ({ app }) => {
   await page.keyboard.press('ControlOrMeta+u');
   await expect(field(page, 'title')).toHaveValue('Typed with care');
 });
+
+test('fifteen rows show beside a form, and nothing overflows a small window', async ({ app }) => {
+  const page = await openAddTask(app);
+  await page.setViewportSize({ width: 1440, height: 900 });
+  const [grid, heading] = await Promise.all(
+    [log(page), log(page).getByRole('row').first()].map((part) => part.boundingBox()),
+  );
+  expect(grid.height / heading.height - 1).toBeGreaterThanOrEqual(15);
+  await page.setViewportSize({ width: 1024, height: 640 });
+  const overflowing = () =>
+    page
+      .locator('[data-pane]')
+      .evaluateAll((panes) =>
+        panes.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.ariaLabel),
+      );
+  await expect.poll(overflowing).toEqual([]);
+  await goTo(page, 'server demo', 'demo');
+  await expect(pane(page, 'Server')).toBeVisible();
+  await expect.poll(overflowing).toEqual([]);
+});

@@ -137,7 +137,8 @@ test('every tool and resource of server-memory works', async ({ app }) => {
     page,
     JSON.stringify({ mcpServers: { memory: { command: process.execPath, args: [MEMORY], env } } }),
   );
-  await page.getByRole('button', { name: 'Save and connect' }).click();
+  await page.getByRole('button', { name: 'Import and connect' }).click();
+  await page.getByRole('button', { name: 'Trust and connect' }).click();
   const { opened, run } = entriesOn(page);
   const entities = ['fern', 'moss'].map((name) => ({ name, entityType: 'plant', observations: [] }));
   const relations = [{ from: 'fern', to: 'moss', relationType: 'shades' }];

@@ -29,11 +29,13 @@ try {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, deviceScaleFactor: 2 });
   await page.goto(app.url);
   await submitTarget(page, JSON.stringify({ tasks: { url: demo.url } }));
-  await page.getByRole('button', { name: 'Save and connect' }).click();
+  await page.getByRole('button', { name: 'Import and connect' }).click();
+  await page.getByRole('button', { name: 'Trust and connect' }).click();
   await page.getByRole('button', { name: 'Add a server' }).click();
   const memory = { command: 'node', args: ['node_modules/@modelcontextprotocol/server-memory/dist/index.js'] };
   await submitTarget(page, JSON.stringify({ memory }));
-  await page.getByRole('button', { name: 'Save and connect' }).click();
+  await page.getByRole('button', { name: 'Import and connect' }).click();
+  await page.getByRole('button', { name: 'Trust and connect' }).click();
   for (const [tool, fields, words] of [
     ['read_graph', {}, 'entities'],
     ['list_tasks', {}, 'T-1'],

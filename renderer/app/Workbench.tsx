@@ -63,7 +63,7 @@ export default function Workbench() {
         <Split
           id="sidebar"
           label="Resize the servers"
-          defaultSize="15.5rem"
+          defaultSize="14rem"
           minSize="11rem"
           collapsible="first"
           ref={sidebarSplit}

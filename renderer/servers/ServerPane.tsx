@@ -92,7 +92,7 @@ export function ServerPane({ server }: { server: ServerState }) {
             {describeTarget(config.target)} <UnverifiedBadge config={config} />
           </code>
         )}
-        {status.state === 'connecting' && (
+        {status.state === 'connecting' && !server.auth && (
           <Notice tone="neutral" title="Connecting…">
             Each attempt shows in the log below.
           </Notice>
