@@ -135,3 +135,11 @@ test('fifteen rows show beside a form, and nothing overflows a small window', as
   await expect(pane(page, 'Server')).toBeVisible();
   await expect.poll(overflowing).toEqual([]);
 });
+
+test('the kit’s styles win over the reset, in whatever order the sheets load', async ({ app }) => {
+  const page = await openAddTask(app);
+  await expect(page.getByRole('button', { name: 'Call', exact: true })).toHaveCSS(
+    'background-color',
+    'rgb(79, 90, 224)',
+  );
+});
