@@ -32,7 +32,7 @@ export async function run(
   repeat?: RepeatOptions,
 ): Promise<void> {
   const args = compactJson(await readJsonArgument(json ?? '{}'));
-  await withConnection(target, async (connection) => {
+  await withConnection(target, async (connection, recording) => {
     const mention = (message: string, exitCode: number) => reportFailure(connection, { message }, exitCode);
     const tool = await findTool(connection, name);
     if (tool?.entry.rejected)
@@ -45,7 +45,7 @@ export async function run(
       arguments: connection.tape.vault.fillJson(args),
       task: needsTask ? '{}' : undefined,
     });
-    if (repeat) return (await import('./repeat')).repeatTool(connection, params, repeat);
+    if (repeat) return (await import('./repeat')).repeatTool(connection, recording.index.rows, params, repeat);
     const { method, reply } = await runCall(connection, 'tools/call', params);
     if (reply.type === 'unanswered') return reportFailure(connection, reply.failure, EXIT_FAILURE);
     if (reply.type === 'sent') return undefined;

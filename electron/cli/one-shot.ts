@@ -6,6 +6,7 @@ import { failureOf, failureText } from '../engine/failure';
 import { Connection } from '../engine/protocol/connection';
 import { isServerRefusal } from '../engine/protocol/negotiate';
 import { freshStartNote, isResumable, lastOpened, recordedSession } from '../engine/protocol/resume';
+import type { Recording } from '../engine/recording/recording';
 import { Tape } from '../engine/recording/tape';
 import { sessionIdHider } from '../engine/secrets/session-ids';
 import { Vault } from '../engine/secrets/vault';
@@ -33,7 +34,7 @@ export const printJson = (text: string): Promise<void> => print(prettyJson(text)
 /** Connects, does `work`, and leaves nothing running, also on an error or a signal. */
 export async function withConnection(
   args: TargetArguments,
-  work: (connection: Connection) => Promise<void>,
+  work: (connection: Connection, recording: Recording) => Promise<void>,
   create = (config: ServerConfig, tape: Tape) => new Connection(config, tape),
 ): Promise<void> {
   const vault = new Vault();
@@ -73,7 +74,7 @@ export async function withConnection(
   try {
     await connection.open(session);
     if (recording.file) await settlesWithin(connection.openStreams(), STREAM_WAIT_MS);
-    await work(connection);
+    await work(connection, recording);
   } catch (error) {
     if (!isServerRefusal(error)) throw error;
     reportProblem(failureText(failureOf(error)), EXIT_PROBLEM);

@@ -2,9 +2,7 @@ import type { RepeatPlan, RepeatReport } from '#shared/api/stats';
 import { formatCount } from '#shared/format';
 import { formatEdge, formatLatency, LATENCY_FIGURES, type Latency } from '#shared/stats/latency';
 import { describeRun, describeStop, formatRate } from '#shared/stats/report';
-import { RowTable } from '../engine/log/tables';
-import type { Stamp } from '../engine/recording/records';
-import type { Tape } from '../engine/recording/tape';
+import type { RowTable } from '../engine/log/tables';
 import type { Connection } from '../engine/protocol/connection';
 import { repeatCall } from '../engine/stats/repeat';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
@@ -37,21 +35,7 @@ function* reportLines(report: RepeatReport): Generator<string> {
   if (report.latency) yield* latencyLines(report.latency);
 }
 
-/** A command is handed its connection but not the recording, so the times are taken as the tape stamps them. */
-function timedRows(tape: Tape): RowTable {
-  const rows = new RowTable();
-  const record = tape.record.bind(tape);
-  tape.record = (entry) => {
-    const row = record(entry);
-    const { time } = entry as typeof entry & Stamp;
-    if (row > rows.count) rows.time.set((rows.count = row), time);
-    else if (row && 'direction' in entry && entry.direction === 'in') rows.finish(row, 'ok', time);
-    return row;
-  };
-  return rows;
-}
-
-export async function repeatTool(connection: Connection, params: string, options: RepeatOptions): Promise<void> {
+export async function repeatTool(connection: Connection, rows: RowTable, params: string, options: RepeatOptions): Promise<void> {
   const { stderr } = process;
   let shownAt = performance.now();
   const showProgress = (ended: number, failed: number) => {
@@ -62,7 +46,7 @@ export async function repeatTool(connection: Connection, params: string, options
   const onProgress = stderr.isTTY ? showProgress : undefined;
   const { report } = await repeatCall(
     connection,
-    timedRows(connection.tape),
+    rows,
     { method: 'tools/call', params },
     options,
     { onProgress },

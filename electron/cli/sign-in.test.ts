@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { expectNone, PRESET, protectedServer, signIn } from '../../e2e/support/auth';
@@ -13,6 +13,15 @@ test('with no terminal, a sign-in fails at once and says what to do', async () =
     stderr: expect.stringMatching(/needs a person.*--auth client-credentials/s),
   });
   expect((await server.control()).registrations).toBe(0);
+});
+
+test('sign-out forgets a token that other options got', async () => {
+  const server = await protectedServer();
+  const env = { ...process.env, WIRELENS_CLIENT_SECRET: PRESET.clientSecret };
+  const options = ['--auth', 'client-credentials', '--client-id', PRESET.clientId];
+  expect((await wirelens(['call', 'whoami', server.url, ...options], { env })).code).toBe(0);
+  expect((await wirelens(['sign-out', server.url])).stderr).toContain('Forgot 1 token');
+  expect(readdirSync(join(process.env.WIRELENS_HOME, 'secrets'))).toEqual([]);
 });
 
 test('a printed URL signs in, later commands reuse the token, and sign-out ends that', async () => {

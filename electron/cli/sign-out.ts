@@ -1,4 +1,6 @@
+import { plural } from '#shared/format';
 import { Authorizer } from '../engine/auth/authorizer';
+import { forgetAllGrants } from '../engine/auth/grant';
 import { Tape } from '../engine/recording/tape';
 import { Vault } from '../engine/secrets/vault';
 import { reportProblem, warn } from './output';
@@ -20,8 +22,11 @@ export async function run(args: TargetArguments): Promise<void> {
       holding: (work) => work,
     });
     await auth.start(new URL(target.url));
-    if (!auth.state?.grant) warn('No token is stored for this server with these sign-in options.');
+    const signedIn = auth.state?.grant !== undefined;
     await auth.signOut();
+    const others = await forgetAllGrants(new URL(target.url));
+    if (others > 0) warn(`Forgot ${plural(others, 'token')} from other sign-in options. Only those options could have revoked them.`);
+    else if (!signedIn) warn('No token is stored for this server.');
     const last = auth.state?.steps.at(-1);
     if (last?.state === 'failed') reportProblem(`The tokens are forgotten, but could not be revoked. ${last.reason}`);
     else if (last?.title.startsWith('Revoke')) warn(`The tokens are forgotten. ${last.reason}`);

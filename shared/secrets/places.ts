@@ -82,6 +82,7 @@ export const hideInVariable = ({ name, value, secret }: Setting, hide: Hide): st
 
 /** Covers `--token x`, `--token=x`, `TOKEN=x` and `Authorization: x`. */
 function hideInArgument(argument: string, previous: string, hide: Hide): string {
+  if (/^(?:-[a-z]*c|\/c|-Command)$/i.test(previous) && /\s/.test(argument)) return hideInCommandLine(argument, hide);
   if (
     /^--?[\w-]+$/.test(previous) &&
     !previous.startsWith('--no-') &&
@@ -96,6 +97,19 @@ function hideInArgument(argument: string, previous: string, hide: Hide): string 
   return `${name}=${isSecretName(name) || isWebhook(name, value) ? hide(name, value) : hideInArgument(value, '', hide)}`;
 }
 
+/** A whole command in one text, such as the script of `sh -c`. Its quoting stays as it is. */
+function hideInCommandLine(line: string, hide: Hide): string {
+  let previous = '';
+  return line.replace(/([\w-]+=)?(?:"([^"]*)"|'([^']*)')|[^\s;]+/g, (whole, name: string = '', double?: string, single?: string) => {
+    const quoted = double ?? single;
+    const word = quoted === undefined ? whole : `${name}${quoted}`;
+    const hidden = hideInArgument(word, previous, hide);
+    previous = word;
+    const mark = quoted === undefined ? '' : whole.slice(-1);
+    return hidden.startsWith(name) ? `${name}${mark}${hidden.slice(name.length)}${mark}` : mark + hidden + mark;
+  });
+}
+
 function hideInAuth(settings: AuthSettings, hide: Hide): AuthSettings {
   const auth = { ...settings };
   for (const name of ['token', 'clientSecret', 'idpClientSecret', 'idToken'] as const) {
@@ -103,16 +117,7 @@ function hideInAuth(settings: AuthSettings, hide: Hide): AuthSettings {
     if (value) auth[name] = hide(name, value);
   }
   if (auth.privateKey?.includes('-----BEGIN')) auth.privateKey = hide('privateKey', auth.privateKey);
-  let previous = '';
-  auth.idTokenCommand &&= auth.idTokenCommand.replace(
-    /"([^"]*)"|'([^']*)'|\S+/g,
-    (whole, double?: string, single?: string) => {
-      const word = double ?? single ?? whole;
-      const hidden = hideInArgument(word, previous, hide);
-      previous = word;
-      return whole.replace(word, () => hidden);
-    },
-  );
+  auth.idTokenCommand &&= hideInCommandLine(auth.idTokenCommand, hide);
   return auth;
 }
 

@@ -85,6 +85,20 @@ export function maskGrant(vault: Vault, { accessToken, refreshToken, idToken, cl
 
 type Binding = Pick<Grant, 'issuer' | 'resource'>;
 
+/** Lists what is stored for a URL under any settings. */
+const indexKeyOf = ({ origin, pathname, search }: URL): string => `oauth-index:${origin}${pathname}${search}`;
+
+/** Forgets every token of a URL, whatever settings got it, and returns how many there were. */
+export async function forgetAllGrants(url: URL): Promise<number> {
+  let forgotten = 0;
+  for (const key of Object.keys(await loadSecrets(indexKeyOf(url)))) {
+    if ((await loadSecrets(key)).grant) forgotten++;
+    await storeSecrets(key, {});
+  }
+  await storeSecrets(indexKeyOf(url), {});
+  return forgotten;
+}
+
 /**
  * Grants by issuer and resource. The server's origin and the settings are part of the key, so that neither another
  * server nor another identity is handed a token by naming the same two.
@@ -93,9 +107,11 @@ export class GrantStore {
   readonly #owner: unknown[];
   /** Leads from the server's URL to its issuer and resource. */
   readonly serverKey: string;
+  readonly #indexKey: string;
 
   constructor(url: URL, { callbackPort: _port, method = 'oauth', ...others }: AuthSettings) {
     const settings = Object.entries(others).filter(([, value]) => value !== undefined && value !== '');
+    this.#indexKey = indexKeyOf(url);
     this.#owner = [url.origin, method, settings.sort(([a], [b]) => (a < b ? -1 : 1))];
     this.serverKey = `oauth-server:${JSON.stringify([url.pathname, url.search, ...this.#owner])}`;
   }
@@ -119,6 +135,8 @@ export class GrantStore {
   async save(grant: Grant): Promise<void> {
     await storeSecrets(this.#keyOf(grant), { grant: JSON.stringify(grant) });
     await storeSecrets(this.serverKey, { issuer: grant.issuer, resource: grant.resource });
+    const keys = { [this.#keyOf(grant)]: 'grant', [this.serverKey]: 'binding' };
+    await storeSecrets(this.#indexKey, { ...(await loadSecrets(this.#indexKey)), ...keys });
   }
 
   drop(binding: Binding): Promise<void> {

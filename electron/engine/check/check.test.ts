@@ -21,6 +21,7 @@ import {
   wirelens,
 } from '../../../e2e/support/engine';
 import { EVERYTHING, startEverything } from '../../../e2e/support/processes';
+import { scripted } from '../../../e2e/support/protocol';
 import { createDemoHttpServer } from '../../demo/http';
 
 const MODERN = '2026-07-28';
@@ -365,4 +366,9 @@ describe('wirelens check', () => {
       stderr: expect.stringContaining('origin'),
     });
   });
+});
+
+test('tools that are served but not declared break a MUST', async () => {
+  const server = scripted('2025-11-25', { initialize: ['{"protocolVersion":"2025-11-25","capabilities":{}}'] });
+  expect((await wirelens(['check', ...asArguments(server)])).stdout).toContain('server-capability-undeclared');
 });

@@ -30,8 +30,10 @@ function requireLookup(what: string, answer: Answer): void {
     throw new Unclear(`${got(what, answer)} That does not say whether it exists.`, answer.row);
 }
 
-export const declaredLists: Probe = (bench) =>
-  everyPart(
+export const declaredLists: Probe = async (bench) => {
+  // A refusal is right here. If tools are served all the same, the passive rules say so.
+  if (!bench.capabilities.tools) await bench.ask(LISTS.tools.method);
+  return everyPart(
     bench.declaredLists.map((kind) => async () => {
       const { method } = LISTS[kind];
       const answer = await bench.ask(method);
@@ -41,6 +43,7 @@ export const declaredLists: Probe = (bench) =>
       return judge(served(answer), method, answer, `a list, since the server declares ${kind}`);
     }),
   );
+};
 
 export const toolOrder: Probe = async (bench) => {
   if (!bench.capabilities.tools) return undefined;

@@ -35,7 +35,7 @@ async function speaksMcp(client: HttpClient, url: URL, method: 'POST' | 'GET'): 
 
 const suggest = (failure: Failure, url: URL, why: string): Failure => {
   const suggestedUrl = url.origin + url.pathname;
-  return { ...failure, hint: `${why} Connect to ${suggestedUrl} instead.`, output: undefined, suggestedUrl };
+  return { ...failure, hint: `${why} Connect to ${suggestedUrl}${url.search} instead.`, output: undefined, suggestedUrl };
 };
 
 /** `response` is what the server answered, if it did. */

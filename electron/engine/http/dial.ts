@@ -1,5 +1,5 @@
 // Opens the socket of one exchange, with the server's TLS settings.
-import { lookup } from 'node:dns';
+
 import { readFileSync } from 'node:fs';
 import { BlockList, connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import type { ConnectionOptions, SecureContext } from 'node:tls';
@@ -32,7 +32,7 @@ export class PrivateAddressError extends FailureError {
 
 /** Judges the very addresses that the socket will use, so that a name cannot change its answer in between. */
 const lookUpPublic: LookupFunction = (hostname, options, done) =>
-  lookup(hostname, options, (error, found, family) => {
+  process.getBuiltinModule('node:dns').lookup(hostname, options, (error, found, family) => {
     const addresses = typeof found === 'string' ? [found] : (found ?? []).map(({ address }) => address);
     done(error ?? (addresses.some(isPrivateAddress) ? new PrivateAddressError(hostname) : null), found, family);
   });

@@ -1,4 +1,4 @@
-import http, { type ClientRequest, type IncomingMessage } from 'node:http';
+import type { ClientRequest, IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import { errorMessage } from '#shared/format';
@@ -104,7 +104,8 @@ function startRequest({ url, method, headers, signal }: HttpRequest, { open, tar
   try {
     // As an array the headers keep their order, case and repeats, and Node adds no Host of its own.
     const head = { method, path: target ?? url.pathname + url.search, headers: headers.flat() };
-    return http.request({ ...head, createConnection: open, maxHeaderSize: limits.headerBytes, signal });
+    // Loaded here, so that a command on stdio does not wait for it.
+    return process.getBuiltinModule('node:http').request({ ...head, createConnection: open, maxHeaderSize: limits.headerBytes, signal });
   } catch (error) {
     throw new FailureError({
       message: `The request cannot be sent: ${errorMessage(error)}`,

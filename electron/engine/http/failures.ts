@@ -1,4 +1,4 @@
-import { STATUS_CODES } from 'node:http';
+
 import type { Failure } from '#shared/api/servers';
 import { clip, errorMessage, formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
@@ -6,6 +6,8 @@ import { headerValue, mediaTypeOf } from '#shared/wire/http-head';
 import { refusalHint, type Refusal } from '#shared/wire/refusals';
 import { errorCode } from '../files';
 import type { HttpResponse } from './client';
+
+const statusText = (status: number): string => `HTTP ${status} ${process.getBuiltinModule('node:http').STATUS_CODES[status] ?? ''}`.trim();
 
 const TRUST_HINT = "Add the authority's certificate as an extra CA in the server's settings.";
 
@@ -32,7 +34,7 @@ const NETWORK_FAILURES: [code: RegExp, what: string, hint: string][] = [
 const PROXY_HINT = 'Check the proxy in the settings, or HTTPS_PROXY and HTTP_PROXY. To go direct, list the host in NO_PROXY or set the proxy to "none".';
 
 export const proxyRefusal = (proxy: URL, target: string, status: number): Failure => ({
-  message: `The proxy ${proxy.host} refused a tunnel to ${target} with HTTP ${status} ${STATUS_CODES[status] ?? ''}.`,
+  message: `The proxy ${proxy.host} refused a tunnel to ${target} with ${statusText(status)}.`,
   hint: status === 407 ? refusalHint({ http: { status, url: proxy.href, sent: [], received: [] } }) : PROXY_HINT,
 });
 
@@ -66,7 +68,7 @@ function redirectFailure(url: URL, location: string, said: string): Failure {
 /** Why a response holds no answer. */
 export function responseFailure(response: HttpResponse): Failure {
   const { status, headers, url, body } = response;
-  const said = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();
+  const said = statusText(status);
   const mediaType = mediaTypeOf(headers);
   const location = headerValue(headers, 'location');
   const output = body && mediaType !== 'text/html' ? clip(body.text.trim(), 2000) : undefined;

@@ -28,7 +28,7 @@ export class RefusedError extends FailureError {
 }
 
 /** Statuses that say that no MCP server is there, or that it was not reached. */
-const NOT_A_REFUSAL = [401, 404, 405, 407, 408];
+const NOT_A_REFUSAL = [404, 405, 407, 408];
 
 /** Whether `error`, or what caused it, is an MCP server's own refusal to open the connection. */
 export function isServerRefusal(error: unknown): boolean {

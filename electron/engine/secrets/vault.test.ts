@@ -81,6 +81,7 @@ it.each([
   `npx remote https://u:hush1@h/mcp?token=hush2 --header "Authorization: Bearer hush3" --header=X-Api-Key:hush4`,
   `CONN='Host=db;Password=hush1' node s.js --config '{"apiKey":"hush2"}'`,
   'https://hush1@example.com/mcp?key=hush%202&page=1',
+  `sh -c 'export A_TOKEN=hush1; API_KEY="hush 2" node s.js --token hush3 --port 80'`,
 ])('takes the secrets out of %s, and puts them back', (line) => {
   const server = newServer(parseTarget(line));
   const { config, secrets } = splitSecrets(server);

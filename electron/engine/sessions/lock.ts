@@ -7,7 +7,7 @@ import { dataFolder, dataSubfolder, digest, errorCode, OWNER_ONLY } from '../fil
 const keyOf = (path: string): string =>
   digest(existsSync(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path)));
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     // A killed process still has its id until its parent collects it.
     return (

@@ -118,9 +118,11 @@ test('a host that does not read holds the server back, and then gets everything'
 });
 
 test('a server that outlives its host is ended', async () => {
-  const tap = startTap(script('console.log(process.pid); setInterval(() => {}, 1000)'));
-  const pid = Number(String(await once(tap.stdout, 'data')));
-  for (const stream of tap.stdio) stream.destroy();
+  const tap = [CLI, 'tap', ...script('console.log(process.pid); setInterval(() => {}, 1000)')];
+  const source = "require('child_process').spawn(process.execPath, JSON.parse(process.argv[1])).stdout.pipe(process.stdout)";
+  const host = spawn(process.execPath, ['-e', source, JSON.stringify(tap)]);
+  const pid = Number(String(await once(host.stdout, 'data')));
+  host.kill('SIGKILL');
   await until(() => !isRunning(pid));
   expect(isRunning(pid)).toBe(false);
 });

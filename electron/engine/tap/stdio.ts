@@ -5,6 +5,7 @@ import { formatDuration } from '#shared/format';
 import type { TargetOf } from '#shared/servers/config';
 import { failureText } from '../failure';
 import { errorCode } from '../files';
+import { isRunning } from '../sessions/lock';
 import { ProcessTree } from '../transports/process-tree';
 import { describeExit, startFailure } from '../transports/stdio';
 import { settlesWithin } from '../waiting';
@@ -13,6 +14,7 @@ import type { Feed } from './feed';
 /** Longer than hosts wait before they send a signal of their own. */
 const QUIET_MS = 5000;
 const TERM_MS = 2000;
+const HOST_PID = process.ppid;
 /** How long the pipes may stay open and quiet after the exit, held by something that the server started. */
 const DRAIN_MS = 500;
 const SIGNALS: NodeJS.Signals[] =
@@ -45,7 +47,9 @@ async function settlesWhileActive(done: Promise<unknown>, child: Child, ms: numb
 }
 
 async function endAbandoned(child: Child, exited: Promise<unknown>, feed: Feed): Promise<void> {
-  if (await settlesWhileActive(exited, child, QUIET_MS)) return;
+  // A host that is still there may be waiting for an answer, and can send a signal of its own.
+  do if (await settlesWhileActive(exited, child, QUIET_MS)) return;
+  while (!child.stdout.destroyed && process.ppid === HOST_PID && isRunning(HOST_PID));
   const tree = new ProcessTree(child.pid ?? NaN);
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
     feed.add({
@@ -63,9 +67,12 @@ async function endAbandoned(child: Child, exited: Promise<unknown>, feed: Feed):
 /** Runs the server on this process's own stdio, and resolves when all its output has been passed on. */
 export async function tapStdio(target: TargetOf<'stdio'>, feed: Feed): Promise<Ending> {
   const { ELECTRON_RUN_AS_NODE: _forTheTapOnly, ...inherited } = process.env;
+  // Windows ignores the case of names, but a copy of the environment does not.
+  const spelledAsInherited = (name: string) =>
+    (process.platform === 'win32' && Object.keys(inherited).find((own) => own.toUpperCase() === name.toUpperCase())) || name;
   const env: NodeJS.ProcessEnv = {
     ...inherited,
-    ...Object.fromEntries(target.env.map(({ name, value }) => [name, value])),
+    ...Object.fromEntries(target.env.map(({ name, value }) => [spelledAsInherited(name), value])),
   };
   const notStarted = (error: unknown): Ending => {
     const problem = failureText(startFailure(error, target, env.PATH));

@@ -29,6 +29,7 @@ export const lineEntry = (
 
 /** Newline-delimited messages over a pair of streams, with every line recorded before it is read. */
 export class Pipes {
+  hasSpoken = false;
   readonly #stderr = new StderrTail();
   #sinceRequest: StderrTail | undefined;
   #unread = 0;
@@ -48,6 +49,7 @@ export class Pipes {
       (line) => {
         const entry = lineEntry('line', 'in', line);
         tape.record(entry);
+        this.hasSpoken ||= entry.form === 'json';
         receiver.onMessage(contentOf(entry));
       },
       () => {
