@@ -369,6 +369,9 @@ describe('wirelens check', () => {
 });
 
 test('tools that are served but not declared break a MUST', async () => {
-  const server = scripted('2025-11-25', { initialize: ['{"protocolVersion":"2025-11-25","capabilities":{}}'] });
+  const server = scripted('2025-11-25', {
+    initialize: ['{"protocolVersion":"2025-11-25","capabilities":{}}'],
+    'tools/list': ['{"tools":[{"name":"t","inputSchema":{"type":"object"}}]}'],
+  });
   expect((await wirelens(['check', ...asArguments(server)])).stdout).toContain('server-capability-undeclared');
 });

@@ -2,6 +2,7 @@ import { quote } from '#shared/json/edit';
 import { asNumber, asString, dig, isObject, tryParse } from '#shared/json/value';
 import { LEVELS } from '#shared/rules/rule';
 import { serverConfigSchema } from '#shared/servers/config';
+import { TRANSPORT_NAMES } from '#shared/servers/describe';
 import { isTraffic, sessionEditsSchema, textPayload, type Traffic, type WireRecord } from './records';
 
 const FORMAT_VERSION = 1;
@@ -94,7 +95,7 @@ function decodeTraffic(line: string, stored: Record<string, unknown>): Traffic |
   return record;
 }
 
-const PLAIN_LINE = /^\{"type":"line","time":(\d+(?:\.\d+)?),"connection":(\d+),"direction":"in","json":/;
+const PLAIN_LINE = /^\{"type":"line","time":(\d{1,15}(?:\.\d+)?),"connection":(\d+),"direction":"in","json":/;
 
 /** Most records of a large file are a server's line, whose envelope is read faster by its shape than by parsing. */
 function decodePlainLine(line: string): Traffic | undefined {
@@ -120,6 +121,7 @@ export function decodeRecord(line: string): WireRecord | undefined {
   if (plain) return plain;
   const stored = tryParse(line);
   if (!isObject(stored) || typeof stored.time !== 'number' || typeof stored.connection !== 'number') return undefined;
+  if (Number.isNaN(new Date(stored.time).getTime())) return undefined;
   if (TRAFFIC_TYPES.has(stored.type)) return decodeTraffic(line, stored);
   const { time, connection } = stored;
   if (stored.type === 'connection') {
@@ -133,6 +135,11 @@ export function decodeRecord(line: string): WireRecord | undefined {
   if (
     stored.event === 'finding' &&
     !(typeof stored.rule === 'string' && Number.isInteger(stored.row) && LEVELS.some((level) => level === stored.level))
+  )
+    return undefined;
+  if (
+    stored.event === 'ready' &&
+    !(typeof stored.revision === 'string' && Object.hasOwn(TRANSPORT_NAMES, asString(stored.transport) ?? ''))
   )
     return undefined;
   const complete =

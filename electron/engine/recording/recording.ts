@@ -1,4 +1,4 @@
-import { isAscii } from 'node:buffer';
+import { constants, isAscii } from 'node:buffer';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { basename } from 'node:path';
 import type { Truth } from '../findings/judge';
@@ -17,6 +17,7 @@ import { isTraffic, type WireRecord } from './records';
 /** How long indexing may hold the engine before the window gets a turn. */
 const SLICE_MS = 8;
 const HOLD_MS = 3000;
+const MAX_LINE_BYTES = constants.MAX_STRING_LENGTH;
 const HEADER_BYTES = 4096;
 const NEWLINE = 0x0a;
 const NOT_ASCII = /[\x80-\xff]/;
@@ -104,7 +105,9 @@ export class Recording {
         if (this.#indexLine(bytes.toString(), bytes.length)) this.#indexed += bytes.length;
         return;
       }
-      length = whole < 0 ? length * 4 : SCAN_BYTES;
+      // No record is this long. The rest of the line then reads as one damaged line.
+      if (whole < 0 && length === MAX_LINE_BYTES) this.#indexed += length;
+      length = whole < 0 ? Math.min(length * 4, MAX_LINE_BYTES) : SCAN_BYTES;
       if (whole >= 0) this.#indexLines(bytes.subarray(0, whole));
       if (performance.now() < turnEnds) continue;
       await yieldToEvents();
