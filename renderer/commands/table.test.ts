@@ -4,7 +4,7 @@ vi.mock('../host', () => ({ host: { onMessage() {}, onLink() {} } }));
 vi.stubGlobal('navigator', { userAgent: 'Linux' });
 vi.stubGlobal('window', new EventTarget());
 vi.stubGlobal('document', { documentElement: { dataset: {} } });
-vi.stubGlobal('localStorage', { getItem: () => null });
+for (const storage of ['localStorage', 'sessionStorage']) vi.stubGlobal(storage, { getItem: () => null });
 
 const { commands } = await import('./table');
 const { isShortcut } = await import('./shortcuts');

@@ -133,10 +133,14 @@ export function mountDiff(element: HTMLElement, { label }: DiffContent): Mounted
     lineNumbers: 'off',
     renderGutterMenu: false,
     lineDecorationsWidth: 14,
-    originalAriaLabel: `${label}, before`,
-    modifiedAriaLabel: `${label}, after`,
   });
   view.setModel(models);
+  // Monaco drops labels that are given at creation.
+  const labels: editor.IDiffEditorConstructionOptions = {
+    originalAriaLabel: `${label}, before`,
+    modifiedAriaLabel: `${label}, after`,
+  };
+  view.updateOptions(labels);
   return {
     show({ original, modified, language }) {
       showIn(models.original, original, language);

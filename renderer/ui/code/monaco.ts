@@ -69,6 +69,11 @@ function applyTheme() {
       'editorSuggestWidget.selectedIconForeground': colorOf('text'),
       'editorSuggestWidget.highlightForeground': colorOf('accent'),
       'editorSuggestWidget.focusHighlightForeground': colorOf('accent'),
+      'diffEditor.insertedLineBackground': colorOf('success-bg'),
+      'diffEditor.insertedTextBackground': `${colorOf('success')}14`,
+      'diffEditor.removedLineBackground': colorOf('danger-bg'),
+      'diffEditor.removedTextBackground': `${colorOf('danger')}14`,
+      'diffEditor.diagonalFill': colorOf('border'),
       focusBorder: colorOf('accent'),
       ...Object.fromEntries(
         [1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, colorOf('text-faint')]),
