@@ -19,7 +19,8 @@ function eventStore() {
     async replayEventsAfter(id, { send }) {
       const last = Number(id.slice('event-'.length));
       const { stream } = events[last];
-      for (const [index, event] of events.entries()) if (index > last && event.stream === stream) await send(`event-${index}`, event.message);
+      for (const [index, event] of events.entries())
+        if (index > last && event.stream === stream) await send(`event-${index}`, event.message);
       return stream;
     },
   };
@@ -43,7 +44,12 @@ async function newSession() {
 
 const controls = {
   state() {},
-  announce: () => Promise.all(Array.from(sessions.values(), ({ server }) => server.sendLoggingMessage({ level: 'info', data: `news-${++announced}` }))),
+  announce: () =>
+    Promise.all(
+      Array.from(sessions.values(), ({ server }) =>
+        server.sendLoggingMessage({ level: 'info', data: `news-${++announced}` }),
+      ),
+    ),
   cut: () => streams.forEach((response) => response.destroy()),
   release: () => release(),
   forget: () => sessions.clear(),

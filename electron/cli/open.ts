@@ -16,7 +16,9 @@ interface OpenOptions {
 async function startFrom(target: TargetArguments): Promise<EngineStart> {
   const { word, options } = target;
   if (options.record !== undefined || options.resume !== undefined) {
-    throw new Error('The app records by itself, and resumes a file that it opens: "wirelens FILE". --record and --resume are for commands.');
+    throw new Error(
+      'The app records by itself, and resumes a file that it opens: "wirelens FILE". --record and --resume are for commands.',
+    );
   }
   if (word !== undefined && (word.endsWith('.wirelens') || statSync(word, { throwIfNoEntry: false })?.isFile())) {
     // Refused here, a bad file gives its reason in the terminal.

@@ -35,7 +35,12 @@ function* reportLines(report: RepeatReport): Generator<string> {
   if (report.latency) yield* latencyLines(report.latency);
 }
 
-export async function repeatTool(connection: Connection, rows: RowTable, params: string, options: RepeatOptions): Promise<void> {
+export async function repeatTool(
+  connection: Connection,
+  rows: RowTable,
+  params: string,
+  options: RepeatOptions,
+): Promise<void> {
   const { stderr } = process;
   let shownAt = performance.now();
   const showProgress = (ended: number, failed: number) => {
@@ -44,13 +49,7 @@ export async function repeatTool(connection: Connection, rows: RowTable, params:
     stderr.write(`${ERASE_LINE}${formatCount(ended)} of ${formatCount(options.count)}, ${formatCount(failed)} failed`);
   };
   const onProgress = stderr.isTTY ? showProgress : undefined;
-  const { report } = await repeatCall(
-    connection,
-    rows,
-    { method: 'tools/call', params },
-    options,
-    { onProgress },
-  );
+  const { report } = await repeatCall(connection, rows, { method: 'tools/call', params }, options, { onProgress });
   if (stderr.isTTY) stderr.write(ERASE_LINE);
   await (options.json ? print(JSON.stringify(report, null, 2)) : printAll(reportLines(report)));
   const stop = describeStop(report);

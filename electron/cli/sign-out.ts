@@ -25,7 +25,8 @@ export async function run(args: TargetArguments): Promise<void> {
     const signedIn = auth.state?.grant !== undefined;
     await auth.signOut();
     const others = await forgetAllGrants(new URL(target.url));
-    if (others > 0) warn(`Forgot ${plural(others, 'token')} from other sign-in options. Only those options could have revoked them.`);
+    if (others > 0)
+      warn(`Forgot ${plural(others, 'token')} from other sign-in options. Only those options could have revoked them.`);
     else if (!signedIn) warn('No token is stored for this server.');
     const last = auth.state?.steps.at(-1);
     if (last?.state === 'failed') reportProblem(`The tokens are forgotten, but could not be revoked. ${last.reason}`);

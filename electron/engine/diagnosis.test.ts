@@ -5,14 +5,21 @@ import { CLI, node, openEngine, serveHttp, serveProgram, unruly } from '../../e2
 import { startEverything } from '../../e2e/support/processes';
 
 const failureOf = async (target, options) => (await openEngine().connect(target, options)).state().status.failure;
-const at = (url, headers = {}) => ({ kind: 'url', url, headers: Object.entries(headers).map(([name, value]) => ({ name, value })) });
+const at = (url, headers = {}) => ({
+  kind: 'url',
+  url,
+  headers: Object.entries(headers).map(([name, value]) => ({ name, value })),
+});
 const demo = () => serveProgram(CLI, 'demo', '--http', '0');
 
 describe('stdio', () => {
   it('names a variable that the allowlist held back', async () => {
     vi.stubEnv('WEATHER_API_KEY', 'wk-123456789');
     const failure = await failureOf(node('-e', 'console.error("FATAL: WEATHER_API_KEY is not set"); process.exit(1)'));
-    expect(failure).toMatchObject({ message: 'The server exited with code 1.', hint: expect.stringContaining('--env WEATHER_API_KEY') });
+    expect(failure).toMatchObject({
+      message: 'The server exited with code 1.',
+      hint: expect.stringContaining('--env WEATHER_API_KEY'),
+    });
   });
 
   it.each([
@@ -21,7 +28,10 @@ describe('stdio', () => {
     [{ shape: '%\n', indent: 2 }, 'spread it over several lines'],
   ])('says which call %j swallowed, with no wait for the timeout', async (args, reason) => {
     const { answer, outcome } = await (await openEngine().connect(unruly())).call('glued', JSON.stringify(args));
-    expect([answer.state, outcome.failure.message]).toEqual(['failed', expect.stringMatching(new RegExp(`reply to tools/call glued was lost.*${reason}`))]);
+    expect([answer.state, outcome.failure.message]).toEqual([
+      'failed',
+      expect.stringMatching(new RegExp(`reply to tools/call glued was lost.*${reason}`)),
+    ]);
   });
 
   it('takes the real reply when the server only logs it first', async () => {
@@ -33,7 +43,10 @@ describe('stdio', () => {
 describe('HTTP', () => {
   it('offers /mcp for a wrong path', async () => {
     const url = await demo();
-    expect(await failureOf(at(url.replace('/mcp', '/api')))).toMatchObject({ message: expect.stringContaining('404'), suggestedUrl: url });
+    expect(await failureOf(at(url.replace('/mcp', '/api')))).toMatchObject({
+      message: expect.stringContaining('404'),
+      suggestedUrl: url,
+    });
   });
 
   it('offers /sse on an older server', async () => {
@@ -45,7 +58,10 @@ describe('HTTP', () => {
   it('offers the other IP family', async () => {
     const { port } = new URL(await demo());
     const listener = createServer().listen(0, '::1');
-    const hasIpv6 = await once(listener, 'listening').then(() => true, () => false);
+    const hasIpv6 = await once(listener, 'listening').then(
+      () => true,
+      () => false,
+    );
     listener.close();
     const failure = await failureOf(at(`http://[::1]:${port}/mcp`));
     expect(failure.suggestedUrl).toBe(hasIpv6 ? `http://127.0.0.1:${port}/mcp` : undefined);
@@ -53,7 +69,9 @@ describe('HTTP', () => {
   });
 
   it('says that a port does not speak TLS', async () => {
-    expect((await failureOf(at((await demo()).replace('http:', 'https:')))).hint).toBe('Use http:// in place of https://.');
+    expect((await failureOf(at((await demo()).replace('http:', 'https:')))).hint).toBe(
+      'Use http:// in place of https://.',
+    );
   });
 
   it.each([
@@ -69,13 +87,17 @@ describe('HTTP', () => {
     [421, {}, 'does not accept "Host: 127.0.0.1'],
     [502, {}, 'proxy or gateway'],
   ])('explains %i', async (status, headers, hint) => {
-    const url = await serveHttp((_request, response) => response.writeHead(status, { 'www-authenticate': 'Bearer error_description="expired"' }).end());
+    const url = await serveHttp((_request, response) =>
+      response.writeHead(status, { 'www-authenticate': 'Bearer error_description="expired"' }).end(),
+    );
     expect((await failureOf(at(url, headers))).hint).toContain(hint);
   });
 
   it('lists the revisions that the server supports', async () => {
     const error = { code: -32022, message: 'Unsupported', data: { supported: ['2027-03-01'] } };
-    const url = await serveHttp((_request, response) => response.writeHead(400).end(JSON.stringify({ jsonrpc: '2.0', id: 1, error })));
+    const url = await serveHttp((_request, response) =>
+      response.writeHead(400).end(JSON.stringify({ jsonrpc: '2.0', id: 1, error })),
+    );
     expect((await failureOf(at(url))).hint).toContain('It supports 2027-03-01');
   });
 

@@ -69,7 +69,9 @@ export function OutcomeNotice({ outcome }: { outcome: Outcome }) {
             message: clip(outcome.message, SHOWN_CHARS),
             output: outcome.data && clip(outcome.data.text, SHOWN_CHARS),
             hint:
-              outcome.hint ?? REQUEST_FAULTS[outcome.code ?? 0] ?? 'The server answered with a JSON-RPC error in place of a result.',
+              outcome.hint ??
+              REQUEST_FAULTS[outcome.code ?? 0] ??
+              'The server answered with a JSON-RPC error in place of a result.',
           }}
         />
       );

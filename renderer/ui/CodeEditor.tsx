@@ -61,7 +61,9 @@ export function CodeEditor({ className, ...content }: CodeEditorProps) {
             onChange={(event) => onChange(event.target.value)}
           />
         ) : (
-          <pre className={styles.standIn}>{clip(value, STAND_IN_CHARS)}</pre>
+          <pre tabIndex={0} className={styles.standIn}>
+            {clip(value, STAND_IN_CHARS)}
+          </pre>
         ))}
     </div>
   );
@@ -72,7 +74,11 @@ export function CodeDiff(content: DiffContent) {
   return (
     <div className={styles.frame} data-editor={content.label}>
       <div ref={ref} className={styles.editor} />
-      {!ready && <pre className={styles.standIn}>{clip(content.modified, STAND_IN_CHARS)}</pre>}
+      {!ready && (
+        <pre tabIndex={0} className={styles.standIn}>
+          {clip(content.modified, STAND_IN_CHARS)}
+        </pre>
+      )}
     </div>
   );
 }

@@ -100,14 +100,17 @@ function hideInArgument(argument: string, previous: string, hide: Hide): string 
 /** A whole command in one text, such as the script of `sh -c`. Its quoting stays as it is. */
 function hideInCommandLine(line: string, hide: Hide): string {
   let previous = '';
-  return line.replace(/([\w-]+=)?(?:"([^"]*)"|'([^']*)')|[^\s;]+/g, (whole, name: string = '', double?: string, single?: string) => {
-    const quoted = double ?? single;
-    const word = quoted === undefined ? whole : `${name}${quoted}`;
-    const hidden = hideInArgument(word, previous, hide);
-    previous = word;
-    const mark = quoted === undefined ? '' : whole.slice(-1);
-    return hidden.startsWith(name) ? `${name}${mark}${hidden.slice(name.length)}${mark}` : mark + hidden + mark;
-  });
+  return line.replace(
+    /([\w-]+=)?(?:"([^"]*)"|'([^']*)')|[^\s;]+/g,
+    (whole, name: string = '', double?: string, single?: string) => {
+      const quoted = double ?? single;
+      const word = quoted === undefined ? whole : `${name}${quoted}`;
+      const hidden = hideInArgument(word, previous, hide);
+      previous = word;
+      const mark = quoted === undefined ? '' : whole.slice(-1);
+      return hidden.startsWith(name) ? `${name}${mark}${hidden.slice(name.length)}${mark}` : mark + hidden + mark;
+    },
+  );
 }
 
 function hideInAuth(settings: AuthSettings, hide: Hide): AuthSettings {

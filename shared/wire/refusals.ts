@@ -20,7 +20,8 @@ function disagreeingHeader({ request, http }: Refusal): string | undefined {
   for (const [name, value] of due) {
     const sent = headerValue(http.sent, name);
     if (sent === undefined) return `${name} is missing. The body calls for "${plain(value)}".`;
-    if (plain(sent) !== plain(value)) return `${name} says "${plain(sent)}", but the body says "${plain(value)}". Correct or remove that header.`;
+    if (plain(sent) !== plain(value))
+      return `${name} says "${plain(sent)}", but the body says "${plain(value)}". Correct or remove that header.`;
   }
   return undefined;
 }
@@ -28,7 +29,8 @@ function disagreeingHeader({ request, http }: Refusal): string | undefined {
 function credentialsHint({ sent, received }: NonNullable<Refusal['http']>): string {
   const challenge = headerValue(received, 'www-authenticate') ?? '';
   const reason = /error_description="([^"]*)"/.exec(challenge)?.[1];
-  if (headerValue(sent, 'authorization') === undefined) return 'The server wants credentials. Sign in, or add an Authorization header.';
+  if (headerValue(sent, 'authorization') === undefined)
+    return 'The server wants credentials. Sign in, or add an Authorization header.';
   return `The server does not accept the credentials that were sent${reason ? ` (${reason})` : ''}. They may have expired, or be meant for another server.`;
 }
 
@@ -39,7 +41,8 @@ function forbiddenHint({ status, url, sent, received, body = '' }: NonNullable<R
   if (challenge.includes('insufficient_scope')) {
     return `The token lacks a scope that this request needs: ${/[\s,]scope="([^"]*)"/.exec(challenge)?.[1] ?? 'the server does not say which'}.`;
   }
-  if (origin !== undefined && /origin/i.test(body)) return `The server does not accept "Origin: ${origin}". Remove that header, or add it to the server's allowed origins.`;
+  if (origin !== undefined && /origin/i.test(body))
+    return `The server does not accept "Origin: ${origin}". Remove that header, or add it to the server's allowed origins.`;
   if (status === 421 || foreignHost || /\bhost\b/i.test(body)) {
     return `The server does not accept "Host: ${host}", which guards it against DNS rebinding. ${foreignHost ? 'Remove the custom Host header' : 'Connect by a name that it expects, such as localhost'}, or add this one to the server's allowed hosts.`;
   }
@@ -64,11 +67,16 @@ export function refusalHint(refusal: Refusal): string | undefined {
   const { error, http } = refusal;
   const code = dig(error, 'code');
   if (code === ERROR_CODE.headerMismatch) {
-    return disagreeingHeader(refusal) ?? "The standard headers agree with the body. Refresh the tools, in case an Mcp-Param header is new, and check that no proxy rewrites headers.";
+    return (
+      disagreeingHeader(refusal) ??
+      'The standard headers agree with the body. Refresh the tools, in case an Mcp-Param header is new, and check that no proxy rewrites headers.'
+    );
   }
   if (code === ERROR_CODE.unsupportedRevision) {
     const supported = asStrings(dig(error, 'data', 'supported')).join(', ');
-    return supported ? `It supports ${supported}. Pin one of those, or let Wirelens detect the revision.` : 'It does not say which revisions it supports. Try pinning another.';
+    return supported
+      ? `It supports ${supported}. Pin one of those, or let Wirelens detect the revision.`
+      : 'It does not say which revisions it supports. Try pinning another.';
   }
   if (code === ERROR_CODE.missingCapability) {
     const needed = dig(error, 'data', 'requiredCapabilities');

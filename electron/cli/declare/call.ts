@@ -35,7 +35,8 @@ export const declareCall: Declare = (program, target) => {
       const { repeat: count, concurrency, json } = options;
       if (count === undefined && concurrency !== undefined) throw new Error('--concurrency needs --repeat.');
       const repeat = count === undefined ? undefined : { count, concurrency: concurrency ?? 1, json };
-      if (/^\s*\{/.test(third ?? '')) throw new Error('The arguments come before the server: wirelens call TOOL JSON TARGET');
+      if (/^\s*\{/.test(third ?? ''))
+        throw new Error('The arguments come before the server: wirelens call TOOL JSON TARGET');
       const hasJson = third !== undefined || namesTarget(target(undefined, options)) || /^\s*\{/.test(second ?? '');
       await (
         await import('../call')

@@ -7,7 +7,10 @@ export const declareOpen: Declare = (program, target) => {
   // They would bury the list of commands.
   for (const option of program.options.slice(own)) option.hideHelp();
   program
-    .addHelpText('after', '\nA target is a URL, demo, --server NAME, --module FILE or -- COMMAND ARGS…\n"wirelens help call" lists the options that go with one.')
+    .addHelpText(
+      'after',
+      '\nA target is a URL, demo, --server NAME, --module FILE or -- COMMAND ARGS…\n"wirelens help call" lists the options that go with one.',
+    )
     .argument('[target]', 'a server to connect to, or a .wirelens file to open')
     .option('--browser', 'serve the app to a browser, and print its URL')
     .option('--port <port>', 'the port for --browser', port)

@@ -11,10 +11,15 @@ import type { App } from '../workspace/app';
 /** Removes a session, and the secrets of the servers that nothing else mentions. */
 async function deleteStored(id: string): Promise<void> {
   const sessions = storedSessions();
-  const idsIn = (list: typeof sessions) => list.flatMap(({ edits }) => (edits.servers ?? []).map((server) => server.id));
-  const kept = new Set([...idsIn(sessions.filter((other) => other.id !== id)), ...serverShelf.list().items.map(({ config }) => config.id)]);
+  const idsIn = (list: typeof sessions) =>
+    list.flatMap(({ edits }) => (edits.servers ?? []).map((server) => server.id));
+  const kept = new Set([
+    ...idsIn(sessions.filter((other) => other.id !== id)),
+    ...serverShelf.list().items.map(({ config }) => config.id),
+  ]);
   removeSession(id);
-  for (const serverId of idsIn(sessions.filter((other) => other.id === id))) if (!kept.has(serverId)) await storeSecrets(serverId, {});
+  for (const serverId of idsIn(sessions.filter((other) => other.id === id)))
+    if (!kept.has(serverId)) await storeSecrets(serverId, {});
 }
 
 export function sessionsApi(app: App): SessionsApi {
@@ -24,9 +29,11 @@ export function sessionsApi(app: App): SessionsApi {
     newSession: () => app.switchTo(() => Session.create()),
     openSession: (id) => app.switchTo(() => (isOpen(id) ? undefined : Session.open(id))),
     openFile: (path, temporary) => app.openFile(path, temporary),
-    renameSession: (id, name) => (isOpen(id) ? app.workspace.session.edit({ name }) : updateEdits(id, () => ({ name }))),
+    renameSession: (id, name) =>
+      isOpen(id) ? app.workspace.session.edit({ name }) : updateEdits(id, () => ({ name })),
     async deleteSession(id) {
-      if (existsSync(recordingPath(id)) && isLocked(recordingPath(id))) throw new Error('Another process is still writing that session.');
+      if (existsSync(recordingPath(id)) && isLocked(recordingPath(id)))
+        throw new Error('Another process is still writing that session.');
       if (isOpen(id)) await app.switchTo(() => Session.create());
       await deleteStored(id);
     },

@@ -15,4 +15,3 @@ export const accepts = (url: URL): Promise<boolean> =>
     };
     socket.setTimeout(PROBE_MS, settle(false)).once('connect', settle(true)).once('error', settle(false));
   });
-

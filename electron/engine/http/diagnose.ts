@@ -30,24 +30,41 @@ async function speaksMcp(client: HttpClient, url: URL, method: 'POST' | 'GET'): 
     })
     .catch(() => head);
   if (!response || response.status === 404) return false;
-  return response.status === 401 || mediaTypeOf(response.headers) === 'text/event-stream' || !!response.body?.text.includes('"jsonrpc"');
+  return (
+    response.status === 401 ||
+    mediaTypeOf(response.headers) === 'text/event-stream' ||
+    !!response.body?.text.includes('"jsonrpc"')
+  );
 }
 
 const suggest = (failure: Failure, url: URL, why: string): Failure => {
   const suggestedUrl = url.origin + url.pathname;
-  return { ...failure, hint: `${why} Connect to ${suggestedUrl}${url.search} instead.`, output: undefined, suggestedUrl };
+  return {
+    ...failure,
+    hint: `${why} Connect to ${suggestedUrl}${url.search} instead.`,
+    output: undefined,
+    suggestedUrl,
+  };
 };
 
 /** `response` is what the server answered, if it did. */
-export async function withSuggestion(failure: Failure, client: HttpClient, response: HttpResponse | undefined): Promise<Failure> {
+export async function withSuggestion(
+  failure: Failure,
+  client: HttpClient,
+  response: HttpResponse | undefined,
+): Promise<Failure> {
   const elsewhere = (change: Partial<URL>) => Object.assign(new URL(client.url), change);
   for (const hostname of (failure.cause === 'gone' && OTHER_LOOPBACKS[client.url.hostname]) || []) {
     const url = elsewhere({ hostname });
-    if (await accepts(url)) return suggest(failure, url, `The server listens on ${hostname.startsWith('[') ? 'IPv6' : 'IPv4'} only.`);
+    if (await accepts(url))
+      return suggest(failure, url, `The server listens on ${hostname.startsWith('[') ? 'IPv6' : 'IPv4'} only.`);
   }
   const isPage = response?.status === 200 && mediaTypeOf(response.headers) === 'text/html';
   if (!isPage && response?.status !== 404 && response?.status !== 405) return failure;
-  for (const [pathname, method] of [['/mcp', 'POST'], ['/sse', 'GET']] as const) {
+  for (const [pathname, method] of [
+    ['/mcp', 'POST'],
+    ['/sse', 'GET'],
+  ] as const) {
     const url = elsewhere({ pathname });
     if (pathname === client.url.pathname) continue;
     client.tape.note(`Looking for the MCP endpoint at ${pathname}.`);

@@ -9,7 +9,8 @@ import { FailureError } from '../failure';
 import { describeFileError } from '../files';
 import { hostOf, portOf } from './address';
 
-const PRIVATE_RANGES = '0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 ::/127 fc00::/7 fe80::/10';
+const PRIVATE_RANGES =
+  '0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 ::/127 fc00::/7 fe80::/10';
 const familyOf = (address: string) => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
 let privateRanges: BlockList | undefined;
 
@@ -26,7 +27,9 @@ export function isPrivateAddress(address: string): boolean {
 
 export class PrivateAddressError extends FailureError {
   constructor(readonly host: string) {
-    super({ message: `${host} is a private or loopback address, and a public server asked for a request to it. None was sent.` });
+    super({
+      message: `${host} is a private or loopback address, and a public server asked for a request to it. None was sent.`,
+    });
   }
 }
 
@@ -44,7 +47,10 @@ function readPem(path: string, what: string): Buffer {
   } catch (error) {
     throw new FailureError({ message: `The ${what} could not be read. ${describeFileError(error, path)}` });
   }
-  throw new FailureError({ message: `The ${what} ${path} is not in PEM format.`, hint: 'Convert it with openssl: the file must have a "-----BEGIN" line.' });
+  throw new FailureError({
+    message: `The ${what} ${path} is not in PEM format.`,
+    hint: 'Convert it with openssl: the file must have a "-----BEGIN" line.',
+  });
 }
 
 export interface DialOptions {
@@ -65,12 +71,20 @@ export class Dialer {
   #context(tls: typeof import('node:tls'), isServer: boolean): SecureContext {
     const { caFile, certFile, keyFile, passphrase } = this.settings;
     // Naming any authority replaces Node's own list, so that list is repeated.
-    const extra = caFile ? [caFile, process.env.NODE_EXTRA_CA_CERTS ?? []].flat().map((path) => readPem(path, 'CA file')) : undefined;
-    const identity = isServer && certFile ? { cert: readPem(certFile, 'client certificate'), key: readPem(keyFile || certFile, 'client key'), passphrase } : {};
+    const extra = caFile
+      ? [caFile, process.env.NODE_EXTRA_CA_CERTS ?? []].flat().map((path) => readPem(path, 'CA file'))
+      : undefined;
+    const identity =
+      isServer && certFile
+        ? { cert: readPem(certFile, 'client certificate'), key: readPem(keyFile || certFile, 'client key'), passphrase }
+        : {};
     try {
       return tls.createSecureContext({ ca: extra && [...tls.rootCertificates, ...extra], ...identity });
     } catch (error) {
-      throw new FailureError({ message: `The client certificate cannot be used: ${errorMessage(error)}`, hint: 'Check that the key belongs to the certificate, and its passphrase.' });
+      throw new FailureError({
+        message: `The client certificate cannot be used: ${errorMessage(error)}`,
+        hint: 'Check that the key belongs to the certificate, and its passphrase.',
+      });
     }
   }
 

@@ -105,7 +105,9 @@ function startRequest({ url, method, headers, signal }: HttpRequest, { open, tar
     // As an array the headers keep their order, case and repeats, and Node adds no Host of its own.
     const head = { method, path: target ?? url.pathname + url.search, headers: headers.flat() };
     // Loaded here, so that a command on stdio does not wait for it.
-    return process.getBuiltinModule('node:http').request({ ...head, createConnection: open, maxHeaderSize: limits.headerBytes, signal });
+    return process
+      .getBuiltinModule('node:http')
+      .request({ ...head, createConnection: open, maxHeaderSize: limits.headerBytes, signal });
   } catch (error) {
     throw new FailureError({
       message: `The request cannot be sent: ${errorMessage(error)}`,

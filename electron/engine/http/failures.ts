@@ -1,4 +1,3 @@
-
 import type { Failure } from '#shared/api/servers';
 import { clip, errorMessage, formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
@@ -7,7 +6,8 @@ import { refusalHint, type Refusal } from '#shared/wire/refusals';
 import { errorCode } from '../files';
 import type { HttpResponse } from './client';
 
-const statusText = (status: number): string => `HTTP ${status} ${process.getBuiltinModule('node:http').STATUS_CODES[status] ?? ''}`.trim();
+const statusText = (status: number): string =>
+  `HTTP ${status} ${process.getBuiltinModule('node:http').STATUS_CODES[status] ?? ''}`.trim();
 
 const TRUST_HINT = "Add the authority's certificate as an extra CA in the server's settings.";
 
@@ -15,23 +15,76 @@ const TRUST_HINT = "Add the authority's certificate as an extra CA in the server
 const NETWORK_FAILURES: [code: RegExp, what: string, hint: string][] = [
   [/^ECONNREFUSED$/, 'refused the connection', 'Check that the server is running, and on this port.'],
   [/^(?:ENOTFOUND|EAI_AGAIN)$/, 'could not be looked up by name', 'Check its spelling, your network and any VPN.'],
-  [/^(?:ETIMEDOUT|E(?:HOST|NET)UNREACH|EADDRNOTAVAIL)$/, 'could not be reached', 'Check your network, any VPN or firewall, and whether you need a proxy.'],
-  [/^(?:ECONNRESET|EPIPE)$/, 'closed the connection before the response was complete', "Look at the server's own log. It may have crashed, or it may expect https or a client certificate."],
-  [/SELF_SIGNED/, 'failed the TLS handshake: its certificate is self-signed, or from an authority that is not trusted', TRUST_HINT],
-  [/^UNABLE_TO_(?:GET_ISSUER|VERIFY_LEAF)/, "failed the TLS handshake: its certificate's issuer is unknown", `${TRUST_HINT} If that is a public authority, the server must send its intermediate certificates.`],
-  [/^CERT_HAS_EXPIRED$/, 'failed the TLS handshake: its certificate has expired', "Renew the certificate, and check this machine's clock."],
+  [
+    /^(?:ETIMEDOUT|E(?:HOST|NET)UNREACH|EADDRNOTAVAIL)$/,
+    'could not be reached',
+    'Check your network, any VPN or firewall, and whether you need a proxy.',
+  ],
+  [
+    /^(?:ECONNRESET|EPIPE)$/,
+    'closed the connection before the response was complete',
+    "Look at the server's own log. It may have crashed, or it may expect https or a client certificate.",
+  ],
+  [
+    /SELF_SIGNED/,
+    'failed the TLS handshake: its certificate is self-signed, or from an authority that is not trusted',
+    TRUST_HINT,
+  ],
+  [
+    /^UNABLE_TO_(?:GET_ISSUER|VERIFY_LEAF)/,
+    "failed the TLS handshake: its certificate's issuer is unknown",
+    `${TRUST_HINT} If that is a public authority, the server must send its intermediate certificates.`,
+  ],
+  [
+    /^CERT_HAS_EXPIRED$/,
+    'failed the TLS handshake: its certificate has expired',
+    "Renew the certificate, and check this machine's clock.",
+  ],
   [/^CERT_NOT_YET_VALID$/, 'failed the TLS handshake: its certificate is not valid yet', "Check this machine's clock."],
-  [/^ERR_TLS_CERT_ALTNAME_INVALID$/, 'failed the TLS handshake: its certificate is for another name', 'Connect by a name that the certificate lists.'],
-  [/CERTIFICATE_REQUIRED/, 'failed the TLS handshake: it wants a client certificate', "Add one in the server's settings."],
-  [/ALERT_(?:UNKNOWN_CA|BAD_CERTIFICATE|CERTIFICATE_\w+)/, 'failed the TLS handshake: it does not accept the client certificate', 'Use one from an authority that the server trusts.'],
-  [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'does not speak TLS on this port', 'Use http:// in place of https://.'],
-  [/PROTOCOL_VERSION|UNSUPPORTED_PROTOCOL|HANDSHAKE_FAILURE/, 'failed the TLS handshake: no version or cipher suits both sides', 'Wirelens needs TLS 1.2 or later. A server may also say this when it wants a client certificate.'],
-  [/^HPE_HEADER_OVERFLOW$/, `sent headers beyond the limit of ${formatBytes(limits.headerBytes)}`, "Look at the server's cookies and other large headers."],
-  [/^HPE_/, 'did not answer in valid HTTP/1.1', 'The raw reply is in the log. Check the port, and whether the server speaks only HTTP/2 or TLS.'],
-  [/^Z_|^ERR__ERROR_/, 'sent a body that does not decompress', 'Its Content-Encoding header is wrong, or the body was cut short.'],
+  [
+    /^ERR_TLS_CERT_ALTNAME_INVALID$/,
+    'failed the TLS handshake: its certificate is for another name',
+    'Connect by a name that the certificate lists.',
+  ],
+  [
+    /CERTIFICATE_REQUIRED/,
+    'failed the TLS handshake: it wants a client certificate',
+    "Add one in the server's settings.",
+  ],
+  [
+    /ALERT_(?:UNKNOWN_CA|BAD_CERTIFICATE|CERTIFICATE_\w+)/,
+    'failed the TLS handshake: it does not accept the client certificate',
+    'Use one from an authority that the server trusts.',
+  ],
+  [
+    /WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/,
+    'does not speak TLS on this port',
+    'Use http:// in place of https://.',
+  ],
+  [
+    /PROTOCOL_VERSION|UNSUPPORTED_PROTOCOL|HANDSHAKE_FAILURE/,
+    'failed the TLS handshake: no version or cipher suits both sides',
+    'Wirelens needs TLS 1.2 or later. A server may also say this when it wants a client certificate.',
+  ],
+  [
+    /^HPE_HEADER_OVERFLOW$/,
+    `sent headers beyond the limit of ${formatBytes(limits.headerBytes)}`,
+    "Look at the server's cookies and other large headers.",
+  ],
+  [
+    /^HPE_/,
+    'did not answer in valid HTTP/1.1',
+    'The raw reply is in the log. Check the port, and whether the server speaks only HTTP/2 or TLS.',
+  ],
+  [
+    /^Z_|^ERR__ERROR_/,
+    'sent a body that does not decompress',
+    'Its Content-Encoding header is wrong, or the body was cut short.',
+  ],
 ];
 
-const PROXY_HINT = 'Check the proxy in the settings, or HTTPS_PROXY and HTTP_PROXY. To go direct, list the host in NO_PROXY or set the proxy to "none".';
+const PROXY_HINT =
+  'Check the proxy in the settings, or HTTPS_PROXY and HTTP_PROXY. To go direct, list the host in NO_PROXY or set the proxy to "none".';
 
 export const proxyRefusal = (proxy: URL, target: string, status: number): Failure => ({
   message: `The proxy ${proxy.host} refused a tunnel to ${target} with ${statusText(status)}.`,
@@ -61,8 +114,15 @@ function redirectFailure(url: URL, location: string, said: string): Failure {
   const target = URL.canParse(location, url.href) ? new URL(location, url) : undefined;
   const message = `${url.pathname} redirects to ${target?.href ?? location} (${said}), which was not followed.`;
   if (!target || !/^https?:$/.test(target.protocol)) return { message, hint: 'That is not an http or https address.' };
-  const why = target.origin === url.origin ? 'That kind of redirect drops the message; the server should use 307 or 308.' : 'Credentials and messages never go on to another origin.';
-  return { message, hint: `${why} If that address is the MCP endpoint and you trust it, connect to it directly.`, suggestedUrl: target.origin + target.pathname };
+  const why =
+    target.origin === url.origin
+      ? 'That kind of redirect drops the message; the server should use 307 or 308.'
+      : 'Credentials and messages never go on to another origin.';
+  return {
+    message,
+    hint: `${why} If that address is the MCP endpoint and you trust it, connect to it directly.`,
+    suggestedUrl: target.origin + target.pathname,
+  };
 }
 
 /** Why a response holds no answer. */
@@ -73,7 +133,12 @@ export function responseFailure(response: HttpResponse): Failure {
   const location = headerValue(headers, 'location');
   const output = body && mediaType !== 'text/html' ? clip(body.text.trim(), 2000) : undefined;
   if (status >= 300 && status < 400 && location) return redirectFailure(url, location, said);
-  if (status >= 300) return { message: `The server answered ${url.pathname} with ${said}.`, hint: refusalHint({ http: refusedOver(response) }), output };
+  if (status >= 300)
+    return {
+      message: `The server answered ${url.pathname} with ${said}.`,
+      hint: refusalHint({ http: refusedOver(response) }),
+      output,
+    };
   if (mediaType === 'text/html') {
     const title = /<title[^>]*>([^<]{1,100})/i.exec(body?.text.slice(0, 10_000) ?? '')?.[1]?.trim();
     return {
@@ -82,8 +147,16 @@ export function responseFailure(response: HttpResponse): Failure {
     };
   }
   if (mediaType === 'text/event-stream') {
-    return { message: 'The server closed the stream without answering.', hint: "Look at the server's own log. A proxy with a short timeout also does this." };
+    return {
+      message: 'The server closed the stream without answering.',
+      hint: "Look at the server's own log. A proxy with a short timeout also does this.",
+    };
   }
-  if (!output) return { message: `The server answered with ${said} and no body.`, hint: 'A request needs a JSON-RPC response.' };
-  return { message: `The body (${mediaType || 'no content type'}) is not a JSON-RPC response to this request.`, hint: 'Check the path, and that the response repeats the id of the request.', output };
+  if (!output)
+    return { message: `The server answered with ${said} and no body.`, hint: 'A request needs a JSON-RPC response.' };
+  return {
+    message: `The body (${mediaType || 'no content type'}) is not a JSON-RPC response to this request.`,
+    hint: 'Check the path, and that the response repeats the id of the request.',
+    output,
+  };
 }

@@ -13,12 +13,21 @@ function answer(incoming, response, body, headers = {}) {
   const { id, method } = JSON.parse(body || '{}');
   if (id === undefined) return response.writeHead(body ? 202 : 405).end();
   const peer = incoming.socket.getPeerCertificate?.().subject?.CN ?? incoming.headers.cookie ?? 'nobody';
-  const result = method === 'server/discover' ? { supportedVersions: ['2026-07-28'] } : { tools: [], content: [{ type: 'text', text: peer }] };
-  return response.writeHead(200, { 'content-type': 'application/json', ...headers }).end(JSON.stringify({ jsonrpc: '2.0', id, result }));
+  const result =
+    method === 'server/discover'
+      ? { supportedVersions: ['2026-07-28'] }
+      : { tools: [], content: [{ type: 'text', text: peer }] };
+  return response
+    .writeHead(200, { 'content-type': 'application/json', ...headers })
+    .end(JSON.stringify({ jsonrpc: '2.0', id, result }));
 }
 
 const serveTls = async (options) =>
-  (await listen(createTlsServer(options, async (incoming, response) => answer(incoming, response, await text(incoming))))).replace('http:', 'https:');
+  (
+    await listen(
+      createTlsServer(options, async (incoming, response) => answer(incoming, response, await text(incoming))),
+    )
+  ).replace('http:', 'https:');
 
 async function outcomeAt(url, network = {}, engine = openEngine()) {
   const server = await engine.connect({ kind: 'url', url, network });
@@ -28,11 +37,18 @@ async function outcomeAt(url, network = {}, engine = openEngine()) {
 /** Forwards to the loopback port that a request names, whatever the host. */
 async function startProxy(login) {
   const seen = [];
-  const allowed = (incoming) => seen.push(`${incoming.method} ${incoming.url}`) && incoming.headers['proxy-authorization'] === (login && `Basic ${btoa(login)}`);
+  const allowed = (incoming) =>
+    seen.push(`${incoming.method} ${incoming.url}`) &&
+    incoming.headers['proxy-authorization'] === (login && `Basic ${btoa(login)}`);
   const proxy = createServer((incoming, response) => {
     if (!allowed(incoming)) return response.writeHead(407).end();
     const { port, pathname } = new URL(incoming.url);
-    return incoming.pipe(request({ host: '127.0.0.1', port, path: pathname, method: incoming.method, headers: incoming.headers }, (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers))));
+    return incoming.pipe(
+      request(
+        { host: '127.0.0.1', port, path: pathname, method: incoming.method, headers: incoming.headers },
+        (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+      ),
+    );
   }).on('connect', (incoming, socket) => {
     if (!allowed(incoming)) return void socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
     socket.on('error', () => {}).write('HTTP/1.1 200 Connection Established\r\n\r\n');
@@ -48,18 +64,27 @@ describe('TLS', () => {
     expect(await outcomeAt(url)).toContain('issuer is unknown');
     const engine = openEngine();
     expect(await outcomeAt(url, { caFile: ca.certFile }, engine)).toBe('nobody');
-    expect(readFileSync(engine.workspace.recording.file.path, 'utf8')).toMatch(/"timing":\{"connectMs":[\d.]+,"tlsMs":[\d.]+\}.*HTTP\/1.1 200 OK/);
+    expect(readFileSync(engine.workspace.recording.file.path, 'utf8')).toMatch(
+      /"timing":\{"connectMs":[\d.]+,"tlsMs":[\d.]+\}.*HTTP\/1.1 200 OK/,
+    );
   });
 
   it('names each kind of bad certificate, and says aloud when it does not verify', async () => {
     const ca = authority(scratch());
     const trusted = { caFile: ca.certFile };
     expect(await outcomeAt(await serveTls(ca.issue('old', { days: -1 })), trusted)).toContain('has expired');
-    expect(await outcomeAt(await serveTls(ca.issue('other', { names: 'DNS:other.test' })), trusted)).toContain('for another name');
+    expect(await outcomeAt(await serveTls(ca.issue('other', { names: 'DNS:other.test' })), trusted)).toContain(
+      'for another name',
+    );
     const selfSigned = await serveTls(ca);
     expect(await outcomeAt(selfSigned)).toContain('self-signed');
-    expect(await outcomeAt(selfSigned, { caFile: ca.certFile.replace('.pem', '.crt') })).toContain('CA file could not be read');
-    expect(await wirelens(['list', 'tools', selfSigned, '--insecure'])).toMatchObject({ code: 0, stderr: expect.stringContaining('not verified') });
+    expect(await outcomeAt(selfSigned, { caFile: ca.certFile.replace('.pem', '.crt') })).toContain(
+      'CA file could not be read',
+    );
+    expect(await wirelens(['list', 'tools', selfSigned, '--insecure'])).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('not verified'),
+    });
   });
 
   it('presents a client certificate, and keeps its passphrase out of the recording', async () => {
@@ -86,7 +111,9 @@ describe('a proxy', () => {
     expect(await outcomeAt(secure, { proxy: withLogin, caFile: ca.certFile }, engine)).toBe('nobody');
     expect([...new Set(proxy.seen)]).toEqual([`POST ${plain}/`, `CONNECT ${new URL(secure).host}`]);
     expect(engine.rows('method:CONNECT status:200')).toHaveLength(3);
-    expect(readFileSync(engine.workspace.recording.file.path, 'utf8')).not.toMatch(new RegExp(`445566|${btoa('me:proxy-445566')}`));
+    expect(readFileSync(engine.workspace.recording.file.path, 'utf8')).not.toMatch(
+      new RegExp(`445566|${btoa('me:proxy-445566')}`),
+    );
     expect(await outcomeAt(secure, { proxy: proxy.url })).toMatch(/The proxy .* refused a tunnel .* 407/);
   });
 
@@ -98,21 +125,33 @@ describe('a proxy', () => {
   });
 
   it('comes from the environment, except for loopback and NO_PROXY', () => {
-    for (const name of ['https_proxy', 'HTTPS_PROXY', 'npm_config_https_proxy']) vi.stubEnv(name, 'http://proxy.test:8080');
+    for (const name of ['https_proxy', 'HTTPS_PROXY', 'npm_config_https_proxy'])
+      vi.stubEnv(name, 'http://proxy.test:8080');
     for (const name of ['no_proxy', 'NO_PROXY', 'npm_config_no_proxy']) vi.stubEnv(name, '.internal.test');
     const chosen = (host, network = {}) => proxyFor(new URL(`https://${host}`), network)?.host;
-    expect([chosen('mcp.test'), chosen('a.internal.test'), chosen('localhost'), chosen('[::1]'), chosen('mcp.test', { proxy: 'none' })]).toEqual(['proxy.test:8080', undefined, undefined, undefined, undefined]);
+    expect([
+      chosen('mcp.test'),
+      chosen('a.internal.test'),
+      chosen('localhost'),
+      chosen('[::1]'),
+      chosen('mcp.test', { proxy: 'none' }),
+    ]).toEqual(['proxy.test:8080', undefined, undefined, undefined, undefined]);
     expect(() => chosen('mcp.test', { proxy: 'socks5://proxy.test' })).toThrow('not an http or https URL');
   });
 });
 
 it("returns a load balancer's cookie, also after resuming", async () => {
   const url = await serveHttp((incoming, response, body) => {
-    const opening = body.includes('"initialize"') ? { 'mcp-session-id': 'one', 'set-cookie': ['route=node-7; Path=/', 'other=1; Path=/elsewhere'] } : {};
+    const opening = body.includes('"initialize"')
+      ? { 'mcp-session-id': 'one', 'set-cookie': ['route=node-7; Path=/', 'other=1; Path=/elsewhere'] }
+      : {};
     answer(incoming, response, body, opening);
   });
   const { connect: open, api } = openEngine();
-  const server = await open({ kind: 'url', url, headers: [{ name: 'Cookie', value: 'mine=1' }] }, { protocol: '2025-11-25' });
+  const server = await open(
+    { kind: 'url', url, headers: [{ name: 'Cookie', value: 'mine=1' }] },
+    { protocol: '2025-11-25' },
+  );
   await api.disconnect(server.id);
   await api.resume(server.id);
   expect((await server.call('whoami')).outcome.blocks[0].text).toBe('mine=1; route={{secret:route}}');
@@ -120,13 +159,24 @@ it("returns a load balancer's cookie, also after resuming", async () => {
 
 describe('a request for public addresses only', () => {
   it('knows the private ranges', () => {
-    const addresses = ['10.1.2.3', '172.31.0.1', '::1', '::ffff:127.0.0.1', 'fd00::1', '172.32.0.1', '2001:db8::1', 'example.test'];
+    const addresses = [
+      '10.1.2.3',
+      '172.31.0.1',
+      '::1',
+      '::ffff:127.0.0.1',
+      'fd00::1',
+      '172.32.0.1',
+      '2001:db8::1',
+      'example.test',
+    ];
     expect(addresses.map(isPrivateAddress)).toEqual([true, true, true, true, true, false, false, false]);
   });
 
   it('does not go to a name that leads to loopback', async () => {
     const url = new URL((await serveHttp(answer)).replace('127.0.0.1', 'localhost'));
     const open = await new Dialer({}, url).prepare(url, { publicOnly: true });
-    expect(await new Promise((done) => open().on('error', done).on('connect', done))).toBeInstanceOf(PrivateAddressError);
+    expect(await new Promise((done) => open().on('error', done).on('connect', done))).toBeInstanceOf(
+      PrivateAddressError,
+    );
   });
 });

@@ -13,7 +13,10 @@ export function proxyFor(url: URL, { proxy }: NetworkSettings): URL | undefined 
   const address = named.includes('://') ? named : `http://${named}`;
   if (/^https?:/i.test(address) && URL.canParse(address)) return new URL(address);
   const hint = 'Give one like http://proxy.example.com:8080 in the settings or with --proxy, or "none" to go direct.';
-  throw new FailureError({ message: `The proxy in ${proxy ? "the server's settings" : 'your environment'} is not an http or https URL.`, hint });
+  throw new FailureError({
+    message: `The proxy in ${proxy ? "the server's settings" : 'your environment'} is not an http or https URL.`,
+    hint,
+  });
 }
 
 /** The credentials in a URL, as the header of this name. */

@@ -1,7 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { asArguments, fromRoot, logOf, openEngine, scratch, unruly, until, wirelens } from '../../../e2e/support/engine';
+import {
+  asArguments,
+  fromRoot,
+  logOf,
+  openEngine,
+  scratch,
+  unruly,
+  until,
+  wirelens,
+} from '../../../e2e/support/engine';
 import { startListener } from '../../../e2e/support/processes';
 
 async function startCounter(port = '0') {
@@ -51,20 +60,23 @@ describe('in the window', () => {
     expect(news()).toEqual(['"news-1"', '"news-2"', '"news-3"']);
   });
 
-  it.each(['the stream drops', 'the person disconnects'])('gets the answer, and repeats no call, when %s in mid-call', async (event) => {
-    const counter = await startCounter();
-    const { connect, api, rows } = openEngine();
-    const server = await connect(counter.target, QUICK);
-    const running = server.call('held');
-    const row = await until(() => rows('name:held').find(({ id }) => api.detail(id).eventCount > 0));
-    await (event === 'the stream drops' ? counter.control('cut') : api.disconnect(server.id));
-    if (event === 'the stream drops') await until(() => rows('last-event-id status:200').length > 0);
-    await counter.control('release');
-    await running;
-    if (event !== 'the stream drops') await api.resume(server.id);
-    await until(() => api.detail(row.id).row.state === 'ok');
-    expect([said(await api.result(row.id)), (await counter.control('state')).calls]).toEqual(['released', 1]);
-  });
+  it.each(['the stream drops', 'the person disconnects'])(
+    'gets the answer, and repeats no call, when %s in mid-call',
+    async (event) => {
+      const counter = await startCounter();
+      const { connect, api, rows } = openEngine();
+      const server = await connect(counter.target, QUICK);
+      const running = server.call('held');
+      const row = await until(() => rows('name:held').find(({ id }) => api.detail(id).eventCount > 0));
+      await (event === 'the stream drops' ? counter.control('cut') : api.disconnect(server.id));
+      if (event === 'the stream drops') await until(() => rows('last-event-id status:200').length > 0);
+      await counter.control('release');
+      await running;
+      if (event !== 'the stream drops') await api.resume(server.id);
+      await until(() => api.detail(row.id).row.state === 'ok');
+      expect([said(await api.result(row.id)), (await counter.control('state')).calls]).toEqual(['released', 1]);
+    },
+  );
 
   it('says that the server has forgotten the session, and starts a new one only when asked', async () => {
     const counter = await startCounter();
@@ -72,7 +84,10 @@ describe('in the window', () => {
     const server = await connect(counter.target);
     await counter.control('forget');
     expect((await server.call('count')).outcome.failure.message).toBe('The server has forgotten this session.');
-    expect(server.state()).toMatchObject({ resumable: false, status: { state: 'failed', failure: { cause: 'session-lost' } } });
+    expect(server.state()).toMatchObject({
+      resumable: false,
+      status: { state: 'failed', failure: { cause: 'session-lost' } },
+    });
     expect((await counter.control('state')).initialize).toBe(1);
     await api.connect(server.config);
     expect(said(await server.call('count'))).toBe('1');
@@ -116,19 +131,27 @@ describe('on the command line', () => {
     const ids = (await logOf(file, 'is:request')).map(({ message }) => message.id);
     expect(ids).toEqual([...new Set(ids)]);
 
-    const elsewhere = await wirelens(['call', 'count', url, '--resume', file], { env: { ...process.env, WIRELENS_HOME: scratch() } });
+    const elsewhere = await wirelens(['call', 'count', url, '--resume', file], {
+      env: { ...process.env, WIRELENS_HOME: scratch() },
+    });
     expect(elsewhere).toMatchObject({ code: 2, stderr: expect.stringContaining('only the machine that recorded it') });
     const otherServer = await wirelens(['call', 'count', (await startCounter()).url, '--resume', file]);
     expect(otherServer).toMatchObject({ code: 2, stderr: expect.stringContaining('The session belongs to') });
     await control('forget');
-    expect(await wirelens(['call', 'count', url, '--resume', file])).toMatchObject({ code: 2, stderr: expect.stringContaining('forgotten') });
+    expect(await wirelens(['call', 'count', url, '--resume', file])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('forgotten'),
+    });
     expect(text(await wirelens(['call', 'count', url, '--resume', file]))).toBe('1');
   });
 
   it('says that a stdio server starts with new state', async () => {
     const file = join(scratch(), 'stdio.wirelens');
     await wirelens(['call', 'echo', '--record', file, ...asArguments(unruly())]);
-    expect(await wirelens(['call', 'echo', '--resume', file, ...asArguments(unruly())])).toMatchObject({ code: 0, stderr: expect.stringContaining('its state is new') });
+    expect(await wirelens(['call', 'echo', '--resume', file, ...asArguments(unruly())])).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('its state is new'),
+    });
     expect(await logOf(file, 'name:echo is:ok')).toHaveLength(2);
   });
 });

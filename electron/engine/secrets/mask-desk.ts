@@ -11,7 +11,12 @@ const HEADER_LINE = /^([\w-]+)(: *)(.+)$/gm;
 export function maskDesk(text: string, vault: Vault): string {
   // A draft is JSON text, which may hold further drafts or header lines in its strings.
   if (!/^\s*[{[]/.test(text)) {
-    return vault.mask(text).replace(HEADER_LINE, (_line, name: string, colon: string, value: string) => name + colon + hideInHeader({ name, value }, forget));
+    return vault
+      .mask(text)
+      .replace(
+        HEADER_LINE,
+        (_line, name: string, colon: string, value: string) => name + colon + hideInHeader({ name, value }, forget),
+      );
   }
   try {
     const nested = new Map<string, string>();
@@ -20,7 +25,10 @@ export function maskDesk(text: string, vault: Vault): string {
       if (masked !== value) nested.set(JSON.stringify(value), JSON.stringify(masked));
       return value;
     });
-    return hideInJson(vault.maskJson([...nested].reduce((all, [plain, masked]) => all.replaceAll(plain, () => masked), text)), forget);
+    return hideInJson(
+      vault.maskJson([...nested].reduce((all, [plain, masked]) => all.replaceAll(plain, () => masked), text)),
+      forget,
+    );
   } catch {
     return hideInJson(vault.mask(text), forget);
   }

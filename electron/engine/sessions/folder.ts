@@ -28,13 +28,17 @@ function pathOf(id: string, extension: string): string {
 
 export const recordingPath = (id: string): string => pathOf(id, 'wirelens');
 
-export const newSessionId = (): string => `${new Date().toISOString().replace(/\D/g, '').slice(0, 14)}-${crypto.randomUUID().slice(0, 8)}`;
+export const newSessionId = (): string =>
+  `${new Date().toISOString().replace(/\D/g, '').slice(0, 14)}-${crypto.randomUUID().slice(0, 8)}`;
 
 /** Throws for a file that this release cannot read, so that it is never written over. */
 export function readEdits(id: string): EditsFile {
   const text = readIfPresent(pathOf(id, 'json'));
   const edits = text === undefined ? {} : editsFileSchema.safeParse(tryParse(text)).data;
-  if (!edits) throw new Error(`${pathOf(id, 'json')} is damaged or from a newer Wirelens, so the session's notes and drafts are left as they are.`);
+  if (!edits)
+    throw new Error(
+      `${pathOf(id, 'json')} is damaged or from a newer Wirelens, so the session's notes and drafts are left as they are.`,
+    );
   return edits;
 }
 
@@ -57,12 +61,16 @@ export function removeSession(id: string): void {
 }
 
 export function storedSessions(): { id: string; edits: EditsFile }[] {
-  const ids = readdirSync(dataSubfolder('sessions')).flatMap((file) => /^([\w-]+)\.(?:wirelens|json)$/.exec(file)?.[1] ?? []);
+  const ids = readdirSync(dataSubfolder('sessions')).flatMap(
+    (file) => /^([\w-]+)\.(?:wirelens|json)$/.exec(file)?.[1] ?? [],
+  );
   return Array.from(new Set(ids), (id) => ({ id, edits: readEditsLeniently(id) }));
 }
 
 export const sessionName = ({ name, source, servers = [] }: EditsFile): string =>
-  name || (source ? basename(source.path, '.wirelens') : [...new Set(servers.map((server) => server.name))].join(', ')) || 'New session';
+  name ||
+  (source ? basename(source.path, '.wirelens') : [...new Set(servers.map((server) => server.name))].join(', ')) ||
+  'New session';
 
 /** Newest first. Clears away the sessions with no traffic that a killed app left behind. */
 export function listSessions(openId: string): SessionSummary[] {
@@ -76,7 +84,17 @@ export function listSessions(openId: string): SessionSummary[] {
       return [];
     }
     const servers = (edits.servers ?? []).map(({ name }) => name);
-    return [{ id, name: sessionName(edits), modified: stats.mtimeMs, bytes: stats.size, servers, source: edits.source?.path, live }];
+    return [
+      {
+        id,
+        name: sessionName(edits),
+        modified: stats.mtimeMs,
+        bytes: stats.size,
+        servers,
+        source: edits.source?.path,
+        live,
+      },
+    ];
   });
   return summaries.sort((a, b) => b.modified - a.modified);
 }

@@ -13,10 +13,11 @@ const NEEDS_A_LOOK = /session[-_]?id|"type":"state"/i;
 /** The recording's records, a few megabytes of whole lines at a time. Damaged lines are left behind. */
 function* slicesOf({ file, index: { records } }: Recording): Generator<string> {
   const { offset, length, count } = records;
-  for (let first = 1; file && first <= count; ) {
+  for (let first = 1; file && first <= count;) {
     const start = offset.get(first);
     let end = start + length.get(first);
-    for (first++; first <= count && offset.get(first) === end + 1 && end - start < SLICE_BYTES; first++) end += 1 + length.get(first);
+    for (first++; first <= count && offset.get(first) === end + 1 && end - start < SLICE_BYTES; first++)
+      end += 1 + length.get(first);
     yield file.read(start, end - start).toString();
   }
 }
@@ -30,7 +31,9 @@ export async function saveAs(recording: Recording, edits: SessionEdits, vault: V
   const cleaned = (line: string): string[] => {
     const record = isClean(line) ? undefined : decodeRecord(line);
     if (!record) return [line];
-    return record.type === 'state' ? [] : [encodeRecord(maskRecord(maskRecord(record, policy), { ...policy, vault, hideSessionId: undefined }))];
+    return record.type === 'state'
+      ? []
+      : [encodeRecord(maskRecord(maskRecord(record, policy), { ...policy, vault, hideSessionId: undefined }))];
   };
 
   const partial = `${path}.${process.pid}.tmp`;

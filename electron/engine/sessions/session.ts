@@ -5,7 +5,16 @@ import type { SessionState } from '#shared/api/sessions';
 import { errorMessage } from '#shared/format';
 import { describeFileError, OWNER_ONLY } from '../files';
 import { Recording } from '../recording/recording';
-import { newSessionId, readEdits, recordingPath, removeSession, sessionName, storedSessions, updateEdits, type EditsFile } from './folder';
+import {
+  newSessionId,
+  readEdits,
+  recordingPath,
+  removeSession,
+  sessionName,
+  storedSessions,
+  updateEdits,
+  type EditsFile,
+} from './folder';
 import { isLocked, lock } from './lock';
 
 const WRITER_CHECK_MS = 1000;
@@ -71,9 +80,16 @@ export class Session {
     const path = resolve(file);
     const recording = Recording.open(path);
     const source = { path, header: headerOf(recording) };
-    const known = storedSessions().find(({ edits }) => edits.source?.path === path && edits.source.header === source.header);
+    const known = storedSessions().find(
+      ({ edits }) => edits.source?.path === path && edits.source.header === source.header,
+    );
     // Its servers are read from the file each time, since the file may have grown.
-    const session = new Session(known?.id ?? newSessionId(), recording, { ...known?.edits, servers: undefined }, undefined);
+    const session = new Session(
+      known?.id ?? newSessionId(),
+      recording,
+      { ...known?.edits, servers: undefined },
+      undefined,
+    );
     session.edit({ source });
     return session;
   }
@@ -159,7 +175,9 @@ export class Session {
   }
 
   setNote(row: number, note: string): void {
-    const noted = ({ notes }: EditsFile) => ({ notes: Object.fromEntries(Object.entries<string>({ ...notes, [row]: note }).filter(([, text]) => text)) });
+    const noted = ({ notes }: EditsFile) => ({
+      notes: Object.fromEntries(Object.entries<string>({ ...notes, [row]: note }).filter(([, text]) => text)),
+    });
     this.edits = { ...this.edits, ...noted(this.edits) };
     this.noteEdits++;
     this.#store(noted);

@@ -22,7 +22,10 @@ interface Tapped {
 const portFor = (origin: string): number => 20_000 + (Number.parseInt(digest(origin).slice(0, 6), 16) % 10_000);
 
 function tapCommand(...words: string[]): ReturnType<typeof ownCommand> {
-  if (process.env.APPIMAGE) throw new Error("An AppImage's files move at each start, so a host cannot find the tap. Use the deb or the npm package.");
+  if (process.env.APPIMAGE)
+    throw new Error(
+      "An AppImage's files move at each start, so a host cannot find the tap. Use the deb or the npm package.",
+    );
   const { command, args, env } = ownCommand('tap', ...words);
   // The host does not share this app's environment, and the app has to find the recording.
   return {
@@ -80,7 +83,11 @@ function tappedUrl(target: TargetOf<'url'>, options: string[]): Tapped {
   );
   return {
     target: { ...target, url: `http://${user}127.0.0.1:${port}${path}${query}` },
-    command: assignments.join('') + (process.platform === 'win32' ? [command, ...args].map((word) => `"${word}"`).join(' ') : joinCommandLine([command, ...args])),
+    command:
+      assignments.join('') +
+      (process.platform === 'win32'
+        ? [command, ...args].map((word) => `"${word}"`).join(' ')
+        : joinCommandLine([command, ...args])),
   };
 }
 

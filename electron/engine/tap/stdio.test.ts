@@ -119,7 +119,8 @@ test('a host that does not read holds the server back, and then gets everything'
 
 test('a server that outlives its host is ended', async () => {
   const tap = [CLI, 'tap', ...script('console.log(process.pid); setInterval(() => {}, 1000)')];
-  const source = "require('child_process').spawn(process.execPath, JSON.parse(process.argv[1])).stdout.pipe(process.stdout)";
+  const source =
+    "require('child_process').spawn(process.execPath, JSON.parse(process.argv[1])).stdout.pipe(process.stdout)";
   const host = spawn(process.execPath, ['-e', source, JSON.stringify(tap)]);
   const pid = Number(String(await once(host.stdout, 'data')));
   host.kill('SIGKILL');

@@ -69,7 +69,8 @@ export async function tapStdio(target: TargetOf<'stdio'>, feed: Feed): Promise<E
   const { ELECTRON_RUN_AS_NODE: _forTheTapOnly, ...inherited } = process.env;
   // Windows ignores the case of names, but a copy of the environment does not.
   const spelledAsInherited = (name: string) =>
-    (process.platform === 'win32' && Object.keys(inherited).find((own) => own.toUpperCase() === name.toUpperCase())) || name;
+    (process.platform === 'win32' && Object.keys(inherited).find((own) => own.toUpperCase() === name.toUpperCase())) ||
+    name;
   const env: NodeJS.ProcessEnv = {
     ...inherited,
     ...Object.fromEntries(target.env.map(({ name, value }) => [spelledAsInherited(name), value])),

@@ -58,8 +58,10 @@ export const describeExit = (code: number | null, signal: string | null): string
   signal ? `The server was ended by ${signal}.` : `The server exited with code ${code}.`;
 
 function exitHint(stderr: string, env: Record<string, string>, spoke: boolean): string {
-  if (/\/dev\/std(?:out|err)/.test(stderr)) return 'Its output goes to sockets, as with any host built on Node, and /dev/stderr cannot open those. Write ">&2".';
-  if (!stderr && spoke) return 'It had been answering, and wrote nothing to stderr. Look for an exit in the code of the last request.';
+  if (/\/dev\/std(?:out|err)/.test(stderr))
+    return 'Its output goes to sockets, as with any host built on Node, and /dev/stderr cannot open those. Write ">&2".';
+  if (!stderr && spoke)
+    return 'It had been answering, and wrote nothing to stderr. Look for an exit in the code of the last request.';
   if (!stderr) return 'It wrote nothing to stderr. Check that this command starts an MCP server on stdio.';
   const heldBack = [...new Set(stderr.match(/\b[A-Z][A-Z\d_]{2,}\b/g))].find(
     (name) => name in process.env && !(name in env),

@@ -6,7 +6,9 @@ import { idKey, kindOf } from '#shared/wire/message';
 
 const MAX_TRIES = 20;
 const ID = String.raw`"id"\s*:\s*(-?\d+|"[^"]*")`;
-const ID_BESIDE_VERSION = new RegExp(String.raw`"jsonrpc"\s*:\s*"2.0"\s*,\s*${ID}\s*,\s*"(?:result|error)"|${ID}\s*,\s*"jsonrpc"`);
+const ID_BESIDE_VERSION = new RegExp(
+  String.raw`"jsonrpc"\s*:\s*"2.0"\s*,\s*${ID}\s*,\s*"(?:result|error)"|${ID}\s*,\s*"jsonrpc"`,
+);
 const ID_ON_ITS_OWN_LINE = new RegExp(String.raw`^(?: {1,4}|\t)${ID},?\s*$`);
 
 export interface Swallowed {
@@ -41,5 +43,10 @@ export function swallowedIn(line: string): Swallowed[] {
   const spread = ID_ON_ITS_OWN_LINE.exec(line)?.[1];
   if (spread === undefined) return found;
   const hint = 'On stdio a message must be one line. Serialise it without indentation.';
-  return [{ id: spread, failure: (call) => ({ message: `The reply to ${call} was lost: the server spread it over several lines.`, hint }) }];
+  return [
+    {
+      id: spread,
+      failure: (call) => ({ message: `The reply to ${call} was lost: the server spread it over several lines.`, hint }),
+    },
+  ];
 }

@@ -6,7 +6,11 @@ import type { Recording } from '../recording/recording';
 import { listedIn, listerOf } from './catalog';
 import { responseOf } from './payloads';
 
-function definitions(recording: Recording, conversation: Conversation | undefined, kind: ListKind): Map<string, string | undefined> {
+function definitions(
+  recording: Recording,
+  conversation: Conversation | undefined,
+  kind: ListKind,
+): Map<string, string | undefined> {
   const pages = (conversation?.lists[kind]?.pages ?? []).flatMap((row) => responseOf(recording, row) ?? []);
   const texts = pages.flatMap(({ text }) => itemsAt(text, 'result', LISTS[kind].member));
   return new Map(Array.from(listedIn(kind, pages, false).keys(), (key, index) => [key, texts[index]]));
@@ -14,7 +18,9 @@ function definitions(recording: Recording, conversation: Conversation | undefine
 
 /** How the server's newest lists differ from those of its connection before. */
 export function changesOf(recording: Recording, serverId: string): EntryChange[] {
-  const listers = recording.index.conversations.filter(({ server, lists }) => server.id === serverId && Object.keys(lists).length > 0);
+  const listers = recording.index.conversations.filter(
+    ({ server, lists }) => server.id === serverId && Object.keys(lists).length > 0,
+  );
   const [previous, latest] = listers.slice(-2);
   if (!previous || !latest) return [];
   return LIST_KINDS.flatMap((kind): EntryChange[] => {

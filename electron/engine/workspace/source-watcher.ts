@@ -31,7 +31,11 @@ function defaultPaths({ target }: ServerConfig): string[] {
 }
 
 /** Tells of changes to a server's files until `signal` aborts. Resolves, once it is watching, to what it watches. */
-export async function watchSources(config: ServerConfig, signal: AbortSignal, onChange: (path: string) => void): Promise<string[]> {
+export async function watchSources(
+  config: ServerConfig,
+  signal: AbortSignal,
+  onChange: (path: string) => void,
+): Promise<string[]> {
   const { watchPaths } = config.options;
   const cwd = config.target.kind === 'stdio' ? (config.target.cwd ?? '') : '';
   const paths = watchPaths.length > 0 ? watchPaths.map((path) => resolve(cwd, path)) : defaultPaths(config);
@@ -40,14 +44,18 @@ export async function watchSources(config: ServerConfig, signal: AbortSignal, on
   const watcher = watch(paths, {
     ignoreInitial: true,
     depth: MAX_DEPTH,
-    ignored: (path, stats) => !paths.includes(resolve(path)) && (NOT_SOURCE_FOLDER.test(basename(path)) || (!!stats?.isFile() && !SOURCE.test(path))),
+    ignored: (path, stats) =>
+      !paths.includes(resolve(path)) &&
+      (NOT_SOURCE_FOLDER.test(basename(path)) || (!!stats?.isFile() && !SOURCE.test(path))),
   });
   let timer: NodeJS.Timeout | undefined;
-  watcher.on('error', () => {}).on('all', (event, path) => {
-    if (event.endsWith('Dir')) return;
-    clearTimeout(timer);
-    timer = setTimeout(onChange, SETTLE_MS, path);
-  });
+  watcher
+    .on('error', () => {})
+    .on('all', (event, path) => {
+      if (event.endsWith('Dir')) return;
+      clearTimeout(timer);
+      timer = setTimeout(onChange, SETTLE_MS, path);
+    });
   await new Promise<void>((ready) => {
     watcher.once('ready', ready);
     signal.addEventListener('abort', () => {
