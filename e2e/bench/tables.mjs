@@ -7,7 +7,7 @@ import { big, commandLine, flood, manyTools, start } from './probes/versus.mjs';
 import { atMost, faster, over, under } from './targets.mjs';
 
 const [big5, big50] = [big(5), big(50, true)];
-const million = flood(MILLION).ours;
+const million = flood(MILLION, { untilLogged: true }).ours;
 const both = ({ ours, peer }, name = 'time') => [
   [ours, name],
   [peer, name],

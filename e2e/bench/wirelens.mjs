@@ -58,13 +58,16 @@ export async function launchWirelens(bench, { args = [], gauged, pageOptions, un
       return timeKey(connectBox(page), 'Enter', treeShows('flood'));
     },
     expectTool: (name) => openTool(page, name),
-    /** The clock runs until the result is shown, and the log's tail has reached `lastRow`. */
-    async call(tool, args, text, lastRow = tool) {
+    /** The clock runs until the result is shown, as for the peer. With `lastRow`, the log's tail must reach that too. */
+    async call(tool, args, text, lastRow) {
       await openTool(page, tool);
       for (const [name, value] of Object.entries(args)) await field(page, name).fill(String(value));
       await pause();
       const button = pane(page, 'Tool').getByRole('button', { name: 'Call', exact: true });
-      return timeClick(button, `${hasText(text, '//*[@aria-label="Result"]')} and ${logShows(lastRow)}`);
+      return timeClick(
+        button,
+        `${hasText(text, '//*[@aria-label="Result"]')} and ${lastRow ? logShows(lastRow) : 'true()'}`,
+      );
     },
     async expectRows(query, count) {
       const { matched } = await filter(query, 'true()');

@@ -43,7 +43,7 @@ export async function readyServer(
   vault: Vault,
 ): Promise<{ config: ServerConfig; shown: ServerConfig }> {
   const named = serverFrom(args);
-  Authorizer.defaultAttendant = terminalAttendant(args.options);
+  if (named.target.kind === 'url') Authorizer.defaultAttendant = terminalAttendant(args.options);
   const saved = args.options.server === undefined ? undefined : findSavedServer(args.options.server);
   const stored = saved && hasMask(JSON.stringify(saved)) ? await loadSecrets(saved.id) : {};
   const review = saved && reviewOf(saved, stored);

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { errorMessage } from '#shared/format';
+import { nodeCrypto } from './node-crypto';
 
 export const OWNER_ONLY = 0o600;
 
@@ -37,7 +37,8 @@ export function readIfPresent(path: string): string | undefined {
   }
 }
 
-export const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 20);
+export const digest = (text: string): string =>
+  nodeCrypto().createHash('sha256').update(text).digest('hex').slice(0, 20);
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 

@@ -1,4 +1,6 @@
 const FRAME_MS = 16;
+/** A quick call is over by then, so its result is not held up by the drawing of its wait. */
+const GATHER_MS = 6;
 /** Nobody can read a flood, and drawing it on every frame would take the processor from the server and the recording. */
 const FLOOD_PER_MS = 10;
 const FLOOD_MS = 120;
@@ -21,8 +23,6 @@ export function oncePerFrame(work: () => void): () => void {
     triggers++;
     if (scheduled) return;
     scheduled = true;
-    const wait = last + gap - performance.now();
-    if (wait > 0) setTimeout(run, wait);
-    else setImmediate(run);
+    setTimeout(run, Math.max(last + gap - performance.now(), GATHER_MS));
   };
 }

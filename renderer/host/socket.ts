@@ -8,7 +8,6 @@ export function socketLink(url: string): Pick<Host, 'send' | 'onMessage' | 'onLi
   const messageListeners: ((message: string) => void)[] = [];
   const linkListeners: ((up: boolean) => void)[] = [];
   const unsent: string[] = [];
-  const unheard: string[] = [];
   let socket: WebSocket | undefined;
   let lost = false;
   let retryMs = FIRST_RETRY_MS;
@@ -28,7 +27,6 @@ export function socketLink(url: string): Pick<Host, 'send' | 'onMessage' | 'onLi
     };
     opening.onmessage = ({ data }: MessageEvent<string>) => {
       retryMs = FIRST_RETRY_MS;
-      if (messageListeners.length === 0) unheard.push(data);
       for (const listener of messageListeners) listener(data);
     };
     opening.onclose = () => {
@@ -38,7 +36,6 @@ export function socketLink(url: string): Pick<Host, 'send' | 'onMessage' | 'onLi
     };
   }
 
-  connect();
   return {
     send(message) {
       if (socket?.readyState === WebSocket.OPEN) socket.send(message);
@@ -46,8 +43,8 @@ export function socketLink(url: string): Pick<Host, 'send' | 'onMessage' | 'onLi
     },
     onMessage(listener) {
       messageListeners.push(listener);
-      // The engine sends its state as soon as a page attaches, which may be before anyone listens.
-      queueMicrotask(() => unheard.splice(0).forEach((message) => listener(message)));
+      // The engine sends its state as soon as a page attaches, so someone must be listening by then.
+      if (!socket) connect();
     },
     onLink(listener) {
       linkListeners.push(listener);

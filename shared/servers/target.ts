@@ -51,5 +51,9 @@ export function parseTarget(text: string): TargetInput {
   return quotedUrl ? { kind: 'url', url: quotedUrl } : { kind: 'stdio', command, args, env };
 }
 
+/** It has to be unique but not secret, which spares every command the loading of `crypto`. */
+const newId = (): string =>
+  [Date.now(), Math.random() * 2 ** 52].map((part) => Math.floor(part).toString(36)).join('-');
+
 export const newServer = (target: TargetInput, options: OptionsInput = {}, name = suggestName(target)): ServerConfig =>
-  serverConfigSchema.parse({ id: crypto.randomUUID(), name, target, options });
+  serverConfigSchema.parse({ id: newId(), name, target, options });

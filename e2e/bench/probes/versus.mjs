@@ -53,9 +53,9 @@ function calling(tool, args, text, { lastRow, check, slowInPeer }) {
   return { ours: { run }, peer };
 }
 
-export const flood = (count) =>
+export const flood = (count, { untilLogged = false } = {}) =>
   calling('flood', { count }, 'FLOOD-DONE', {
-    lastRow: `event-${count}-end`,
+    lastRow: untilLogged ? `event-${count}-end` : undefined,
     check: (app) => app.expectRows('method:notifications/message', count),
   });
 

@@ -47,6 +47,8 @@ export function createApi(app: App, view: LogView): EngineApi {
   };
 }
 
+const AWAITED = new Set(['connect', 'resume', 'proceed', 'call', 'setFilter']);
+
 /** The engine's end of one window. */
 export class Client {
   receive: (text: string) => void = () => {};
@@ -64,6 +66,8 @@ export class Client {
     this.#window = createBirpc<EngineEvents, EngineApi>(this.#api, {
       ...rpcOptions,
       eventNames: ['onWorkspace', 'onLog'],
+      // The person waits for what these bring about, so it is told at once and not with the next frame.
+      resolver: (name, method) => (AWAITED.has(name) ? this.#thenPublish(method) : method),
       on: (listener) => {
         this.receive = (text) => {
           if (this.#view.workspace !== app.workspace) this.publish();
@@ -76,6 +80,10 @@ export class Client {
         send(text);
       },
     });
+  }
+
+  #thenPublish(method: (...args: unknown[]) => unknown): (...args: unknown[]) => Promise<unknown> {
+    return (...args) => Promise.resolve(method(...args)).finally(() => setImmediate(() => this.publish()));
   }
 
   #changed(topic: 'workspace' | 'log', state: unknown): boolean {

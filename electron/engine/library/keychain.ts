@@ -1,8 +1,8 @@
 // A keychain entry is small on Windows, so the keychain holds a key, and the secrets are encrypted with it.
-import { createCipheriv, createDecipheriv, randomBytes, randomUUID } from 'node:crypto';
 import * as z from 'zod/mini';
 import { errorMessage } from '#shared/format';
 import { FailureError } from '../failure';
+import { nodeCrypto } from '../node-crypto';
 import { Shelf } from './shelf';
 
 const CIPHER = 'aes-256-gcm';
@@ -38,7 +38,7 @@ async function sealingKey(): Promise<{ keyId: string; key: Buffer }> {
   const current = currentKey.read('current');
   const known = current && (await keyOf(current.keyId));
   if (known) return { keyId: current.keyId, key: known };
-  const made = { keyId: randomUUID(), key: randomBytes(32) };
+  const made = { keyId: nodeCrypto().randomUUID(), key: nodeCrypto().randomBytes(32) };
   await (await entry(made.keyId)).setPassword(made.key.toString('base64'));
   currentKey.write('current', { keyId: made.keyId });
   return made;
@@ -53,8 +53,8 @@ function refused(error: unknown): never {
 
 export async function seal(text: string): Promise<Sealed> {
   const { keyId, key } = await sealingKey().catch(refused);
-  const nonce = randomBytes(12);
-  const cipher = createCipheriv(CIPHER, key, nonce);
+  const nonce = nodeCrypto().randomBytes(12);
+  const cipher = nodeCrypto().createCipheriv(CIPHER, key, nonce);
   const data = Buffer.concat([cipher.update(text), cipher.final()]).toString('base64');
   return { keyId, nonce: nonce.toString('base64'), tag: cipher.getAuthTag().toString('base64'), data };
 }
@@ -63,7 +63,7 @@ export async function seal(text: string): Promise<Sealed> {
 export async function unseal({ keyId, nonce, tag, data }: Sealed): Promise<string | undefined> {
   const key = await keyOf(keyId).catch(refused);
   if (!key) return undefined;
-  const decipher = createDecipheriv(CIPHER, key, Buffer.from(nonce, 'base64'));
+  const decipher = nodeCrypto().createDecipheriv(CIPHER, key, Buffer.from(nonce, 'base64'));
   decipher.setAuthTag(Buffer.from(tag, 'base64'));
   return Buffer.concat([decipher.update(data, 'base64'), decipher.final()]).toString();
 }

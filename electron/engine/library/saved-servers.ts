@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import * as z from 'zod/mini';
 import { serverConfigSchema, type ServerConfig } from '#shared/servers/config';
 import { describeTarget, freeName } from '#shared/servers/describe';
@@ -56,7 +55,7 @@ export function savedServer(id: string): StoredServer {
 export async function duplicateServer(id: string): Promise<ServerConfig> {
   const { config } = savedServer(id);
   const names = new Set(serverShelf.list().items.map((other) => other.config.name));
-  const copy = { ...config, id: randomUUID(), name: freeName(`${config.name} copy`, names) };
+  const copy = { ...config, id: crypto.randomUUID(), name: freeName(`${config.name} copy`, names) };
   if (config.fromFile && !reviewOf(config, {})) approve(copy);
   return writeServer({ config: copy, enabled: true }, await loadSecrets(id));
 }

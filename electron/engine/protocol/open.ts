@@ -7,7 +7,7 @@ import { FailureError, failureOf } from '../failure';
 import { HttpClient } from '../http/client';
 import { withSuggestion } from '../http/diagnose';
 import { LegacySse } from '../transports/legacy-sse';
-import { openMemory } from '../transports/memory';
+
 import { openStdio } from '../transports/stdio';
 import { StreamableHttp } from '../transports/streamable-http';
 import type { Receiver, Transport } from '../transports/transport';
@@ -32,7 +32,9 @@ async function openPipes(opener: Opener, target: TargetOf<'stdio' | 'module' | '
   const start = async () => {
     const args = [config.options, channel.tape, receiver] as const;
     channel.peer.transport = await opener.own(
-      await (target.kind === 'stdio' ? openStdio(target, ...args) : openMemory(target, ...args)),
+      await (target.kind === 'stdio'
+        ? openStdio(target, ...args)
+        : (await import('../transports/memory')).openMemory(target, ...args)),
     );
   };
   await start();
