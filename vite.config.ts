@@ -51,6 +51,8 @@ const starters: Plugin = {
         '#!/usr/bin/env node',
         "import modules from 'node:module';",
         'modules.enableCompileCache?.();',
+        // Node writes the cache at exit, which an app that is killed never reaches.
+        'setTimeout(() => modules.flushCompileCache?.(), 1000).unref();',
         `modules.createRequire(import.meta.url)('./${name}.cjs');`,
       ];
       await writeFile(fromRoot(`dist/node/${name}.js`), `${lines.join('\n')}\n`, { mode: 0o755 });

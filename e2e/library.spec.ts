@@ -126,6 +126,7 @@ test('a typed server is saved when asked, with its env file', async ({ app }) =>
   await button(page, 'Settings').click();
   await page.getByLabel('Env file').fill(join(app.home, 'dev.env'));
   await button(page, 'Save and connect').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
   await page.getByRole('combobox', { name: 'Filter the log' }).fill('Started');
   await expect(logRows(page, /Started/)).toHaveCount(2);
   await expect(statusBar(page)).toContainText('Connected');

@@ -63,6 +63,7 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
       .catch((failure: unknown) => setLast({ of: choice, problem: errorMessage(failure) }))
       .finally(() => setBusy(false));
   }
+  const unit = format === 'svg' || format === 'mermaid' ? 'row' : 'request';
 
   async function copy() {
     await navigator.clipboard.writeText(await engine.exportText(format, scope));
@@ -72,7 +73,7 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
   async function save() {
     if (!(await host.saveFile(fileName, (path) => engine.exportToFile(format, scope, path)))) return;
     closeExport();
-    toast(`Exported ${plural(data?.count ?? 0, 'request')}`);
+    toast(`Exported ${plural(data?.count ?? 0, unit)}`);
   }
 
   return (
@@ -87,7 +88,7 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
       footer={
         <>
           <p className={styles.summary} role="status">
-            {data && !loading && `${plural(data.count, 'request')}. Secrets and session ids are left out.`}
+            {data && !loading && `${plural(data.count, unit)}. Secrets and session ids are left out.`}
             {progress === undefined ? (
               data?.truncated && <Badge>The preview shows only the start</Badge>
             ) : (

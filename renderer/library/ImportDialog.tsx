@@ -2,6 +2,7 @@ import { FileText, FolderOpen } from 'lucide-react';
 import { useRef, useState } from 'react';
 import type { ImportItem, ImportPlan, ImportSource } from '#shared/api/library';
 import { errorMessage, plural } from '#shared/format';
+import { importWarning } from '#shared/import/warnings';
 import { describeTarget } from '#shared/servers/describe';
 import { engine, useEngineQuery } from '../engine';
 import { connect } from '../servers/actions';
@@ -61,6 +62,10 @@ function Plan({
           </li>
         ))}
       </ul>
+      {plan.items.map(({ config }, position) => {
+        const message = importWarning(config);
+        return message && <Notice key={position} tone="warning" title={config.name} failure={{ message }} />;
+      })}
       {plan.skipped.length > 0 && (
         <Notice tone="warning" title={`${plural(plan.skipped.length, 'server')} will be skipped`}>
           {plan.skipped.map(({ name, reason }, position) => (

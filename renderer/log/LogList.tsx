@@ -76,7 +76,9 @@ export function LogList() {
   const { first, hiddenPart, rows } = useVisibleRows();
   const { matched, total, slowestMs } = useLogState();
   const { activeId, selection, following, height } = useLog();
-  const oneServer = useWorkspace(({ servers }) => servers.length === 1);
+  const oneServer = useWorkspace(
+    ({ servers }) => servers.length === 1 && rows.every(({ server }) => server === servers[0]?.config.name),
+  );
   const activeInView = activeId !== undefined && rows.some(({ id }) => id === activeId);
   const activeCall = heldRow(activeId)?.parent ?? activeId;
   return (
