@@ -8,7 +8,7 @@ export const limits = {
   nesting: 512,
   listPages: 10_000,
   /** Servers that the window has connected at once. */
-  connections: 100,
+  connections: 250,
   /** Messages that wait for a server to take them. */
   waitingMessages: 100_000,
   inputRounds: 100,
