@@ -8,7 +8,7 @@ import { Tape } from '../engine/recording/tape';
 import { sessionIdHider } from '../engine/secrets/session-ids';
 import { Vault } from '../engine/secrets/vault';
 import { onStopSignal } from '../launch/signals';
-import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
+import { ERASE_LINE, EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
 import { readyServer } from './ready-server';
 import { openRecording } from './record-file';
 import { expectReportFile, writeReportFile } from './report-file';
@@ -21,7 +21,6 @@ export interface CheckOptions {
 }
 
 const INDENT = ' '.repeat(13);
-const ERASE_LINE = '\r\x1b[K';
 
 const withRevision = (name: string, revision: string | undefined): string =>
   revision ? `${name} (${revision})` : name;

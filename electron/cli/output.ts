@@ -5,6 +5,8 @@ export const EXIT_PROBLEM = 1;
 /** Bad usage, an unreadable file, or no answer. */
 export const EXIT_FAILURE = 2;
 
+export const ERASE_LINE = '\r\x1b[K';
+
 const unicodeEscape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** Keeps a server's text from driving the terminal. Inside a JSON string the escapes mean the same as the text. */

@@ -5,7 +5,7 @@ import { describeRun, describeStop, formatRate } from '#shared/stats/report';
 import type { RowTable } from '../engine/log/tables';
 import type { Connection } from '../engine/protocol/connection';
 import { repeatCall } from '../engine/stats/repeat';
-import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
+import { ERASE_LINE, EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
 
 export interface RepeatOptions extends RepeatPlan {
   json?: boolean;
@@ -13,7 +13,6 @@ export interface RepeatOptions extends RepeatPlan {
 
 const BAR_CHARS = 40;
 const PROGRESS_MS = 200;
-const ERASE_LINE = '\r\x1b[K';
 
 function* latencyLines(latency: Latency): Generator<string> {
   yield `Latency     ${LATENCY_FIGURES.map((figure) => `${figure} ${formatLatency(latency[figure])}`).join('   ')}`;

@@ -20,6 +20,7 @@ export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
 
 export const ERROR_CODE = {
   methodNotFound: -32601,
+  invalidParams: -32602,
   headerMismatch: -32020,
   missingCapability: -32021,
   unsupportedRevision: -32022,

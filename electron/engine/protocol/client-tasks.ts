@@ -2,9 +2,8 @@
 import type { Answer, Question } from '#shared/api/protocol';
 import { quote, withDefault } from '#shared/json/edit';
 import { stringAt } from '#shared/json/spans';
-import { META } from '#shared/wire/revisions';
+import { ERROR_CODE, META } from '#shared/wire/revisions';
 
-const INVALID_PARAMS = -32602;
 const POLL_INTERVAL_MS = 500;
 
 export const refusal = (code: number, message: string): Answer => ({ error: JSON.stringify({ code, message }) });
@@ -43,14 +42,14 @@ export class ClientTasks {
     if (method === 'tasks/list')
       return { result: JSON.stringify({ tasks: Array.from(this.#tasks.values(), ({ state }) => state) }) };
     const task = this.#tasks.get(stringAt(params, 'taskId') ?? '');
-    if (!task) return refusal(INVALID_PARAMS, 'There is no such task.');
+    if (!task) return refusal(ERROR_CODE.invalidParams, 'There is no such task.');
     if (method === 'tasks/result') {
-      const answer = (await task.answer) ?? refusal(INVALID_PARAMS, 'The task was cancelled.');
+      const answer = (await task.answer) ?? refusal(ERROR_CODE.invalidParams, 'The task was cancelled.');
       const related = `{"taskId":${quote(task.state.taskId)}}`;
       return 'result' in answer ? { result: withDefault(answer.result, ['_meta', META.relatedTask], related) } : answer;
     }
     if (method === 'tasks/cancel') {
-      if (task.state.status !== 'working') return refusal(INVALID_PARAMS, 'The task has already ended.');
+      if (task.state.status !== 'working') return refusal(ERROR_CODE.invalidParams, 'The task has already ended.');
       settle(task, 'cancelled');
       task.cancel.abort();
     }

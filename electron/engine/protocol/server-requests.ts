@@ -13,7 +13,6 @@ import type { ServerRequest } from './peer';
 /** Resolves to `undefined` if `signal` withdraws the question. */
 export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer | undefined>;
 
-const INVALID_PARAMS = -32602;
 const ANSWERS_AT_ONCE = 32;
 
 function capabilityFor({ method, params }: Question): ClientCapability | undefined {
@@ -52,7 +51,7 @@ export class ServerRequests {
       }
     }
     return method === 'elicitation/create' && options.capabilities.some((name) => name.startsWith('elicitation'))
-      ? refusal(INVALID_PARAMS, 'This client did not declare that mode of elicitation.')
+      ? refusal(ERROR_CODE.invalidParams, 'This client did not declare that mode of elicitation.')
       : refusal(ERROR_CODE.methodNotFound, `This client does not answer ${method}.`);
   }
 
