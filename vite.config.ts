@@ -8,8 +8,8 @@ const fromRoot = (path: string) => fileURLToPath(new URL(path, import.meta.url))
 
 /** Built as CommonJS, which Node loads in about two thirds of the time that it takes for modules. */
 const QUICK_ENTRIES = {
-  wirelens: 'electron/cli/main.ts',
-  'engine-worker': 'electron/engine/worker.ts',
+  'wirelens-main': 'electron/cli/main.ts',
+  'engine-worker-main': 'electron/engine/worker.ts',
 };
 
 const MODULE_ENTRIES = {
@@ -34,8 +34,9 @@ const nodeSide = (entries: Record<string, string>, format: 'es' | 'cjs', outDir 
       input: Object.fromEntries(Object.entries(entries).map(([name, path]) => [name, fromRoot(path)])),
       output: {
         format,
-        entryFileNames: format === 'es' ? '[name].js' : '[name].cjs',
-        chunkFileNames: format === 'es' ? '[name]-[hash].js' : '[name]-[hash].cjs',
+        strict: format === 'cjs',
+        entryFileNames: format === 'es' ? '[name].mjs' : '[name].cjs',
+        chunkFileNames: format === 'es' ? '[name]-[hash].mjs' : '[name]-[hash].cjs',
       },
     },
   },
@@ -46,16 +47,17 @@ const starters: Plugin = {
   name: 'starters',
   applyToEnvironment: ({ name }) => name === 'node',
   async writeBundle() {
+    await writeFile(fromRoot('dist/node/package.json'), '{ "type": "commonjs" }\n');
     for (const name of Object.keys(QUICK_ENTRIES)) {
       const lines = [
         '#!/usr/bin/env node',
-        "import modules from 'node:module';",
+        "const modules = require('node:module');",
         'modules.enableCompileCache?.();',
         // Node writes the cache at exit, which an app that is killed never reaches.
         'setTimeout(() => modules.flushCompileCache?.(), 1000).unref();',
-        `modules.createRequire(import.meta.url)('./${name}.cjs');`,
+        `require('./${name}.cjs');`,
       ];
-      await writeFile(fromRoot(`dist/node/${name}.js`), `${lines.join('\n')}\n`, { mode: 0o755 });
+      await writeFile(fromRoot(`dist/node/${name.replace(/-main$/, '')}.js`), `${lines.join('\n')}\n`, { mode: 0o755 });
     }
   },
 };

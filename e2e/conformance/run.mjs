@@ -22,7 +22,7 @@ const env = {
   NODE_OPTIONS: `--import=${new URL('loopback.mjs', import.meta.url).href}`,
   NODE_COMPILE_CACHE: join(ROOT, '.cache/compiled'),
 };
-const adapter = `"${process.execPath}" dist/conformance/adapter.js`;
+const adapter = `"${process.execPath}" dist/conformance/adapter.mjs`;
 
 const suite = (...args) =>
   new Promise((resolve) => {

@@ -2,7 +2,7 @@
 //   npm run build:node && nice node --expose-gc e2e/soak/run.mjs [MINUTES]
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -25,7 +25,6 @@ const { newServer } = await source('shared/servers/target.ts');
 // A copy, so that a build meanwhile cannot take its chunks away.
 const folder = mkdtempSync(join(tmpdir(), 'wirelens-soak-'));
 cpSync(fromRoot('dist/node'), folder, { recursive: true });
-writeFileSync(join(folder, 'package.json'), '{"type":"module"}');
 Object.assign(process.env, { WIRELENS_HOME: join(folder, 'home'), WIRELENS_SECRETS: 'file' });
 
 async function startHttp(port) {

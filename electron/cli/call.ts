@@ -9,10 +9,10 @@ import { runCall } from '../engine/protocol/call';
 import { replyFailure } from '../engine/protocol/channel';
 import type { Connection } from '../engine/protocol/connection';
 import { listedIn, type Listed } from '../engine/views/catalog';
-import { printJson, readJsonArgument, reportFailure, withConnection } from './one-shot';
+import type { StartedServer } from './head-start';
+import { printJson, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, warn } from './output';
 import type { RepeatOptions } from './repeat';
-import type { TargetArguments } from './target';
 
 const LISTING_WAIT_MS = 10_000;
 
@@ -25,14 +25,9 @@ async function findTool(connection: Connection, name: string): Promise<Listed | 
   return listedIn('tools', pages, connection.channel.mirrorsHeaders).get(name);
 }
 
-export async function run(
-  name: string,
-  json: string | undefined,
-  target: TargetArguments,
-  repeat?: RepeatOptions,
-): Promise<void> {
-  const args = compactJson(await readJsonArgument(json ?? '{}'));
-  await withConnection(target, async (connection, recording) => {
+export async function run(name: string, json: string, server: StartedServer, repeat?: RepeatOptions): Promise<void> {
+  const args = compactJson(json);
+  await withConnection(server, async (connection, recording, stopping) => {
     const mention = (message: string, exitCode: number) => reportFailure(connection, { message }, exitCode);
     const tool = await findTool(connection, name);
     if (tool?.entry.rejected)
@@ -45,7 +40,8 @@ export async function run(
       arguments: connection.tape.vault.fillJson(args),
       task: needsTask ? '{}' : undefined,
     });
-    if (repeat) return (await import('./repeat')).repeatTool(connection, recording.index.rows, params, repeat);
+    if (repeat)
+      return (await import('./repeat')).repeatTool(connection, recording.index.rows, params, repeat, stopping);
     const { method, reply } = await runCall(connection, 'tools/call', params);
     if (reply.type === 'unanswered') return reportFailure(connection, reply.failure, EXIT_FAILURE);
     if (reply.type === 'sent') return undefined;

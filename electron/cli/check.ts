@@ -1,17 +1,13 @@
-import { constants } from 'node:os';
 import type { CheckReport, CheckResult } from '#shared/api/check';
 import { junitReport, type TestCase } from '#shared/junit';
 import { breaksMust, browserOrigin, gravestFirst, standingOf, summarizeCheck } from '#shared/rules/check-report';
 import { Check } from '../engine/check/check';
 import { failureText } from '../engine/failure';
-import { Tape } from '../engine/recording/tape';
-import { sessionIdHider } from '../engine/secrets/session-ids';
-import { Vault } from '../engine/secrets/vault';
-import { onStopSignal } from '../launch/signals';
+import { exitFor, onStopSignal } from '../launch/signals';
 import { ERASE_LINE, EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
 import { readyServer } from './ready-server';
-import { openRecording } from './record-file';
 import { expectReportFile, writeReportFile } from './report-file';
+import { openTaping } from './taping';
 import type { TargetArguments } from './target';
 
 export interface CheckOptions {
@@ -70,14 +66,13 @@ export async function run(args: TargetArguments, { json, junit, origin }: CheckO
     throw new Error('A check opens sessions of its own, so it cannot resume one. Use --record to keep its traffic.');
   if (junit !== undefined) expectReportFile(junit, args.options);
   const pageOrigin = origin === undefined ? undefined : browserOrigin(origin);
-  const vault = new Vault();
-  const { config, shown } = await readyServer(args, vault);
-  const recording = await openRecording(args.options);
-  const recorder = { recording, vault, hideSessionId: recording.file && sessionIdHider(vault) };
+  const server = await readyServer(args);
+  const { config } = server;
+  const { recording, newTape, close } = await openTaping(server);
   const stop = new AbortController();
   const target = {
     config,
-    newTape: () => new Tape(recorder, config, { shown }),
+    newTape,
     signal: stop.signal,
     waitMs: args.options.timeout === undefined ? undefined : config.options.timeoutMs,
   };
@@ -90,7 +85,7 @@ export async function run(args: TargetArguments, { json, junit, origin }: CheckO
   const finished = check.run().finally(() => recording.close());
   onStopSignal((signal) => {
     stop.abort();
-    void finished.finally(() => process.exit(128 + constants.signals[signal]));
+    void finished.finally(() => exitFor(signal));
   });
   const report = await finished;
   showProgress('');
@@ -101,5 +96,5 @@ export async function run(args: TargetArguments, { json, junit, origin }: CheckO
   if (failure) reportProblem(failureText(failure), EXIT_FAILURE);
   if (revisions.length > 0 && breaksMust(report)) process.exitCode = EXIT_PROBLEM;
   if (junit !== undefined) writeJunit(junit, report);
-  if (recording.file?.writeError) reportProblem(recording.file.writeError, EXIT_FAILURE);
+  close();
 }

@@ -5,6 +5,7 @@ import { errorMessage, plural } from '#shared/format';
 import { itemsAt, textAt } from '#shared/json/spans';
 import { writeProjectFile } from '../engine/project-file';
 import { readTextFile } from '../engine/library/text-file';
+import { startServer } from './head-start';
 import { reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem, warn } from './output';
 import { expectApartFromRecording, holdsData } from './report-file';
@@ -35,7 +36,7 @@ export async function run(file: string, target: TargetArguments, { update, failO
   expectApartFromRecording(file, target.options);
   if (update) expectContract(file);
   const saved = update ? undefined : parseContract(readTextFile(file), file);
-  await withConnection(target, async (connection) => {
+  await withConnection(await startServer(target), async (connection) => {
     const { pages, problem } = await connection.list('tools');
     if (problem) {
       const failure = { hint: `The list of tools is incomplete, so ${file} was left alone.`, ...problem.failure };

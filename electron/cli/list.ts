@@ -2,14 +2,14 @@ import { arrayText } from '#shared/json/edit';
 import { itemsAt } from '#shared/json/spans';
 import { LISTS, type ListKind } from '#shared/wire/lists';
 import { listedIn } from '../engine/views/catalog';
+import type { StartedServer } from './head-start';
 import { printJson, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, printAll } from './output';
-import type { TargetArguments } from './target';
 
 const MAX_NAME_COLUMN = 40;
 
-export const run = (kind: ListKind, target: TargetArguments, json: boolean): Promise<void> =>
-  withConnection(target, async (connection) => {
+export const run = (kind: ListKind, server: StartedServer, json: boolean): Promise<void> =>
+  withConnection(server, async (connection) => {
     const { pages, problem } = await connection.list(kind);
     const entries = Array.from(listedIn(kind, pages, connection.channel.mirrorsHeaders).values(), ({ entry }) => entry);
     if (!json) {

@@ -27,23 +27,26 @@ const program = new Command('wirelens')
   .enablePositionalOptions()
   .exitOverride();
 
-const COMMANDS = [
-  declareList,
-  declareCall,
-  declareSend,
-  declareLog,
-  declareExport,
-  declareReplay,
-  declareMock,
-  declareContract,
-  declareCheck,
-  declareTap,
-  declareSignOut,
-  declareImport,
-  declareDemo,
-  declareOpen,
-];
-for (const declare of COMMANDS) declare(program, (word, options) => ({ word, command, options }));
+const COMMANDS = {
+  list: declareList,
+  call: declareCall,
+  send: declareSend,
+  log: declareLog,
+  export: declareExport,
+  replay: declareReplay,
+  mock: declareMock,
+  contract: declareContract,
+  check: declareCheck,
+  tap: declareTap,
+  'sign-out': declareSignOut,
+  import: declareImport,
+  demo: declareDemo,
+};
+
+// Declaring every option of every command would take a sixth of a short command's own time.
+const named = Object.entries(COMMANDS).find(([name]) => name === own[0])?.[1];
+for (const declare of named ? [named] : [...Object.values(COMMANDS), declareOpen])
+  declare(program, (word, options) => ({ word, command, options }));
 
 // A reader such as `head` may stop early.
 process.stdout.on('error', (error) => {

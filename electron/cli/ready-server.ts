@@ -1,15 +1,13 @@
 import type { Need, Review } from '#shared/api/servers';
 import { hasMask } from '#shared/secrets/masks';
 import type { ServerConfig } from '#shared/servers/config';
-import { Authorizer } from '../engine/auth/authorizer';
 import { approve, prepare, reviewOf } from '../engine/library/prepare';
 import { findSavedServer } from '../engine/library/saved-servers';
 import { loadSecrets } from '../engine/library/secret-store';
 import { keepSecrets, splitSecrets } from '../engine/secrets/config';
-import type { Vault } from '../engine/secrets/vault';
+import { Vault } from '../engine/secrets/vault';
 import { warn } from './output';
-import { terminalAttendant } from './sign-in';
-import { serverFrom, type TargetArguments } from './target';
+import { serverFrom, type TargetArguments, type TargetOptions } from './target';
 import { agrees, hasTerminal, prompt } from './terminal';
 
 async function confirm(config: ServerConfig, { target, settings, given }: Review): Promise<void> {
@@ -37,13 +35,26 @@ async function answersFor(needs: Need[]): Promise<[string, string][]> {
   return answers;
 }
 
-/** The server with its secrets and variables filled in, and as a recording should describe it. */
-export async function readyServer(
-  args: TargetArguments,
-  vault: Vault,
-): Promise<{ config: ServerConfig; shown: ServerConfig }> {
+export interface ReadyServer {
+  /** With its secrets and variables filled in. */
+  config: ServerConfig;
+  /** As a recording should describe it. */
+  shown: ServerConfig;
+  vault: Vault;
+  options: TargetOptions;
+}
+
+/** Nobody is there to answer a question, so the capabilities that bring one are not declared. */
+export function unattended({ options, ...config }: ServerConfig): ServerConfig {
+  const capabilities = options.capabilities.filter(
+    (name) => name === 'tasks' || (name === 'roots' && options.roots.length > 0),
+  );
+  return { ...config, options: { ...options, capabilities } };
+}
+
+export async function readyServer(args: TargetArguments): Promise<ReadyServer> {
   const named = serverFrom(args);
-  if (named.target.kind === 'url') Authorizer.defaultAttendant = terminalAttendant(args.options);
+  if (named.target.kind === 'url') (await import('./sign-in')).attendInTerminal(args.options);
   const saved = args.options.server === undefined ? undefined : findSavedServer(args.options.server);
   const stored = saved && hasMask(JSON.stringify(saved)) ? await loadSecrets(saved.id) : {};
   const review = saved && reviewOf(saved, stored);
@@ -52,8 +63,9 @@ export async function readyServer(
   for (let answers = {}; ;) {
     const prepared = prepare(shown, secrets, answers);
     if (prepared.ready) {
+      const vault = new Vault();
       keepSecrets(vault, prepared.config, { ...prepared.secrets, ...prepared.hidden });
-      return { config: prepared.config, shown };
+      return { config: prepared.config, shown, vault, options: args.options };
     }
     answers = { ...answers, ...Object.fromEntries(await answersFor(prepared.needs)) };
   }

@@ -39,6 +39,7 @@ export async function repeatTool(
   rows: RowTable,
   params: string,
   options: RepeatOptions,
+  signal: AbortSignal,
 ): Promise<void> {
   const { stderr } = process;
   let shownAt = performance.now();
@@ -48,7 +49,10 @@ export async function repeatTool(
     stderr.write(`${ERASE_LINE}${formatCount(ended)} of ${formatCount(options.count)}, ${formatCount(failed)} failed`);
   };
   const onProgress = stderr.isTTY ? showProgress : undefined;
-  const { report } = await repeatCall(connection, rows, { method: 'tools/call', params }, options, { onProgress });
+  const { report } = await repeatCall(connection, rows, { method: 'tools/call', params }, options, {
+    onProgress,
+    signal,
+  });
   if (stderr.isTTY) stderr.write(ERASE_LINE);
   await (options.json ? print(JSON.stringify(report, null, 2)) : printAll(reportLines(report)));
   const stop = describeStop(report);

@@ -1,4 +1,3 @@
-import { constants } from 'node:os';
 import { basename } from 'node:path';
 import type { VerdictState } from '#shared/api/replay';
 import { clip, errorMessage, formatCount, plural } from '#shared/format';
@@ -6,15 +5,11 @@ import { junitReport, type TestCase } from '#shared/junit';
 import { FailureError } from '../engine/failure';
 import { Player, replayFailure } from '../engine/fixtures/player';
 import { Replay } from '../engine/fixtures/replay';
-import { isResumable, lastOpened, recordedSession } from '../engine/protocol/resume';
-import { Tape } from '../engine/recording/tape';
-import { sessionIdHider } from '../engine/secrets/session-ids';
-import { Vault } from '../engine/secrets/vault';
-import { onStopSignal } from '../launch/signals';
+import { exitFor, onStopSignal } from '../launch/signals';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
-import { readyServer } from './ready-server';
-import { openRecording } from './record-file';
+import { readyServer, unattended } from './ready-server';
 import { expectReportFile, writeReportFile } from './report-file';
+import { openTaping } from './taping';
 import type { TargetArguments } from './target';
 
 export interface ReplayOptions {
@@ -96,41 +91,20 @@ async function play(replay: Replay, target: TargetArguments): Promise<void> {
     if (unprinted.length === 0) setTimeout(() => void flush().catch(() => {}), PRINT_DELAY_MS).unref();
     unprinted.push([`${MARKS[state]} ${index + 1} ${oneLine(label)}`, ...lines].join('\n'));
   };
-  const vault = new Vault();
-  const { config, shown } = await readyServer(target, vault);
-  // Nobody is there to answer a question that the fixture does not.
-  const { capabilities, roots } = config.options;
-  config.options.capabilities = capabilities.filter(
-    (name) => name === 'tasks' || (name === 'roots' && roots.length > 0),
-  );
-  const recording = await openRecording(target.options);
+  const server = await readyServer(target);
+  const { recording, session, newTape, close } = await openTaping(server);
   // A replay shows no findings, and their schema checks would take a quarter of its time.
   recording.findings.backlog.blocker = () => new Promise(() => {});
-  const recorder = { recording, vault, hideSessionId: recording.file && sessionIdHider(vault) };
   try {
-    const earlier = lastOpened(recording, config.id) ?? lastOpened(recording);
-    let resumed = config.target.kind === 'url' && isResumable(earlier) ? earlier : undefined;
-    const session = resumed && recordedSession(recording, resumed);
-    const named = { ...shown, id: earlier?.server.id ?? shown.id };
-    const player = new Player(
-      replay.fixture,
-      config,
-      () => new Tape(recorder, config, { shown: named, resumes: resumed?.number }),
-    );
-    // Only the first connection carries on a session.
-    resumed = undefined;
-    onStopSignal(
-      (signal) =>
-        void player.close({ endSession: !recording.file }).finally(() => process.exit(128 + constants.signals[signal])),
-    );
+    const player = new Player(replay.fixture, unattended(server.config), newTape);
+    onStopSignal((signal) => void player.close({ endSession: !recording.file }).finally(() => exitFor(signal)));
     await player
       .open(session)
       .then(() => replay.run(player, new AbortController().signal, report))
       .finally(() => player.close({ endSession: !recording.file }));
   } finally {
     await flush();
-    recording.close();
-    if (recording.file?.writeError) reportProblem(recording.file.writeError, EXIT_FAILURE);
+    close();
   }
 }
 

@@ -4,15 +4,14 @@ import { overrideHeaders, type Header } from '#shared/wire/http-head';
 import { isRefusal, kindOf } from '#shared/wire/message';
 import { Connection } from '../engine/protocol/connection';
 import type { Tape } from '../engine/recording/tape';
-import { printJson, readJsonArgument, reportFailure, withConnection } from './one-shot';
+import type { StartedServer } from './head-start';
+import { printJson, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM } from './output';
-import type { TargetArguments } from './target';
 
 /** These describe one message, so they are kept off the requests that open the connection. */
 const MESSAGE_HEADER = /^mcp-(?:method|name|param-.+)$/i;
 
-export async function run(json: string, target: TargetArguments): Promise<void> {
-  const message = await readJsonArgument(json);
+export async function run(message: string, server: StartedServer): Promise<void> {
   let own: Header[] = [];
   const create = (config: ServerConfig, tape: Tape) => {
     if (config.target.kind !== 'url') return new Connection(config, tape);
@@ -38,5 +37,5 @@ export async function run(json: string, target: TargetArguments): Promise<void> 
     if (isRefusal(reply.value) || dig(reply.value, 'result', 'isError') === true) process.exitCode = EXIT_PROBLEM;
     return printJson(reply.text);
   };
-  await withConnection(target, send, create);
+  await withConnection(server, send, create);
 }

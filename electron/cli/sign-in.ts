@@ -1,11 +1,11 @@
 import type { AuthPrompt } from '#shared/api/auth';
-import type { Attendant } from '../engine/auth/authorizer';
+import { Authorizer, type Attendant } from '../engine/auth/authorizer';
 import type { AuthOptions } from './auth-options';
 import { warn } from './output';
 import { agrees, hasTerminal } from './terminal';
 
 /** With nobody there, there is no attendant, and a sign-in that needs a person fails at once. */
-export function terminalAttendant({ signIn = hasTerminal() ? 'open' : 'never' }: AuthOptions): Attendant | undefined {
+function terminalAttendant({ signIn = hasTerminal() ? 'open' : 'never' }: AuthOptions): Attendant | undefined {
   if (signIn === 'never') return undefined;
   let shown: AuthPrompt | undefined;
   return (auth) => {
@@ -23,4 +23,8 @@ export function terminalAttendant({ signIn = hasTerminal() ? 'open' : 'never' }:
       .then(({ default: open }) => open(prompt.url))
       .catch(() => warn('No browser could be opened. Open that URL yourself.'));
   };
+}
+
+export function attendInTerminal(options: AuthOptions): void {
+  Authorizer.defaultAttendant = terminalAttendant(options);
 }

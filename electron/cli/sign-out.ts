@@ -2,15 +2,14 @@ import { plural } from '#shared/format';
 import { Authorizer } from '../engine/auth/authorizer';
 import { forgetAllGrants } from '../engine/auth/grant';
 import { Tape } from '../engine/recording/tape';
-import { Vault } from '../engine/secrets/vault';
+
 import { reportProblem, warn } from './output';
 import { readyServer } from './ready-server';
 import { openRecording } from './record-file';
 import type { TargetArguments } from './target';
 
 export async function run(args: TargetArguments): Promise<void> {
-  const vault = new Vault();
-  const { config, shown } = await readyServer(args, vault);
+  const { config, shown, vault } = await readyServer(args);
   const { target, options } = config;
   if (target.kind !== 'url') throw new Error('Only a server at a URL has a sign-in.');
   const recording = await openRecording(args.options);

@@ -16,9 +16,7 @@ export interface TapOptions extends TargetOptions {
 }
 
 async function savedServer(args: TargetArguments): Promise<TapStart> {
-  const [{ readyServer }, { Vault }] = await Promise.all([import('./ready-server'), import('../engine/secrets/vault')]);
-  const vault = new Vault();
-  const { config, shown } = await readyServer(args, vault);
+  const { config, shown, vault } = await (await import('./ready-server')).readyServer(args);
   const names = maskNamesIn(vault.maskJson(JSON.stringify(config)));
   return { server: config, shown, secrets: names.map((name) => [name, vault.reveal(name) ?? '']) };
 }

@@ -8,7 +8,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { rpcOptions } from '#shared/api/index';
 import { newServer } from '#shared/servers/target';
 
-const BUILT_MAIN = new URL('../../dist/node/desktop.js', import.meta.url).href;
+const BUILT_MAIN = new URL('../../dist/node/desktop.mjs', import.meta.url).href;
 
 async function startMain(start = {}, { hasLock = true, isPackaged = false } = {}) {
   const home = mkdtempSync(join(tmpdir(), 'wirelens-test-'));
@@ -85,7 +85,7 @@ test('the window is locked down', async () => {
     expect(seen.checkPermission(null, permission)).toBe(allowed);
     expect(await new Promise((answer) => seen.requestPermission(null, permission, answer))).toBe(allowed);
   }
-  for (const path of ['../node/desktop.js', '..%2fnode%2fdesktop.js']) {
+  for (const path of ['../node/desktop.mjs', '..%2fnode%2fdesktop.mjs']) {
     expect((await window.options.webPreferences.session.handlers.wirelens(new Request(window.url + path))).status).toBe(
       404,
     );

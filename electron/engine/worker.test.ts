@@ -6,6 +6,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { rpcOptions } from '#shared/api/index';
 import { newServer } from '#shared/servers/target';
 import { fromRoot, unruly, until } from '../../e2e/support/engine';
+import { isRunning } from './sessions/lock';
 
 /** The built engine, in a thread that fails on request. */
 const FAULTY = `
@@ -16,14 +17,6 @@ const FAULTY = `
   });
   import(${JSON.stringify(pathToFileURL(fromRoot('dist/node/engine-worker.js')).href)}).then(() =>
     require('node:worker_threads').parentPort.postMessage({}));`;
-
-function isRunning(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
 
 it('tells of a fault and keeps its connections, and takes its children along if it does end', async () => {
   const worker = new Worker(FAULTY, { eval: true, workerData: {}, stderr: true });

@@ -1,3 +1,8 @@
+import { constants } from 'node:os';
+
+/** Exits with the code that a shell gives a program that the signal ended. */
+export const exitFor = (signal: NodeJS.Signals): never => process.exit(128 + constants.signals[signal]);
+
 /** Runs `stop` for the first signal only: under npm, one Ctrl+C arrives twice. */
 export function onStopSignal(stop: (signal: NodeJS.Signals) => void): () => void {
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

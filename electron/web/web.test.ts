@@ -11,13 +11,12 @@ const root = mkdtempSync(join(tmpdir(), 'wirelens-test-'));
 afterAll(() => rmSync(root, { recursive: true }));
 cpSync(dirname(CLI), join(root, 'node'), { recursive: true });
 mkdirSync(join(root, 'renderer/assets'), { recursive: true });
-writeFileSync(join(root, 'package.json'), '{"type":"module"}');
 writeFileSync(join(root, 'renderer/index.html'), 'the page');
 writeFileSync(join(root, 'renderer/assets/app-1.js'), 'the script');
 writeFileSync(
   join(root, 'node/engine-worker.js'),
-  `import { writeFileSync } from 'node:fs';
-  import { parentPort } from 'node:worker_threads';
+  `const { writeFileSync } = require('node:fs');
+  const { parentPort } = require('node:worker_threads');
   parentPort.on('message', ({ type, client, text }) => {
     if (text === 'crash') throw new Error('told to crash');
     if (type === 'message') parentPort.postMessage({ client, text: client + ':' + text });

@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import type { RepeatPlan } from '#shared/api/stats';
 import { planProblem } from '#shared/stats/plan';
+import { readJsonArgument } from '../json-argument';
 import { namesTarget, withTargetOptions, type TargetOptions } from '../target';
 import type { Declare } from './declare';
 
@@ -38,8 +39,8 @@ export const declareCall: Declare = (program, target) => {
       if (/^\s*\{/.test(third ?? ''))
         throw new Error('The arguments come before the server: wirelens call TOOL JSON TARGET');
       const hasJson = third !== undefined || namesTarget(target(undefined, options)) || /^\s*\{/.test(second ?? '');
-      await (
-        await import('../call')
-      ).run(tool, hasJson ? second : undefined, target(hasJson ? third : second, options), repeat);
+      const args = await readJsonArgument((hasJson ? second : undefined) ?? '{}');
+      const server = await (await import('../head-start')).startServer(target(hasJson ? third : second, options));
+      await (await import('../call')).run(tool, args, server, repeat);
     });
 };

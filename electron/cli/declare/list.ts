@@ -9,7 +9,8 @@ export const declareList: Declare = (program, target) => {
     .addArgument(new Argument('<what>').choices(LIST_KINDS))
     .argument('[target]')
     .option('--json', 'print one array of the definitions')
-    .action(async (kind: ListKind, word: string | undefined, options: TargetOptions & { json?: boolean }) =>
-      (await import('../list')).run(kind, target(word, options), options.json ?? false),
-    );
+    .action(async (kind: ListKind, word: string | undefined, options: TargetOptions & { json?: boolean }) => {
+      const server = await (await import('../head-start')).startServer(target(word, options));
+      await (await import('../list')).run(kind, server, options.json ?? false);
+    });
 };

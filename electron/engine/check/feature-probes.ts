@@ -2,7 +2,7 @@ import { matchTemplate } from '#shared/entries/uri-template';
 import { asArray, asStrings, dig } from '#shared/json/value';
 import { LISTS } from '#shared/wire/lists';
 import { ERROR_CODE } from '#shared/wire/revisions';
-import { INVALID_PARAMS, inventedName, inventedUri, type Probe } from './probe';
+import { inventedName, inventedUri, type Probe } from './probe';
 import {
   codeOf,
   everyPart,
@@ -81,11 +81,11 @@ export const missingResource: Probe = async (bench) => {
   if (asArray(dig(answer.result, 'contents')).length > 0)
     throw new Unclear('The server has contents for an invented URI, so none is sure to be missing.', answer.row);
   // The official SDKs now send the newer code in every revision, and give a server no choice.
-  if (!bench.modern && codeOf(answer) === INVALID_PARAMS) {
+  if (!bench.modern && codeOf(answer) === ERROR_CODE.invalidParams) {
     const detail = `${got(what, answer)} That is the code of the 2026 revision; this one asks for ${LEGACY_RESOURCE_NOT_FOUND}.`;
     return { outcome: 'note', detail, row: answer.row };
   }
-  return expectError(what, answer, bench.modern ? INVALID_PARAMS : LEGACY_RESOURCE_NOT_FOUND);
+  return expectError(what, answer, bench.modern ? ERROR_CODE.invalidParams : LEGACY_RESOURCE_NOT_FOUND);
 };
 
 export const unknownPrompt: Probe = async (bench) => {
@@ -93,7 +93,7 @@ export const unknownPrompt: Probe = async (bench) => {
   const what = 'Getting a prompt that does not exist';
   const answer = await bench.ask('prompts/get', { params: { name: inventedName() } });
   requireLookup(what, answer);
-  return expectError(what, answer, INVALID_PARAMS);
+  return expectError(what, answer, ERROR_CODE.invalidParams);
 };
 
 export const invalidCursor: Probe = async (bench) => {
@@ -103,5 +103,5 @@ export const invalidCursor: Probe = async (bench) => {
   const plain = await bench.ask(method);
   if (!served(plain)) throw new Unclear(got(`Even without a cursor, ${method}`, plain), plain.row);
   const answer = await bench.ask(method, { params: { cursor: inventedName() } });
-  return expectError(`${method} with an invented cursor`, answer, INVALID_PARAMS);
+  return expectError(`${method} with an invented cursor`, answer, ERROR_CODE.invalidParams);
 };

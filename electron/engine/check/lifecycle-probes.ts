@@ -3,7 +3,7 @@ import { asStrings, dig, isObject } from '#shared/json/value';
 import { LISTS } from '#shared/wire/lists';
 import { ERROR_CODE, META } from '#shared/wire/revisions';
 import type { Bench } from './bench';
-import { FUTURE_REVISION, INVALID_PARAMS, PAST_REVISION, type Probe } from './probe';
+import { FUTURE_REVISION, PAST_REVISION, type Probe } from './probe';
 import { codeOf, expectError, judge, requireMessage, served, verdict } from './verdict';
 
 export const unknownMethod: Probe = async (bench) =>
@@ -55,5 +55,5 @@ export const unsupportedVersion: Probe = async (bench) => {
 export const missingMeta: Probe = async (bench) => {
   const method = await listOrControl(bench);
   const answer = await bench.ask(method, { meta: { [META.clientCapabilities]: undefined } });
-  return expectError(`${method} without clientCapabilities`, answer, INVALID_PARAMS, bench.modernStatus(400));
+  return expectError(`${method} without clientCapabilities`, answer, ERROR_CODE.invalidParams, bench.modernStatus(400));
 };

@@ -5,8 +5,6 @@ import type { Verdict } from './verdict';
 /** Gives `undefined` if the rule has nothing to say about this server. */
 export type Probe = (bench: Bench) => Promise<Verdict | undefined>;
 
-export const INVALID_PARAMS = -32602;
-
 /** A date in the newer era, so that a server of both eras does not take the request for an older one. */
 export const FUTURE_REVISION = '2099-01-01';
 export const PAST_REVISION = '1999-01-01';

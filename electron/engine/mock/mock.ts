@@ -13,7 +13,7 @@ import { Answers, matchedParams, type Recorded, type Request } from './answers';
 import { asLegacy, asModern } from './eras';
 import { Implied, resultOf } from './implied';
 
-const [PARSE_ERROR, INVALID_REQUEST, INVALID_PARAMS, INTERNAL_ERROR] = [-32700, -32600, -32602, -32603];
+const [PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR] = [-32700, -32600, -32603];
 const INPUT_METHODS = ['elicitation/create', 'sampling/createMessage', 'roots/list'].map(quote);
 const MAX_QUOTED = 500;
 
@@ -246,7 +246,7 @@ export class Mock {
     const nearest = this.#answers.nearest(call);
     return refusal(
       call,
-      nearest?.method === method ? INVALID_PARAMS : ERROR_CODE.methodNotFound,
+      nearest?.method === method ? ERROR_CODE.invalidParams : ERROR_CODE.methodNotFound,
       `The fixture has no answer to ${described(call)}.${nearest ? ` The nearest recorded request is ${described(nearest)}.` : ''}`,
       nearest && objectText({ nearest: objectText({ method: quote(nearest.method), params: matchedParams(nearest) }) }),
     );

@@ -109,7 +109,10 @@ export class Feed {
     [this.#timer, this.#sightings, this.#times, this.#chunks, this.#batched] = [undefined, [], [], [], 0];
     if (this.#over) return;
     try {
-      this.#worker ??= new Worker(new URL('./tap-worker.js', import.meta.url), { workerData: this.start, stdout: true })
+      this.#worker ??= new Worker(new URL('./tap-worker.mjs', import.meta.url), {
+        workerData: this.start,
+        stdout: true,
+      })
         .on('message', (receipt: Receipt) => this.#receive(receipt))
         .on('error', (error) => this.#end(errorMessage(error)));
       this.#worker.postMessage(batch, [batch.bytes]);

@@ -14,17 +14,11 @@ import { wireText } from '../recording/records';
 import { recordingPath } from '../sessions/folder';
 import { awaitRuns } from './runs';
 import { tapSnippet } from './snippet';
+import { isRunning } from '../sessions/lock';
 
 const script = (code, ...args) => ['--', process.execPath, '-e', code, '--', ...args];
 const ECHO = 'process.stdin.pipe(process.stdout); process.stdin.pipe(process.stderr)';
 const newest = async () => recordingPath((await awaitRuns())[0].sessionId);
-const isRunning = (pid) => {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-};
 
 function startTap(args) {
   const tap = spawn(process.execPath, [CLI, 'tap', ...args]);

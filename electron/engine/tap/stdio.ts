@@ -7,7 +7,8 @@ import { failureText } from '../failure';
 import { errorCode } from '../files';
 import { isRunning } from '../sessions/lock';
 import { ProcessTree } from '../transports/process-tree';
-import { describeExit, startFailure } from '../transports/stdio';
+import { startFailure } from '../transports/child';
+import { describeExit } from '../transports/stdio';
 import { settlesWithin } from '../waiting';
 import type { Feed } from './feed';
 

@@ -28,7 +28,7 @@ export async function openMemory(
   }
   const fault = target.kind === 'demo' ? target.fault : undefined;
   const { port1, port2 } = new MessageChannel();
-  const worker = new Worker(new URL('./module-worker.js', import.meta.url), {
+  const worker = new Worker(new URL('./module-worker.mjs', import.meta.url), {
     workerData: { file, fault, port: port2 } satisfies ModuleStart,
     transferList: [port2],
     env: await childEnvironment(target.kind === 'module' ? target.env : []),

@@ -75,6 +75,7 @@ export class Pipes {
   #read(stream: Readable, onLine: (line: Payload) => void, onTooLarge: () => void): void {
     const splitter = new LineSplitter(onLine, onTooLarge);
     stream.on('data', (chunk: Buffer) => splitter.push(chunk));
+    if (stream.closed) return;
     this.#drained.push(new Promise((done) => stream.once('end', done).once('close', done)).then(() => splitter.end()));
   }
 

@@ -1,20 +1,11 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { CLI, node, openEngine, scratch, unruly, until } from '../../../e2e/support/engine';
+import { isRunning } from '../sessions/lock';
 
 const reported = ({ outcome }) => JSON.parse(outcome.blocks[0].text);
 const methods = (rows) => rows.map(({ method, state }) => `${method} ${state}`);
-
-function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    // A zombie has ended, and only waits for a parent that a container may lack.
-    return !(existsSync('/proc') && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8')));
-  } catch {
-    return false;
-  }
-}
 
 describe('finding the era', () => {
   it('starts the server once, and falls back when it refuses the probe', async () => {
