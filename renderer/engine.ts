@@ -3,6 +3,7 @@ import { useEffect, useEffectEvent, useState } from 'react';
 import { create } from 'zustand';
 import { rpcOptions, type EngineApi, type EngineEvents, type WorkspaceState } from '#shared/api/index';
 import type { LogState } from '#shared/api/log';
+import type { EntryLists } from '#shared/api/servers';
 import { errorMessage } from '#shared/format';
 import { host } from './host';
 
@@ -14,6 +15,9 @@ export const useWorkspace = create<WorkspaceState & { ready: boolean }>(() => ({
   ready: false,
 }));
 
+/** A copy of every server's lists. */
+export const useEntries = create<EntryLists>(() => ({}));
+
 export const useLogState = create<LogState>(() => ({ version: 0, total: 0, matched: 0, query: '', slowestMs: 0 }));
 
 export const useLink = create(() => ({ lost: false }));
@@ -22,7 +26,11 @@ const LINK_LOST = 'The window has lost its link to the engine.';
 
 export const engine = createBirpc<EngineApi, EngineEvents>(
   {
-    onWorkspace: (state) => useWorkspace.setState({ ...state, ready: true }),
+    onWorkspace(state, lists) {
+      if (state.session?.id !== useWorkspace.getState().session?.id) useEntries.setState(lists, true);
+      else if (Object.keys(lists).length > 0) useEntries.setState(lists);
+      useWorkspace.setState({ ...state, ready: true });
+    },
     onLog: (state) => useLogState.setState(state, true),
   },
   { ...rpcOptions, post: (message: string) => host.send(message), on: (listener) => host.onMessage(listener) },

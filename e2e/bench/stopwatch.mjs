@@ -15,7 +15,10 @@ export async function newPage({ browser, scope }, options) {
   scope.defer(() => context.close());
   // The runner's own limit ends a measurement first.
   context.setDefaultTimeout(2 * LIMIT_MS);
-  return context.newPage();
+  const page = await context.newPage();
+  // Opening a window keeps more than one core busy for a third of a second, which is the work of neither inspector.
+  await pause();
+  return page;
 }
 
 /** Runs in the page. Frames are watched for a little longer, since work that was put off freezes a page too. */

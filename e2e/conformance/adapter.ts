@@ -3,10 +3,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { newServer } from '#shared/servers/target';
-import { createApi } from '../../electron/engine/api/client';
-import { LogView } from '../../electron/engine/api/log';
 import { Session } from '../../electron/engine/sessions/session';
 import { App } from '../../electron/engine/workspace/app';
+import { apiOf } from '../support/api';
 import { Person } from './person';
 import { settingsFor, stepsFor } from './scenarios';
 
@@ -17,7 +16,7 @@ Object.assign(process.env, { WIRELENS_HOME: home, WIRELENS_SECRETS: 'file' });
 
 let person: Person | undefined;
 const app = new App(Session.create(), () => setImmediate(() => person?.react()));
-const api = createApi(app, new LogView(app.workspace));
+const api = apiOf(app);
 try {
   const config = newServer({ kind: 'url', url: process.argv[2] ?? '', auth: settingsFor(scenario, context) });
   person = new Person(api, () => app.workspace.state(), config.id);

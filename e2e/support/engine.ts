@@ -9,10 +9,9 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { beforeEach, onTestFinished, vi } from 'vitest';
 import { newServer } from '#shared/servers/target';
-import { createApi } from '../../electron/engine/api/client';
-import { LogView } from '../../electron/engine/api/log';
 import { Session } from '../../electron/engine/sessions/session';
 import { App } from '../../electron/engine/workspace/app';
+import { apiOf } from './api';
 import { CLI, startListener } from './processes';
 
 export { CLI };
@@ -75,7 +74,7 @@ export const serveHttp = (handler) =>
 export function openEngine() {
   const app = new App(Session.create(), () => {});
   const { workspace } = app;
-  const api = createApi(app, new LogView(workspace));
+  const api = apiOf(app);
   onTestFinished(() => app.close());
   const rows = (query = '') => {
     api.setFilter(query);

@@ -1,7 +1,8 @@
 // How a command signs in. Secrets come from the environment, which other users' processes cannot read.
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { AUTH_METHODS, type AuthSettings } from '#shared/servers/config';
+import { AUTH_METHODS } from '#shared/servers/auth-methods';
+import type { AuthSettings } from '#shared/servers/config';
 
 const TEXT_OPTIONS = {
   clientId: ['--client-id <id>', 'a pre-registered client, with any secret in WIRELENS_CLIENT_SECRET'],

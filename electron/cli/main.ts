@@ -4,6 +4,7 @@ import { errorCode } from '../engine/files';
 import { VERSION } from '../engine/version';
 import { declareCall } from './declare/call';
 import { declareContract } from './declare/contract';
+import type { Declare } from './declare/declare';
 import { declareDemo } from './declare/demo';
 import { declareExport } from './declare/export';
 import { declareImport } from './declare/import';
@@ -43,10 +44,16 @@ const COMMANDS = {
   demo: declareDemo,
 };
 
-// Declaring every option of every command would take a sixth of a short command's own time.
-const named = Object.entries(COMMANDS).find(([name]) => name === own[0])?.[1];
-for (const declare of named ? [named] : [...Object.values(COMMANDS), declareOpen])
-  declare(program, (word, options) => ({ word, command, options }));
+/** Declaring every option of every command would take a sixth of a short command's own time. */
+function neededCommands(): Declare[] {
+  const all = Object.entries(COMMANDS);
+  const first = all.find(([name]) => name === own[0]);
+  if (first) return [first[1]];
+  const wantsHelp = own.some((word) => ['help', '--help', '-h'].includes(word));
+  return [...all.flatMap(([name, declare]) => (wantsHelp || own.includes(name) ? [declare] : [])), declareOpen];
+}
+
+for (const declare of neededCommands()) declare(program, (word, options) => ({ word, command, options }));
 
 // A reader such as `head` may stop early.
 process.stdout.on('error', (error) => {

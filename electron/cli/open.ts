@@ -3,9 +3,7 @@ import { resolve } from 'node:path';
 import type { EngineStart } from '../engine/worker-protocol';
 import { EngineThread } from '../launch/engine-thread';
 import { onStopSignal } from '../launch/signals';
-import { hasDisplay, runWindow } from '../launch/window';
-
-import { namesTarget, serverFrom, type TargetArguments } from './target';
+import { namesTarget, type TargetArguments } from './target';
 
 interface OpenOptions {
   browser?: boolean;
@@ -25,7 +23,9 @@ async function startFrom(target: TargetArguments): Promise<EngineStart> {
     (await import('../engine/recording/recording')).Recording.open(word).close();
     return { file: resolve(word) };
   }
-  return word !== undefined || namesTarget(target) ? { server: serverFrom(target) } : {};
+  return word !== undefined || namesTarget(target)
+    ? { server: (await import('./server-from')).serverFrom(target) }
+    : {};
 }
 
 async function showInBrowser(url: string) {
@@ -42,7 +42,9 @@ async function serveBrowser(start: EngineStart, options: OpenOptions) {
     throw error;
   });
   console.log(url);
-  if (options.open && (hasDisplay() || process.env.BROWSER || process.env.WSL_DISTRO_NAME)) {
+  if (!options.open) return;
+  const { hasDisplay } = await import('../launch/window');
+  if (hasDisplay() || process.env.BROWSER || process.env.WSL_DISTRO_NAME) {
     await showInBrowser(url).catch(() => console.error('wirelens: no browser could be started. Open the URL above.'));
   }
 }
@@ -53,7 +55,7 @@ export async function run(target: TargetArguments, options: OpenOptions): Promis
   const wantsBrowser = options.browser || options.port !== undefined || !options.open;
   if (!wantsBrowser) {
     try {
-      process.exitCode = await runWindow(start);
+      process.exitCode = await (await import('../launch/window')).runWindow(start);
       return;
     } catch (error) {
       console.error(`wirelens: using the browser, as the desktop window cannot start (${(error as Error).message}).`);

@@ -7,7 +7,8 @@ import { loadSecrets } from '../engine/library/secret-store';
 import { keepSecrets, splitSecrets } from '../engine/secrets/config';
 import { Vault } from '../engine/secrets/vault';
 import { warn } from './output';
-import { serverFrom, type TargetArguments, type TargetOptions } from './target';
+import { serverFrom } from './server-from';
+import type { TargetArguments, TargetOptions } from './target';
 import { agrees, hasTerminal, prompt } from './terminal';
 
 async function confirm(config: ServerConfig, { target, settings, given }: Review): Promise<void> {

@@ -8,7 +8,8 @@ import { ownCommand } from '../engine/tap/own-command';
 import type { TapStart } from '../engine/tap/sightings';
 import { onStopSignal } from '../launch/signals';
 import { print, warn } from './output';
-import { serverFrom, type TargetArguments, type TargetOptions } from './target';
+import { serverFrom } from './server-from';
+import type { TargetArguments, TargetOptions } from './target';
 
 export interface TapOptions extends TargetOptions {
   listen?: number;

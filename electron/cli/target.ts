@@ -1,13 +1,7 @@
 // TARGET and the options that go with it, for every command that takes one.
-import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { NetworkSettings, ServerConfig, Setting, TargetInput } from '#shared/servers/config';
-import { newServer, parseAssignment, urlIn } from '#shared/servers/target';
-import { headerValue, parseHeaderLine } from '#shared/wire/http-head';
 import { REVISIONS } from '#shared/wire/revisions';
-import { findSavedServer } from '../engine/library/saved-servers';
-import { authFrom, typedAuth, withAuthOptions, type AuthOptions } from './auth-options';
-import { warn } from './output';
+import { withAuthOptions, type AuthOptions } from './auth-options';
 
 export interface TargetOptions extends AuthOptions {
   server?: string;
@@ -65,16 +59,6 @@ function checkSecretNames({ secret = [], env = [], header = [], server, inheritE
     throw new Error("--secret takes the name of an --env or a --header, or an argument's position (1 is the first).");
 }
 
-function markSecrets({ target }: ServerConfig, marked: string[]): void {
-  const names = new Set(marked.map((name) => name.toLowerCase()));
-  if (target.kind === 'stdio') {
-    target.secretArgs.push(...marked.filter((which) => /^\d+$/.test(which)).map((position) => Number(position) - 1));
-    if (target.inheritEnv) target.env.unshift(...marked.filter((name) => name in process.env).map(variable));
-  }
-  for (const setting of target.kind === 'url' ? target.headers : 'env' in target ? target.env : [])
-    if (names.has(setting.name.toLowerCase())) setting.secret = true;
-}
-
 const withServerOptions = (command: Command): Command =>
   command
     .optionsGroup('TARGET is a URL, demo, -- COMMAND ARGS…, or one of the first two:')
@@ -115,80 +99,3 @@ export interface TargetArguments {
 
 export const namesTarget = ({ command, options }: Omit<TargetArguments, 'word'>): boolean =>
   command !== undefined || options.server !== undefined || options.module !== undefined;
-
-function baseServer(args: TargetArguments): ServerConfig {
-  const { word, command, options } = args;
-  const given = [word, command, options.server, options.module].filter((part) => part !== undefined);
-  if (given.length !== 1) {
-    throw new Error(
-      `${given.length ? 'Name one server, not several' : 'Name a server'}: a URL, demo, --server NAME, --module FILE or -- COMMAND ARGS…`,
-    );
-  }
-  if (options.server === undefined) return newServer(typedTarget(args));
-  const saved =
-    findSavedServer(options.server) ?? (options.server === 'demo' ? newServer({ kind: 'demo' }) : undefined);
-  if (!saved)
-    throw new Error(
-      `There is no saved server called "${options.server}". Save one in the app, or use "wirelens import".`,
-    );
-  return saved;
-}
-
-function typedTarget({ word, command, options }: TargetArguments): TargetInput {
-  if (command) {
-    const [program, ...args] = command;
-    if (!program) throw new Error('Put the command that starts the server after "--".');
-    return { kind: 'stdio', command: program, args };
-  }
-  if (options.module !== undefined) return { kind: 'module', file: resolve(options.module) };
-  if (word === 'demo') return { kind: 'demo' };
-  const url = urlIn(word ?? '');
-  if (!url) throw new Error(`"${word}" is not a URL. To start a command, put it after "--": -- node server.js`);
-  return { kind: 'url', url };
-}
-
-function variable(assignment: string): Setting {
-  const inherited = process.env[assignment];
-  const setting =
-    parseAssignment(assignment) ?? (inherited === undefined ? undefined : { name: assignment, value: inherited });
-  if (!setting) throw new Error('--env takes NAME=value, or the NAME of a variable that is set.');
-  return setting;
-}
-
-function networkFrom({ ca, cert, key, insecure, proxy }: TargetOptions): NetworkSettings {
-  const [caFile, certFile, keyFile] = [ca, cert, key].map((path) => path && resolve(path));
-  const given = { caFile, certFile, keyFile, passphrase: cert && process.env.WIRELENS_KEY_PASSPHRASE, insecure, proxy };
-  return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-}
-
-export function serverFrom(args: TargetArguments): ServerConfig {
-  const { header = [], env = [], inheritEnv, cwd, timeout, transport, protocol } = args.options;
-  const server = baseServer(args);
-  const { target, options } = server;
-  const network = networkFrom(args.options);
-  const misfit = (option: string, given: unknown, needs: string) => {
-    if (given) throw new Error(`${option} applies only to ${needs}.`);
-  };
-  if (target.kind === 'url') {
-    const given = header.map(parseHeaderLine);
-    const kept = target.headers.filter(({ name }) => headerValue(given, name) === undefined);
-    target.headers = [...kept, ...given.map(([name, value]) => ({ name, value }))];
-    target.transport = transport ?? target.transport;
-    Object.assign(target.network, network);
-    target.auth = authFrom(target.auth, args.options);
-    if (target.network.insecure) warn("The server's TLS certificate is not verified.");
-  } else {
-    misfit('--header or --transport', header.length || (transport && transport !== 'auto'), 'a URL');
-    misfit('A sign-in option', Object.keys(typedAuth(args.options)).length, 'a URL');
-    misfit('A TLS or proxy option', Object.keys(network).length, 'a URL');
-  }
-  if ('env' in target) target.env.push(...env.map(variable));
-  if (target.kind === 'stdio') {
-    target.cwd = cwd === undefined ? target.cwd : resolve(cwd);
-    target.inheritEnv ||= inheritEnv ?? false;
-  } else misfit('--cwd or --inherit-env', cwd ?? inheritEnv, 'a command');
-  markSecrets(server, args.options.secret ?? []);
-  options.protocol = protocol ?? options.protocol;
-  if (timeout !== undefined) options.timeoutMs = timeout * 1000;
-  return server;
-}

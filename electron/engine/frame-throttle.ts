@@ -6,7 +6,7 @@ const FLOOD_PER_MS = 10;
 const FLOOD_MS = 120;
 
 /** Returns a trigger that runs `work` soon, and at most once a frame. When nothing triggers it, no timer runs. */
-export function oncePerFrame(work: () => void): () => void {
+export function oncePerFrame(work: () => void): (changes?: number) => void {
   let scheduled = false;
   let triggers = 0;
   let gap = FRAME_MS;
@@ -19,8 +19,8 @@ export function oncePerFrame(work: () => void): () => void {
     last = now;
     work();
   };
-  return () => {
-    triggers++;
+  return (changes = 1) => {
+    triggers += changes;
     if (scheduled) return;
     scheduled = true;
     setTimeout(run, Math.max(last + gap - performance.now(), GATHER_MS));

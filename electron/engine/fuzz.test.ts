@@ -11,9 +11,8 @@ import { completeFilter } from '#shared/log/filter';
 import { hideIssued } from '#shared/secrets/issued';
 import { hideInJson } from '#shared/secrets/places';
 import { newServer, parseTarget } from '#shared/servers/target';
+import { apiOf } from '../../e2e/support/api';
 import { fromRoot, scratch } from '../../e2e/support/engine';
-import { createApi } from './api/client';
-import { LogView } from './api/log';
 import { SseSplitter } from './http/sse-splitter';
 import { splitSecrets } from './secrets/config';
 import { Session } from './sessions/session';
@@ -91,7 +90,7 @@ async function browse(text, folder = scratch()) {
   writeFileSync(path, text);
   const app = new App(Session.browse(path), () => {});
   await app.workspace.session.loaded;
-  return { app, api: createApi(app, new LogView(app.workspace)) };
+  return { app, api: apiOf(app) };
 }
 
 fuzz('framing keeps every byte, however it is cut', () => {

@@ -13,6 +13,7 @@ const publish = oncePerFrame(() => {
 });
 const start = workerData as EngineStart;
 const app = new App(firstSession(start), publish);
+app.workspace.recording.restForLaunch();
 if (start.server) void app.workspace.connect(start.server);
 
 function showProblem(error: unknown): void {

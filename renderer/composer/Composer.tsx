@@ -7,18 +7,8 @@ import { engine, useLink } from '../engine';
 import { ConnectionNotice } from '../servers/status';
 import { CallButton } from '../entry/CallButton';
 import { cancelCommand } from '../entry/commands';
-import {
-  Button,
-  CodeEditor,
-  Pane,
-  PaneHeader,
-  Select,
-  Split,
-  TextArea,
-  TextInput,
-  toastError,
-  PaneFooter,
-} from '../ui';
+import { Button, CodeEditor, Pane, PaneHeader, Select, TextArea, TextInput, toastError, PaneFooter } from '../ui';
+import { Split } from '../ui/Split';
 import { Answer } from './Answer';
 import styles from './composer.module.css';
 import type { Draft } from './draft';

@@ -1,14 +1,14 @@
 import { SearchX } from 'lucide-react';
 import { useMemo } from 'react';
-import type { ServerState } from '#shared/api/servers';
+import { listId, type ServerState } from '#shared/api/servers';
 import { tryParse } from '#shared/json/value';
 import type { EntryRef } from '../desk/store';
-import { engine, useEngineQuery } from '../engine';
+import { engine, useEngineQuery, useEntries } from '../engine';
 import { ResultPane } from '../result/ResultPane';
-import { listId, useEntries } from '../servers/entries';
 import { ServerPane } from '../servers/ServerPane';
 import { ConnectionNotice } from '../servers/status';
-import { EmptyState, Notice, Pane, PaneBody, PaneHeader, Split } from '../ui';
+import { EmptyState, Notice, Pane, PaneBody, PaneHeader } from '../ui';
+import { Split } from '../ui/Split';
 import { deferred } from '../ui/deferred';
 import { EntryPane } from './EntryPane';
 import { KIND_WORDS } from './kinds';

@@ -1,6 +1,6 @@
 import { Command as CommandIcon, History, Play, Server, type LucideIcon } from 'lucide-react';
 import type { Library } from '#shared/api/library';
-import type { ServerState } from '#shared/api/servers';
+import { listId, type EntryLists, type ServerState } from '#shared/api/servers';
 import type { SessionSummary } from '#shared/api/sessions';
 import { clip } from '#shared/format';
 import { newServer } from '#shared/servers/target';
@@ -12,7 +12,6 @@ import { KIND_ICONS, KIND_WORDS } from '../entry/kinds';
 import { callCommands } from '../library/commands';
 import { runSavedCall } from '../library/run-call';
 import { connect } from '../servers/actions';
-import { listId, type EntryLists } from '../servers/entries';
 import { openSession } from '../sessions/actions';
 import { paletteCommand } from './commands';
 import type { Searchable } from './rank';

@@ -1,5 +1,5 @@
 import { BookmarkPlus, Settings2, SquarePen } from 'lucide-react';
-import type { ServerState } from '#shared/api/servers';
+import { listId, type ServerState } from '#shared/api/servers';
 import { formatCount } from '#shared/format';
 import { describeTarget } from '#shared/servers/describe';
 import { LIST_KINDS, type ListKind } from '#shared/wire/lists';
@@ -9,6 +9,7 @@ import { UnverifiedBadge } from '../auth/UnverifiedBadge';
 import { openComposer } from '../composer/store';
 import { select } from '../desk/store';
 import { runCommand } from '../commands/command';
+import { useEntries } from '../engine';
 import { Asking } from '../library/Asking';
 import { saveServerCommand } from '../library/commands';
 import { useIsSaved } from '../library/store';
@@ -16,8 +17,8 @@ import { ConnectionActions } from '../sessions/ConnectionActions';
 import { openSettings } from '../settings/store';
 import { Badge, Button, Notice, Pane, PaneBody, PaneHeader } from '../ui';
 import { isLive } from './actions';
-import { LIST_TITLES, listId, useEntries } from './entries';
 import { Overview } from './Overview';
+import { LIST_TITLES } from './list-titles';
 import styles from './servers.module.css';
 import { connectionFacts, ConnectionNotice } from './status';
 

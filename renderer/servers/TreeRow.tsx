@@ -5,7 +5,7 @@ import { KIND_ICONS } from '../entry/kinds';
 import { Menu } from '../ui';
 import { ChangeCount, ChangeMark } from './ChangeMarks';
 import { serverMenu } from './commands';
-import { LIST_TITLES } from './entries';
+import { LIST_TITLES } from './list-titles';
 import styles from './servers.module.css';
 import { StatusDot } from './status';
 import type { TreeNode } from './tree';

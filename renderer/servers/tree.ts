@@ -1,7 +1,6 @@
-import type { Entry, ServerState } from '#shared/api/servers';
+import { listId, type Entry, type EntryLists, type ServerState } from '#shared/api/servers';
 import { LIST_KINDS, type ListKind } from '#shared/wire/lists';
 import { entryId, type Selection } from '../desk/store';
-import { listId, type EntryLists } from './entries';
 
 export type TreeNode = { id: string; server: ServerState; parentId?: string } & (
   | { level: 1; open: boolean }

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { AUTH_METHODS, type AuthSettings } from '#shared/servers/config';
+import { AUTH_METHODS } from '#shared/servers/auth-methods';
+import type { AuthSettings } from '#shared/servers/config';
 import { Checkbox, Select, TextInput } from '../ui';
 import { Field, FieldGroup, SecretField, TextField } from './fields';
 import styles from './settings.module.css';

@@ -9,7 +9,6 @@ export { Checkbox, Select, TextArea, TextInput } from './inputs';
 export { ContextMenu, Menu, type MenuItem } from './Menu';
 export { Notice } from './Notice';
 export { Pane, PaneBody, PaneBoundary, PaneFacts, PaneFooter, PaneHeader } from './Pane';
-export { Split } from './Split';
 export { Tabs } from './Tabs';
 export { toast, toastError } from './toast';
 export { askForText } from './prompt';

@@ -15,7 +15,7 @@ import type { ReplayApi } from './replay';
 import type { ExportApi } from './exports';
 import type { LogApi, LogState } from './log';
 import type { OpenQuestion, ProtocolApi } from './protocol';
-import type { ServersApi, ServerState } from './servers';
+import type { EntryLists, ServersApi, ServerState } from './servers';
 
 export interface WorkspaceState {
   servers: ServerState[];
@@ -27,27 +27,24 @@ export interface WorkspaceState {
   libraryVersion?: number;
 }
 
-export type EngineApi = ServersApi &
+export type CoreApi = ServersApi &
   LogApi &
   CallsApi &
   ProtocolApi &
   SessionsApi &
   LibraryApi &
-  DiagramApi &
   StatsApi &
   AuthApi &
   TimingApi &
   TapApi &
-  CheckApi &
-  FindingsApi &
-  ContractApi &
-  MockApi &
-  ReplayApi &
-  ExportApi;
+  FindingsApi;
+export type ExtrasApi = DiagramApi & CheckApi & ContractApi & MockApi & ReplayApi & ExportApi;
+export type EngineApi = CoreApi & ExtrasApi;
 
 /** Each is sent when a window attaches, and then on change. */
 export interface EngineEvents {
-  onWorkspace(state: WorkspaceState): void;
+  /** `lists` has those that the window does not have yet. */
+  onWorkspace(state: WorkspaceState, lists: EntryLists): void;
   onLog(state: LogState): void;
 }
 

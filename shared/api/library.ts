@@ -72,7 +72,7 @@ export interface LibraryApi {
   paramsOfCall(id: string): Promise<string>;
 
   /** The hosts' configuration files in their usual places that name a server. */
-  findConfigs(): FoundConfig[];
+  findConfigs(): Promise<FoundConfig[]>;
   /** Changes nothing and runs nothing. */
   planImport(source: ImportSource): Promise<ImportPlan>;
   /** Saves the plan's items, except those at the positions in `leftOut`, and returns the rest. Runs nothing. */

@@ -41,6 +41,11 @@ export type ServerStatus =
   /** Connecting failed, or the connection was lost. */
   | { state: 'failed'; failure: Failure; /** It reconnects by itself when the server is back. */ retrying?: boolean };
 
+/** By `listId`. */
+export type EntryLists = Record<string, Entry[] | undefined>;
+
+export const listId = (serverId: string, kind: ListKind): string => `${serverId}/${kind}`;
+
 export interface ListState {
   /** Changes whenever `entries` would give another answer. */
   version: number;

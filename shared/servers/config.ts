@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { LOG_LEVELS } from '../wire/revisions';
+import { AUTH_METHODS } from './auth-methods';
 import { DEMO_FAULTS } from './faults';
 
 /** An environment variable or a header. A secret-looking name is secret without the mark. */
@@ -19,8 +20,6 @@ const network = z.object({
   /** A URL, or `none`. Without it, the environment decides. */
   proxy: z.optional(z.string()),
 });
-
-export const AUTH_METHODS = ['oauth', 'none', 'bearer', 'client-credentials', 'enterprise', 'jwt-bearer'] as const;
 
 const text = z.optional(z.string());
 

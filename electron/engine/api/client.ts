@@ -1,89 +1,89 @@
 import { createBirpc } from 'birpc';
-import { rpcOptions, type EngineApi, type EngineEvents } from '#shared/api/index';
+import {
+  rpcOptions,
+  type CoreApi,
+  type EngineApi,
+  type EngineEvents,
+  type ExtrasApi,
+  type WorkspaceState,
+} from '#shared/api/index';
+import { listId, type EntryLists } from '#shared/api/servers';
+import { LIST_KINDS } from '#shared/wire/lists';
 import type { App } from '../workspace/app';
-import { callsApi } from './calls';
-import { libraryApi } from './library';
-import { diagramApi } from './diagram';
-import { statsApi } from './stats';
-import { authApi } from './auth';
-import { timingApi } from './timing';
-import { tapApi } from './tap';
-import { checkApi } from './check';
-import { findingsApi } from './findings';
-import { contractApi } from './contract';
-import { mockApi } from './mock';
-import { replayApi } from './replay';
-import { exportsApi } from './exports';
-import { logApi, LogView } from './log';
-import { protocolApi } from './protocol';
-import { serversApi } from './servers';
-import { sessionsApi } from './sessions';
+import { coreApi } from './core';
+import { LogView } from './log';
 
-/** The API for the session that `view` shows. */
-export function createApi(app: App, view: LogView): EngineApi {
-  const { workspace } = view;
-  const onLibraryChange = () => {
-    app.libraryVersion++;
-    app.onChange();
-  };
-  return {
-    ...serversApi(workspace),
-    ...logApi(workspace, view),
-    ...callsApi(workspace),
-    ...protocolApi(workspace),
-    ...sessionsApi(app),
-    ...diagramApi(view),
-    ...statsApi(view),
-    ...authApi(view),
-    ...timingApi(workspace),
-    ...tapApi,
-    ...checkApi(view),
-    ...findingsApi(view),
-    ...contractApi(view),
-    ...mockApi(view),
-    ...replayApi(view),
-    ...exportsApi(view),
-    ...libraryApi({ onLibraryChange, secretsOf: (serverId) => workspace.servers.get(serverId)?.secrets }),
-  };
+/** The person waits for what these bring about, so the window is told at once and not with the next frame. */
+const AWAITED = new Set(['connect', 'resume', 'proceed', 'call', 'setFilter']);
+/** When many of them end together, as in "Resume all", the rest wait for the frame after all. */
+const AT_ONCE_GAP_MS = 50;
+
+type Method = (...args: unknown[]) => unknown;
+
+/** What a window has of one session. */
+interface Sitting {
+  view: LogView;
+  core: CoreApi;
+  extras?: Promise<ExtrasApi>;
 }
 
-const AWAITED = new Set(['connect', 'resume', 'proceed', 'call', 'setFilter']);
+function sit(app: App): Sitting {
+  const view = new LogView(app.workspace);
+  return { view, core: coreApi(app, view) };
+}
 
 /** The engine's end of one window. */
 export class Client {
   receive: (text: string) => void = () => {};
-  #view: LogView;
-  readonly #api: EngineApi;
+  #sitting: Sitting;
+  #toldAtOnce = -Infinity;
   readonly #window;
+  /** By `listId`, the version that the window has. It forgets them all with their session. */
+  readonly #sentLists = new Map<string, number>();
+  #sentSession: string | undefined;
   readonly #told = { workspace: '', log: '' };
 
   constructor(
     private readonly app: App,
     send: (text: string) => void,
   ) {
-    this.#view = new LogView(app.workspace);
-    this.#api = createApi(app, this.#view);
-    this.#window = createBirpc<EngineEvents, EngineApi>(this.#api, {
-      ...rpcOptions,
-      eventNames: ['onWorkspace', 'onLog'],
-      // The person waits for what these bring about, so it is told at once and not with the next frame.
-      resolver: (name, method) => (AWAITED.has(name) ? this.#thenPublish(method) : method),
-      on: (listener) => {
-        this.receive = (text) => {
-          if (this.#view.workspace !== app.workspace) this.publish();
-          listener(text);
-        };
+    this.#sitting = sit(app);
+    this.#window = createBirpc<EngineEvents>(
+      {},
+      {
+        ...rpcOptions,
+        eventNames: ['onWorkspace', 'onLog'],
+        resolver: (name) => this.#method(name),
+        on: (listener) => {
+          this.receive = (text) => {
+            if (this.#sitting.view.workspace !== app.workspace) this.publish();
+            listener(text);
+          };
+        },
+        post: (text: string) => {
+          // A record is written before it is shown.
+          app.workspace.recording.file?.flush();
+          send(text);
+        },
       },
-      post: (text: string) => {
-        // A record is written before it is shown.
-        app.workspace.recording.file?.flush();
-        send(text);
-      },
-    });
+    );
   }
 
-  #thenPublish(method: (...args: unknown[]) => unknown): (...args: unknown[]) => Promise<unknown> {
-    return (...args) => Promise.resolve(method(...args)).finally(() => setImmediate(() => this.publish()));
+  async #method(name: string): Promise<Method> {
+    const sitting = this.#sitting;
+    const api: Partial<EngineApi> =
+      name in sitting.core
+        ? sitting.core
+        : await (sitting.extras ??= import('./extras').then(({ extrasApi }) => extrasApi(sitting.view)));
+    const method = api[name as keyof EngineApi] as Method;
+    if (!AWAITED.has(name)) return method;
+    return (...args) => Promise.resolve(method(...args)).finally(() => this.#publishAtOnce());
+  }
+
+  #publishAtOnce(): void {
+    if (performance.now() - this.#toldAtOnce < AT_ONCE_GAP_MS) return;
+    this.#toldAtOnce = performance.now();
+    setImmediate(() => this.publish());
   }
 
   #changed(topic: 'workspace' | 'log', state: unknown): boolean {
@@ -91,16 +91,29 @@ export class Client {
     return (this.#told[topic] = JSON.stringify(state)) !== before;
   }
 
+  #unsentLists({ servers, session }: WorkspaceState): EntryLists {
+    if (session?.id !== this.#sentSession) this.#sentLists.clear();
+    this.#sentSession = session?.id;
+    const unsent: EntryLists = {};
+    for (const { config, lists } of servers) {
+      for (const kind of LIST_KINDS) {
+        const id = listId(config.id, kind);
+        const version = lists[kind]?.version;
+        if (version === undefined || this.#sentLists.get(id) === version) continue;
+        this.#sentLists.set(id, version);
+        unsent[id] = this.#sitting.core.entries(config.id, kind);
+      }
+    }
+    return unsent;
+  }
+
   /** Tells the window whatever has changed. */
   publish(): void {
     const { app } = this;
-    if (this.#view.workspace !== app.workspace) {
-      this.#view = new LogView(app.workspace);
-      Object.assign(this.#api, createApi(app, this.#view));
-    }
+    if (this.#sitting.view.workspace !== app.workspace) this.#sitting = sit(app);
     const workspace = { ...app.workspace.state(), libraryVersion: app.libraryVersion };
-    if (this.#changed('workspace', workspace)) void this.#window.onWorkspace(workspace);
-    const log = this.#view.state();
+    if (this.#changed('workspace', workspace)) void this.#window.onWorkspace(workspace, this.#unsentLists(workspace));
+    const log = this.#sitting.view.state();
     if (this.#changed('log', log)) void this.#window.onLog(log);
   }
 }

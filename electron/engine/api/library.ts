@@ -1,7 +1,6 @@
 import type { LibraryApi } from '#shared/api/library';
 import { writeConfig } from '#shared/import/write';
 import { writeProjectFile } from '../project-file';
-import { findConfigs, importServers } from '../library/importing';
 import { callShelf, deleteCall, paramsOfCall, saveCall } from '../library/saved-calls';
 import { deleteServer, duplicateServer, savedServer, saveServer, serverShelf } from '../library/saved-servers';
 import { loadSecrets, secretStorage } from '../library/secret-store';
@@ -12,6 +11,9 @@ const exportServers = (ids: string[], hostName: string) =>
     ids.map((id) => savedServer(id).config),
     hostName,
   );
+
+/** With its parsers, it is too large to load at every launch. */
+const importing = () => import('../library/importing');
 
 export function libraryApi(host: {
   onLibraryChange(): void;
@@ -40,8 +42,9 @@ export function libraryApi(host: {
     saveCall: (call, revealed) => changing(saveCall(call, host.secretsOf(call.serverId) ?? {}, revealed)),
     deleteCall: (id) => changing(deleteCall(id)),
     paramsOfCall,
-    findConfigs,
-    planImport: (source) => importServers(source),
-    importServers: (source, leftOut) => changing(importServers(source, (position) => !leftOut.includes(position))),
+    findConfigs: async (...args) => (await importing()).findConfigs(...args),
+    planImport: async (source) => (await importing()).importServers(source),
+    importServers: async (source, leftOut) =>
+      changing((await importing()).importServers(source, (position) => !leftOut.includes(position))),
   };
 }

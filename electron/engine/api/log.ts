@@ -91,6 +91,7 @@ const noted = ({ session }: Workspace, row: Row): Row => ({ ...row, note: sessio
 export const logApi = (workspace: Workspace, view: LogView): LogApi => ({
   setFilter: (query) => view.setFilter(query),
   rows(start, count) {
+    workspace.recording.noteReader();
     const log = view.current();
     const first = Math.max(0, start);
     const length = Math.max(0, Math.min(count, log.count - first));

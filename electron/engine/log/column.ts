@@ -3,23 +3,31 @@ type Numbers = Uint8Array | Int32Array | Float64Array;
 /** A growing array of numbers. What was never set reads as 0 and takes no memory. */
 export class Column {
   #values: Numbers;
+  /** Kept apart, since asking arrays of three kinds for their length is slow. */
+  #capacity = 256;
 
   constructor(private readonly Kind: new (length: number) => Numbers = Int32Array) {
-    this.#values = new Kind(256);
+    this.#values = new Kind(this.#capacity);
   }
 
   get(index: number): number {
-    return index < this.#values.length ? (this.#values[index] as number) : 0;
+    return index < this.#capacity ? (this.#values[index] as number) : 0;
   }
 
   set(index: number, value: number): void {
-    if (index >= this.#values.length) {
+    if (index >= this.#capacity) {
       if (value === 0) return;
-      const grown = new this.Kind(Math.ceil(index * 1.5));
-      grown.set(this.#values);
-      this.#values = grown;
+      this.#grow(index);
     }
     this.#values[index] = value;
+  }
+
+  /** The system gives memory only to the pages that are written, so a generous step costs less than a second copy. */
+  #grow(index: number): void {
+    this.#capacity = index * 3;
+    const grown = new this.Kind(this.#capacity);
+    grown.set(this.#values);
+    this.#values = grown;
   }
 
   /** The first index in `[from, to)` whose value is at least `value`, or `to`. The values must ascend. */

@@ -97,27 +97,27 @@ function decodeTraffic(line: string, stored: Record<string, unknown>): Traffic |
 
 const PLAIN_LINE = /^\{"type":"line","time":(\d{1,15}(?:\.\d+)?),"connection":(\d+),"direction":"in","json":/;
 
+/** The lines of one chunk have the same envelope, so the latest is tried first. */
+let envelope = { text: '\n', time: 0, connection: 0 };
+
 /** Most records of a large file are a server's line, whose envelope is read faster by its shape than by parsing. */
-function decodePlainLine(line: string): Traffic | undefined {
-  const match = line.endsWith('}') ? PLAIN_LINE.exec(line) : null;
-  const text = match ? line.slice(match[0].length, -1) : '';
-  const value = match ? tryParse(text) : undefined;
-  if (!match || value === undefined) return undefined;
-  return {
-    type: 'line',
-    time: Number(match[1]),
-    connection: Number(match[2]),
-    direction: 'in',
-    form: 'json',
-    text,
-    after: '\n',
-    value,
-  };
+function decodePlainLine(line: string, ascii: boolean): Traffic | undefined {
+  if (!line.endsWith('}')) return undefined;
+  if (line.slice(0, envelope.text.length) !== envelope.text) {
+    const match = PLAIN_LINE.exec(line);
+    if (!match) return undefined;
+    envelope = { text: match[0], time: Number(match[1]), connection: Number(match[2]) };
+  }
+  const { time, connection } = envelope;
+  const text = line.slice(envelope.text.length, -1);
+  const value = tryParse(text);
+  if (value === undefined) return undefined;
+  return { type: 'line', time, connection, direction: 'in', form: 'json', text, after: '\n', value, ascii };
 }
 
 /** Returns `undefined` for a torn or foreign line. */
-export function decodeRecord(line: string): WireRecord | undefined {
-  const plain = decodePlainLine(line);
+export function decodeRecord(line: string, ascii = false): WireRecord | undefined {
+  const plain = decodePlainLine(line, ascii);
   if (plain) return plain;
   const stored = tryParse(line);
   if (!isObject(stored) || typeof stored.time !== 'number' || typeof stored.connection !== 'number') return undefined;
@@ -155,7 +155,7 @@ export function decodeRecord(line: string): WireRecord | undefined {
 export function decodeKnownRecord(line: string): WireRecord | undefined {
   const key = line.indexOf(JSON_KEY);
   if (key < 0) return decodeRecord(line);
-  const envelope = decodeRecord(`${line.slice(0, key)},"json":0}`);
-  if (!envelope || !isTraffic(envelope)) return decodeRecord(line);
-  return { ...envelope, text: line.slice(key + JSON_KEY.length, line.lastIndexOf('}')), value: undefined };
+  const hollow = decodeRecord(`${line.slice(0, key)},"json":0}`);
+  if (!hollow || !isTraffic(hollow)) return decodeRecord(line);
+  return { ...hollow, text: line.slice(key + JSON_KEY.length, line.lastIndexOf('}')), value: undefined };
 }

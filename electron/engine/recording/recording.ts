@@ -1,5 +1,5 @@
 import { constants, isAscii } from 'node:buffer';
-import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import { setImmediate as yieldToEvents, setTimeout as sleep } from 'node:timers/promises';
 import { basename } from 'node:path';
 import type { Truth } from '../findings/judge';
 import { LogIndex } from '../log/log-index';
@@ -16,6 +16,8 @@ import { isTraffic, type WireRecord } from './records';
 
 /** How long indexing may hold the engine before the window gets a turn. */
 const SLICE_MS = 8;
+const LAUNCH_MS = 1000;
+const DRAW_MS = 60;
 const HOLD_MS = 3000;
 const MAX_LINE_BYTES = constants.MAX_STRING_LENGTH;
 const HEADER_BYTES = 4096;
@@ -34,8 +36,8 @@ export class Recording {
   readonly findings = this.index.findings;
   /** Lines that are not records, such as one that a crash cut short. */
   damagedLines = 0;
-  /** Called after any change, perhaps a million times a second. */
-  onChange: () => void = () => {};
+  /** Called after any change, perhaps a million times a second. Several may be told as one. */
+  onChange: (changes?: number) => void = () => {};
   /** How much of the file is in the index. */
   #indexed = 0;
   #closed = false;
@@ -86,6 +88,17 @@ export class Recording {
   }
 
   #loading: Promise<void> | undefined;
+  #restsUntil = 0;
+
+  /** Leaves the processor to a window that is starting. The slice that is indexed already gives it rows to draw. */
+  restForLaunch(): void {
+    this.#restsUntil = performance.now() + LAUNCH_MS;
+  }
+
+  /** A window has asked for rows, so the rest need last only until it has drawn them. */
+  noteReader(): void {
+    this.#restsUntil = Math.min(this.#restsUntil, performance.now() + DRAW_MS);
+  }
 
   /** Indexes what the file holds beyond the index, a slice at a time so that the first rows show at once. */
   load(): Promise<void> {
@@ -111,22 +124,25 @@ export class Recording {
       if (whole >= 0) this.#indexLines(bytes.subarray(0, whole));
       if (performance.now() < turnEnds) continue;
       await yieldToEvents();
+      while (performance.now() < this.#restsUntil && !this.#closed) await sleep(SLICE_MS);
       turnEnds = performance.now() + SLICE_MS;
     }
   }
 
   #indexLines(bytes: Buffer): void {
-    const ascii = isAscii(bytes);
+    const allAscii = isAscii(bytes);
     // With one character a byte, a line's length is its size in the file.
-    for (const raw of bytes.toString('latin1').split('\n')) {
-      const line = ascii || !NOT_ASCII.test(raw) ? raw : Buffer.from(raw, 'latin1').toString();
-      if (!this.#indexLine(line, raw.length) && line.trim() !== '') {
+    const lines = bytes.toString('latin1').split('\n');
+    for (const raw of lines) {
+      const ascii = allAscii || !NOT_ASCII.test(raw);
+      const line = ascii ? raw : Buffer.from(raw, 'latin1').toString();
+      if (!this.#indexLine(line, raw.length, ascii) && line.trim() !== '') {
         this.damagedLines++;
         this.index.noteGap();
       }
       this.#indexed += raw.length + 1;
-      this.onChange();
     }
+    this.onChange(lines.length);
   }
 
   /** Whether the file ends in part of a line. */
@@ -134,8 +150,8 @@ export class Recording {
     return !this.#loading && this.#indexed < (this.file?.size ?? 0);
   }
 
-  #indexLine(line: string, length: number): boolean {
-    const record = decodeRecord(line);
+  #indexLine(line: string, length: number, ascii = false): boolean {
+    const record = decodeRecord(line, ascii);
     if (record) this.index.add(record, this.index.records.add(this.#indexed, length, contentStartOf(record, line)));
     return record !== undefined;
   }

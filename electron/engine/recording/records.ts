@@ -35,6 +35,8 @@ export interface Payload {
   after?: string;
   /** `text` parsed, where the form is `json`. Never stored. */
   value?: unknown;
+  /** Set where `text` is known to be ASCII, which spares counting its bytes. Never stored. */
+  ascii?: boolean;
   /** The fields of an SSE event, where they are already parsed. Never stored. */
   sse?: SseFields;
 }
@@ -85,9 +87,9 @@ export type Traffic = Stamp & TrafficEntry;
 
 export const isTraffic = (record: WireRecord): record is Traffic => 'form' in record;
 
-export function textPayload(text: string, after?: string): Payload {
+export function textPayload(text: string, after?: string, ascii?: boolean): Payload {
   const value = tryParse(text);
-  return { form: value === undefined ? 'text' : 'json', text, after, value };
+  return { form: value === undefined ? 'text' : 'json', text, after, value, ascii };
 }
 
 export const bytesPayload = (bytes: Buffer, after?: string): Payload =>
@@ -117,7 +119,8 @@ export const decodedText = ({ form, text }: Payload): string =>
 
 export const wireText = (payload: Payload): string => (payload.before ?? '') + payload.text + (payload.after ?? '');
 
-export const sizeOf = ({ form, text }: Payload): number => (form === 'bytes' ? text.length : Buffer.byteLength(text));
+export const sizeOf = ({ form, text, ascii }: Payload): number =>
+  ascii || form === 'bytes' ? text.length : Buffer.byteLength(text);
 
 export const sseFieldsOf = (payload: Payload): SseFields =>
   (payload.sse ??=

@@ -7,10 +7,9 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { rpcOptions } from '#shared/api/index';
 import { newServer } from '#shared/servers/target';
+import { apiOf } from '../../../e2e/support/api';
 import { CLI, fromRoot, logOf, node, scratch, unruly, until, wirelens } from '../../../e2e/support/engine';
 import { startListener } from '../../../e2e/support/processes';
-import { createApi } from '../api/client';
-import { LogView } from '../api/log';
 import { Recording } from '../recording/recording';
 import { rowAt } from '../views/rows';
 import { App, firstSession } from '../workspace/app';
@@ -22,7 +21,7 @@ async function openApp(start = {}) {
   const app = new App(firstSession(start), () => {});
   onTestFinished(() => app.close());
   await app.workspace.session.loaded;
-  const api = () => createApi(app, new LogView(app.workspace));
+  const api = () => apiOf(app);
   return {
     app,
     api,

@@ -35,8 +35,12 @@ export class LineSplitter {
   #emitAll(lines: Buffer): void {
     // Decoding a chunk at once is several times faster than a line at a time.
     if (isUtf8(lines)) {
-      for (const line of lines.toString().split('\n')) {
-        this.onLine(line.endsWith('\r') ? textPayload(line.slice(0, -1), '\r\n') : textPayload(line, '\n'));
+      const text = lines.toString();
+      const ascii = text.length === lines.length;
+      for (const line of text.split('\n')) {
+        this.onLine(
+          line.endsWith('\r') ? textPayload(line.slice(0, -1), '\r\n', ascii) : textPayload(line, '\n', ascii),
+        );
       }
     } else
       for (const line of lines.toString('latin1').split('\n')) this.onLine(linePayload(Buffer.from(line, 'latin1')));

@@ -17,7 +17,7 @@ const NOT_READING = {
 export const lineEntry = (
   type: 'line' | 'stderr',
   direction: 'in' | 'out',
-  { form, text, after, value }: Payload,
+  { form, text, after, value, ascii }: Payload,
 ): TrafficEntry => ({
   type,
   direction,
@@ -25,6 +25,7 @@ export const lineEntry = (
   text,
   after,
   value,
+  ascii,
 });
 
 /** Newline-delimited messages over a pair of streams, with every line recorded before it is read. */

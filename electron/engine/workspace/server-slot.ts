@@ -162,7 +162,7 @@ export class ServerSlot {
       onNotification: ({ value }) => mirror.notice(value),
       onLost: (failure) => void this.#recover(failure, connection, signal),
     });
-    if (connection.auth) connection.auth.attendant = this.host.onChange;
+    if (connection.auth) connection.auth.attendant = () => this.host.onChange();
     const mirror = new Mirror(connection, this.subscriptions, this.host.onChange);
     this.mirror = mirror;
     await connection.open(session);

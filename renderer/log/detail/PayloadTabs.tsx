@@ -4,7 +4,8 @@ import { formatBytes } from '#shared/format';
 import type { RowDetail, RowKind, ShownPayload, ShownText } from '#shared/log/rows';
 import { engine, useEngineQuery } from '../../engine';
 import { host } from '../../host';
-import { Badge, Button, CodeEditor, CopyButton, EmptyState, Notice, PaneBody, Split, toastError } from '../../ui';
+import { Badge, Button, CodeEditor, CopyButton, EmptyState, Notice, PaneBody, toastError } from '../../ui';
+import { Split } from '../../ui/Split';
 import type { PayloadPart } from '../copy';
 import styles from './detail.module.css';
 

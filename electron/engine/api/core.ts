@@ -1,0 +1,35 @@
+import type { CoreApi } from '#shared/api/index';
+import type { App } from '../workspace/app';
+import { authApi } from './auth';
+import { callsApi } from './calls';
+import { findingsApi } from './findings';
+import { libraryApi } from './library';
+import { logApi, type LogView } from './log';
+import { protocolApi } from './protocol';
+import { serversApi } from './servers';
+import { sessionsApi } from './sessions';
+import { statsApi } from './stats';
+import { tapApi } from './tap';
+import { timingApi } from './timing';
+
+/** What every window uses, for the session that `view` shows. */
+export function coreApi(app: App, view: LogView): CoreApi {
+  const { workspace } = view;
+  const onLibraryChange = () => {
+    app.libraryVersion++;
+    app.onChange();
+  };
+  return {
+    ...serversApi(workspace),
+    ...logApi(workspace, view),
+    ...callsApi(workspace),
+    ...protocolApi(workspace),
+    ...sessionsApi(app),
+    ...statsApi(view),
+    ...authApi(view),
+    ...timingApi(workspace),
+    ...tapApi,
+    ...findingsApi(view),
+    ...libraryApi({ onLibraryChange, secretsOf: (serverId) => workspace.servers.get(serverId)?.secrets }),
+  };
+}
