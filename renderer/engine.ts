@@ -26,12 +26,12 @@ const LINK_LOST = 'The window has lost its link to the engine.';
 
 export const engine = createBirpc<EngineApi, EngineEvents>(
   {
-    onWorkspace(state, lists) {
-      if (state.session?.id !== useWorkspace.getState().session?.id) useEntries.setState(lists, true);
-      else if (Object.keys(lists).length > 0) useEntries.setState(lists);
-      useWorkspace.setState({ ...state, ready: true });
+    onNews({ workspace, lists, log }) {
+      if (workspace && workspace.session?.id !== useWorkspace.getState().session?.id) useEntries.setState({}, true);
+      if (lists) useEntries.setState(lists);
+      if (workspace) useWorkspace.setState({ ...workspace, ready: true });
+      if (log) useLogState.setState(log, true);
     },
-    onLog: (state) => useLogState.setState(state, true),
   },
   { ...rpcOptions, post: (message: string) => host.send(message), on: (listener) => host.onMessage(listener) },
 );

@@ -41,7 +41,7 @@ const worker = new Worker(new URL('./gauged-engine.mjs', import.meta.url), {
 });
 const latest = {};
 const engine = createBirpc(
-  { onWorkspace: (state) => (latest.workspace = state), onLog: (state) => (latest.log = state) },
+  { onNews: (news) => void Object.assign(latest, news) },
   {
     ...rpcOptions,
     post: (text) => worker.postMessage({ type: 'message', client: 1, text }),

@@ -24,7 +24,7 @@ it('tells of a fault and keeps its connections, and takes its children along if 
   await once(worker, 'message');
   let problem;
   const engine = createBirpc(
-    { onWorkspace: ({ session }) => (problem = session.problem), onLog() {} },
+    { onNews: ({ workspace }) => workspace && (problem = workspace.session.problem) },
     {
       ...rpcOptions,
       post: (text) => worker.postMessage({ type: 'message', client: 1, text }),

@@ -4,8 +4,12 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { errorMessage } from '#shared/format';
 import { Client } from './api/client';
 import { oncePerFrame } from './frame-throttle';
+import { warmUp } from './warm-up';
 import type { EngineStart, FromEngine, ToEngine } from './worker-protocol';
 import { App, firstSession } from './workspace/app';
+
+/** By then the window has started. */
+const WARM_UP_AFTER_MS = 300;
 
 const clients = new Map<number, Client>();
 const publish = oncePerFrame(() => {
@@ -15,6 +19,7 @@ const start = workerData as EngineStart;
 const app = new App(firstSession(start), publish);
 app.workspace.recording.restForLaunch();
 if (start.server) void app.workspace.connect(start.server);
+setTimeout(() => void warmUp(), WARM_UP_AFTER_MS).unref();
 
 function showProblem(error: unknown): void {
   app.workspace.session.problem = errorMessage(error);

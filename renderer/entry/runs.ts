@@ -9,6 +9,8 @@ import { engine, useEngineQuery, useLink, useLogState, useWorkspace } from '../e
 import { resetWithSession } from '../sessions/lifetime';
 
 const KEPT_URIS = 20;
+/** Drawing the wait for a call this quick would only hold up its result. */
+const QUICK_CALL_MS = 20;
 
 export interface Run {
   running: boolean;
@@ -27,12 +29,15 @@ resetWithSession(useRuns);
 
 const setRun = (at: EntryRef, run: Run) => useRuns.setState({ [entryId(at)]: run });
 
+const starting = new Set<string>();
+
 /** What `makeParams` throws is shown as the reason why nothing was sent. */
 export async function startRun(at: EntryRef, makeParams: () => string, plan?: RepeatPlan): Promise<void> {
   const callId = entryId(at);
   const before = useRuns.getState()[callId];
-  if (before?.running) return;
-  setRun(at, { running: true, result: before?.result });
+  if (before?.running || starting.has(callId)) return;
+  starting.add(callId);
+  const showWait = setTimeout(() => setRun(at, { running: true, result: before?.result }), QUICK_CALL_MS);
   try {
     const request = { callId, serverId: at.serverId, method: ENTRY_METHODS[at.kind], params: makeParams() };
     const ending = plan ? await engine.repeat(request, plan) : { result: await engine.call(request) };
@@ -41,6 +46,9 @@ export async function startRun(at: EntryRef, makeParams: () => string, plan?: Re
     // With the link lost the call may well have gone out, so the recording must tell how it ended.
     if (useLink.getState().lost) useRuns.setState({ [callId]: undefined });
     else setRun(at, { running: false, refusal: errorMessage(error) });
+  } finally {
+    clearTimeout(showWait);
+    starting.delete(callId);
   }
 }
 

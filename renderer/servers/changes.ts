@@ -37,7 +37,7 @@ function follow({ servers }: { servers: ServerState[] }) {
     const known = useAllChanges.getState()[serverId];
     if (known?.dismissed && status.state === 'connecting') update(serverId, { dismissed: false, entries: undefined });
     const asked = JSON.stringify(lists);
-    if (known?.asked === asked) continue;
+    if ((known?.asked ?? '{}') === asked) continue;
     update(serverId, { asked });
     engine
       .changes(serverId)

@@ -41,11 +41,15 @@ export type CoreApi = ServersApi &
 export type ExtrasApi = DiagramApi & CheckApi & ContractApi & MockApi & ReplayApi & ExportApi;
 export type EngineApi = CoreApi & ExtrasApi;
 
-/** Each is sent when a window attaches, and then on change. */
+/** All of it comes when a window attaches, and then the parts that have changed. One message makes one drawing. */
+export interface News {
+  workspace?: WorkspaceState;
+  lists?: EntryLists;
+  log?: LogState;
+}
+
 export interface EngineEvents {
-  /** `lists` has those that the window does not have yet. */
-  onWorkspace(state: WorkspaceState, lists: EntryLists): void;
-  onLog(state: LogState): void;
+  onNews(news: News): void;
 }
 
 /** birpc options for both ends. An error travels as its message, and a call may take any time. */

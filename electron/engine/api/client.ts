@@ -5,6 +5,7 @@ import {
   type EngineApi,
   type EngineEvents,
   type ExtrasApi,
+  type News,
   type WorkspaceState,
 } from '#shared/api/index';
 import { listId, type EntryLists } from '#shared/api/servers';
@@ -52,7 +53,7 @@ export class Client {
       {},
       {
         ...rpcOptions,
-        eventNames: ['onWorkspace', 'onLog'],
+        eventNames: ['onNews'],
         resolver: (name) => this.#method(name),
         on: (listener) => {
           this.receive = (text) => {
@@ -91,17 +92,17 @@ export class Client {
     return (this.#told[topic] = JSON.stringify(state)) !== before;
   }
 
-  #unsentLists({ servers, session }: WorkspaceState): EntryLists {
+  #unsentLists({ servers, session }: WorkspaceState): EntryLists | undefined {
     if (session?.id !== this.#sentSession) this.#sentLists.clear();
     this.#sentSession = session?.id;
-    const unsent: EntryLists = {};
+    let unsent: EntryLists | undefined;
     for (const { config, lists } of servers) {
       for (const kind of LIST_KINDS) {
         const id = listId(config.id, kind);
         const version = lists[kind]?.version;
         if (version === undefined || this.#sentLists.get(id) === version) continue;
         this.#sentLists.set(id, version);
-        unsent[id] = this.#sitting.core.entries(config.id, kind);
+        (unsent ??= {})[id] = this.#sitting.core.entries(config.id, kind);
       }
     }
     return unsent;
@@ -112,8 +113,10 @@ export class Client {
     const { app } = this;
     if (this.#sitting.view.workspace !== app.workspace) this.#sitting = sit(app);
     const workspace = { ...app.workspace.state(), libraryVersion: app.libraryVersion };
-    if (this.#changed('workspace', workspace)) void this.#window.onWorkspace(workspace, this.#unsentLists(workspace));
     const log = this.#sitting.view.state();
-    if (this.#changed('log', log)) void this.#window.onLog(log);
+    const news: News = {};
+    if (this.#changed('workspace', workspace)) Object.assign(news, { workspace, lists: this.#unsentLists(workspace) });
+    if (this.#changed('log', log)) news.log = log;
+    if (news.workspace ?? news.log) void this.#window.onNews(news);
   }
 }

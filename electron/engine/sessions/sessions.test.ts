@@ -42,7 +42,7 @@ async function launch(...args) {
   );
   const told = {};
   const engine = createBirpc(
-    { onWorkspace: (state) => void (told.workspace = state), onLog: (state) => void (told.log = state) },
+    { onNews: (news) => void Object.assign(told, news) },
     {
       ...rpcOptions,
       post: (text) => socket.send(text),
