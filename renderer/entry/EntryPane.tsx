@@ -145,6 +145,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
         schema={schema}
         value={values}
         onChange={(text) => setDraft(at, { values: text })}
+        tool={at.kind === 'tools' ? at : undefined}
         complete={at.kind === 'tools' ? undefined : complete}
       />
     </div>

@@ -44,14 +44,16 @@ export function BooleanControl(props: ControlProps<'boolean'>) {
 function SearchedChoice(props: ControlProps<'choice'>) {
   const { shape, value, onChange } = props;
   const id = value && identity(value);
-  const text = shape.options.find((option) => option.id === id)?.label ?? stringOf(value) ?? '';
+  const text = (id && shape.options.find((option) => option.id === id)?.label) ?? stringOf(value) ?? '';
   const wanted = text.toLowerCase();
-  const matches = shape.options.filter(({ label }) => label.toLowerCase().includes(wanted)).slice(0, MAX_LISTED);
+  const suggestions: string[] = [];
+  for (const { label } of shape.options)
+    if (label.toLowerCase().includes(wanted) && suggestions.push(label) === MAX_LISTED) break;
   const choose = (typed: string) => shape.options.find(({ label }) => label === typed)?.value ?? stringDraft(typed);
   return (
     <SuggestingInput
       control={props}
-      suggestions={matches.map(({ label }) => label)}
+      suggestions={suggestions}
       value={text}
       onChange={({ target }) => onChange(target.value === '' ? undefined : choose(target.value))}
     />

@@ -1,23 +1,36 @@
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { Verdict } from '#shared/api/calls';
 import { errorMessage } from '#shared/format';
 import { engine } from '../engine';
+
+export interface ToolRef {
+  serverId: string;
+  key: string;
+}
 
 /**
  * The engine's latest verdict on `json`, or none while that is `undefined`. A check waits for the one before and is
  * dropped if overtaken, so a slow pattern cannot queue up one time limit for each key.
  */
-export function useVerdict(schema: string, json: string | undefined): { verdict?: Verdict; checking: boolean } {
+export function useVerdict(
+  schema: string,
+  json: string | undefined,
+  tool?: ToolRef,
+): { verdict?: Verdict; checking: boolean } {
   const [latest, setLatest] = useState<{ schema: string; json: string; verdict: Verdict }>();
   const queue = useRef(Promise.resolve());
+  const validate = useEffectEvent((text: string, value: string) =>
+    tool ? engine.validateArguments(tool.serverId, tool.key, value) : engine.validate(text, value),
+  );
   useEffect(() => {
     if (json === undefined) return;
     let wanted = true;
     queue.current = queue.current.then(async () => {
       if (!wanted) return;
-      const verdict = await engine
-        .validate(schema, json)
-        .catch((error: unknown): Verdict => ({ state: 'unchecked', reason: errorMessage(error) }));
+      const verdict = await validate(schema, json).catch((error: unknown): Verdict => ({
+        state: 'unchecked',
+        reason: errorMessage(error),
+      }));
       if (wanted) setLatest({ schema, json, verdict });
     });
     return () => {

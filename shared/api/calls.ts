@@ -105,4 +105,6 @@ export interface CallsApi {
   ): { children: JsonChild[]; more: boolean };
   /** Runs in the engine under a time limit, so that a server's pattern or recursion cannot hang the window. */
   validate(schema: string, value: string): Promise<Verdict>;
+  /** The same for a listed tool, whose schema may be megabytes that the engine has already. */
+  validateArguments(serverId: string, tool: string, value: string): Promise<Verdict>;
 }

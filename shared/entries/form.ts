@@ -33,10 +33,10 @@ export interface Filling {
   asTask?: boolean;
 }
 
-function promptSchema(definition: string): string {
+function promptSchema(list: string): string {
   const properties = new Map<string, string>();
   const required = new Set<string>();
-  for (const argument of itemsAt(definition, 'arguments')) {
+  for (const argument of itemsAt(list)) {
     const name = stringAt(argument, 'name');
     if (name === undefined) continue;
     const [title, description] = [stringAt(argument, 'title'), stringAt(argument, 'description')];
@@ -46,20 +46,25 @@ function promptSchema(definition: string): string {
   return objectSchema(properties, required);
 }
 
-const SCHEMAS: Record<ListKind, (definition: string) => string | undefined> = {
-  tools: (definition) => textAt(definition, 'inputSchema') ?? '{"type":"object"}',
+type Members = Partial<Record<string, string>>;
+
+const SCHEMAS: Record<ListKind, (definition: Members) => string | undefined> = {
+  tools: ({ inputSchema = '{"type":"object"}' }) => inputSchema,
   resources: () => undefined,
-  templates: (definition) => templateSchema(stringAt(definition, 'uriTemplate') ?? ''),
-  prompts: promptSchema,
+  templates: ({ uriTemplate = '' }) => templateSchema(stringAt(uriTemplate) ?? ''),
+  prompts: (definition) => promptSchema(definition.arguments ?? '[]'),
 };
 
-export const entryForm = (kind: ListKind, definition: string): EntryForm => ({
-  kind,
-  identity: textAt(definition, LISTS[kind].key),
-  description: stringAt(definition, 'description'),
-  schema: SCHEMAS[kind](definition),
-  taskSupport: kind === 'tools' ? stringAt(definition, 'execution', 'taskSupport') : undefined,
-});
+export function entryForm(kind: ListKind, definition: string): EntryForm {
+  const members: Members = Object.fromEntries(entriesAt(definition));
+  return {
+    kind,
+    identity: members[LISTS[kind].key],
+    description: stringAt(members.description ?? ''),
+    schema: SCHEMAS[kind](members),
+    taskSupport: kind === 'tools' ? stringAt(members.execution ?? '', 'taskSupport') : undefined,
+  };
+}
 
 function checked(json: string, complaint: string): string | undefined {
   const problem = json.trim() && syntaxProblem(json);

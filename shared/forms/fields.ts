@@ -114,6 +114,14 @@ function fieldOf(schemas: Parts): Field {
   return described({ kind: 'union', variants, common }, parts, nullable);
 }
 
+/** A form and its initial value ask for the same schema in a row. */
+let latest: { schemaText: string; field: Field } | undefined;
+
 /** A schema that is not JSON allows anything. */
-export const rootField = (schemaText: string): Field =>
-  fieldOf([new SchemaNode(tryParse(schemaText) === undefined ? 'true' : schemaText.trim())]);
+export function rootField(schemaText: string): Field {
+  if (latest?.schemaText !== schemaText) {
+    const root = new SchemaNode(tryParse(schemaText) === undefined ? 'true' : schemaText.trim());
+    latest = { schemaText, field: fieldOf([root]) };
+  }
+  return latest.field;
+}

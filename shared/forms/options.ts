@@ -1,10 +1,37 @@
+import { itemsAt } from '../json/spans';
 import { printTree } from '../json/tree';
+import { asArray, tryParse } from '../json/value';
 import { identity, readDraft, stringOf, type Draft } from './draft';
 import type { Option } from './field';
 import { first, flatten, type Parts, type SchemaNode } from './schema-node';
 
 export function optionOf(value: Draft, title?: string): Option {
   return { value, id: identity(value), label: title || stringOf(value) || printTree(value) };
+}
+
+/** A string that needs no escape. It holds only its label, since an enum may have 100,000. */
+class Word implements Option {
+  constructor(readonly label: string) {}
+
+  get id(): string {
+    return `"${this.label}"`;
+  }
+
+  get value(): Draft {
+    return { type: 'string', text: this.id };
+  }
+}
+
+/** Lists that have no repeats, and no label that could be mistaken. */
+const unambiguous = new WeakSet<Option[]>();
+
+function wordsIn(list: string): Option[] | undefined {
+  const values = list.includes('\\') ? [] : asArray(tryParse(list));
+  if (values.length === 0 || !values.every((value): value is string => typeof value === 'string' && value !== 'null'))
+    return undefined;
+  const words = Array.from(new Set(values), (value) => new Word(value));
+  unambiguous.add(words);
+  return words;
 }
 
 /** Many fields can share one long enum through `$ref`, which is then read once. */
@@ -21,8 +48,9 @@ const listed = remembered((part: SchemaNode): Option[] | undefined => {
   const constant = part.get('const');
   if (constant) return [optionOf(readDraft(constant.text))];
   const titles = part.get('enumNames')?.strings;
-  const values = part.get('enum')?.items;
-  if (values) return values.map((item, at) => optionOf(readDraft(item.text), titles?.[at]));
+  const values = part.get('enum')?.text;
+  if (values)
+    return (!titles && wordsIn(values)) || itemsAt(values).map((text, at) => optionOf(readDraft(text), titles?.[at]));
   // A union of constants is how a schema gives each value a title.
   const options: Option[] = [];
   for (const branch of (part.get('oneOf') ?? part.get('anyOf'))?.items ?? []) {
@@ -44,8 +72,9 @@ export function optionsOf(parts: Parts): Option[] | undefined {
 
 /** Drops repeats, and spells out as JSON the labels that would read alike, such as those of `1` and `"1"`. */
 export const distinct = remembered((options: Option[]): Option[] => {
+  if (unambiguous.has(options)) return options;
   const unique = [...new Map(options.map((option) => [option.id, option])).values()];
   const uses = new Map([['null', unique.some(({ id }) => id === 'null') ? 0 : 1]]);
   for (const { label } of unique) uses.set(label, (uses.get(label) ?? 0) + 1);
-  return unique.map((option) => (uses.get(option.label) === 1 ? option : { ...option, label: option.id }));
+  return unique.map((option) => (uses.get(option.label) === 1 ? option : optionOf(option.value, option.id)));
 });

@@ -116,8 +116,11 @@ export function entriesAt(text: string, ...path: JsonPath): [key: string | numbe
   return span ? Array.from(childSpans(text, span.start), ({ key, start, end }) => [key, text.slice(start, end)]) : [];
 }
 
-export const itemsAt = (text: string, ...path: JsonPath): string[] =>
-  entriesAt(text, ...path).flatMap(([key, item]) => (typeof key === 'number' ? [item] : []));
+export function itemsAt(text: string, ...path: JsonPath): string[] {
+  const span = spanAt(text, path);
+  if (!span || text[span.start] !== '[') return [];
+  return Array.from(childSpans(text, span.start), ({ start, end }) => text.slice(start, end));
+}
 
 /** The string at `path`, decoded, if it is one. */
 export const stringAt = (text: string, ...path: JsonPath): string | undefined =>

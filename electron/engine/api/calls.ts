@@ -1,12 +1,18 @@
-import type { CallsApi } from '#shared/api/calls';
+import type { CallsApi, Verdict } from '#shared/api/calls';
 import { compactJson } from '#shared/json/layout';
 import { syntaxProblem } from '#shared/json/syntax';
-import { tryParse } from '#shared/json/value';
+import { dig, tryParse } from '#shared/json/value';
 
 import { checkInTime } from '../schema-check';
 import { responseTextOf } from '../views/payloads';
 import { childrenIn, resultOfCall, runsOf } from '../views/results';
 import type { Workspace } from '../workspace/workspace';
+
+async function verdictOn(value: string, schema: unknown, schemaChars: number): Promise<Verdict> {
+  const parsed = tryParse(value);
+  if (parsed === undefined) return { state: 'unchecked', reason: 'The value is not valid JSON.' };
+  return checkInTime(schema, parsed, schemaChars + value.length);
+}
 
 export const callsApi = (workspace: Workspace): CallsApi => ({
   async call({ callId, serverId, method, params }) {
@@ -19,9 +25,10 @@ export const callsApi = (workspace: Workspace): CallsApi => ({
   runs: (serverId, method, name) => runsOf(workspace.recording, serverId, method, name),
   jsonChildren: (rowId, from, start, count) =>
     childrenIn(responseTextOf(workspace.recording, rowId), from, start, count),
-  async validate(schema, value) {
-    const parsed = tryParse(value);
-    if (parsed === undefined) return { state: 'unchecked', reason: 'The value is not valid JSON.' };
-    return checkInTime(tryParse(schema), parsed, schema.length + value.length);
+  validate: (schema, value) => verdictOn(value, tryParse(schema), schema.length),
+  validateArguments(serverId, tool, value) {
+    const listed = workspace.catalog.of(serverId, 'tools').get(tool);
+    const schema = dig(listed?.value, 'inputSchema');
+    return verdictOn(value, schema === undefined ? { type: 'object' } : schema, listed?.page.length ?? 0);
   },
 });
