@@ -17,6 +17,10 @@ import { useRun } from './runs';
 
 const RepeatReportView = deferred(() => import('../stats/RepeatReportView'));
 
+/** Taking in such a definition and building its form each take several frames, so the page draws one between them. */
+const LARGE_CHARS = 500_000;
+const FRAME_MS = 17;
+
 /** The selected tool, resource, template or prompt, beside its result. */
 export function EntryView({ server, at }: { server: ServerState; at: EntryRef }) {
   const entries = useEntries((lists) => lists[listId(at.serverId, at.kind)]);
@@ -26,6 +30,7 @@ export function EntryView({ server, at }: { server: ServerState; at: EntryRef })
       engine.definition(at.serverId, at.kind, at.key),
       engine.overview(at.serverId),
     ]);
+    if (listed && listed.length > LARGE_CHARS) await new Promise((resume) => setTimeout(resume, FRAME_MS));
     // Any URI can be read, listed or not.
     const definition = listed ?? (at.kind === 'resources' ? JSON.stringify({ uri: at.key }) : undefined);
     return { definition, capabilities: tryParse(overview?.capabilities ?? '') };
