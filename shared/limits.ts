@@ -25,6 +25,8 @@ export const limits = {
   /** A host's configuration file, or an env file. */
   configBytes: 64 * MB,
   configServers: 1000,
+  fixtureBytes: 2000 * MB,
+  fixtureExchanges: 2_000_000,
   /** Characters of one payload that the window is given at a time. */
   shownChars: 2 * MB,
 } as const;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { compareContracts, summarize } from '#shared/contract/compare';
+import { comparing, summarize } from '#shared/contract/compare';
 import { contractOf, contractText, parseContract } from '#shared/contract/file';
 import { errorMessage, plural } from '#shared/format';
 import { itemsAt, textAt } from '#shared/json/spans';
@@ -8,6 +8,7 @@ import { readTextFile } from '../engine/library/text-file';
 import { startServer } from './head-start';
 import { reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem, warn } from './output';
+import { finishShowing } from './progress';
 import { expectApartFromRecording, holdsData } from './report-file';
 import type { TargetArguments } from './target';
 
@@ -53,7 +54,7 @@ export async function run(file: string, target: TargetArguments, { update, failO
       writeProjectFile(file, contractText(live));
       return warn(`Wrote ${plural(live.size, 'tool')} to ${file}.`);
     }
-    const changes = compareContracts(saved, live);
+    const changes = finishShowing('Comparing', comparing(saved, live));
     if (changes.length === 0) return print(`No changes in ${plural(live.size, 'tool')}.`);
     if (changes.some(({ severity }) => failOn === 'any' || severity === 'breaking')) process.exitCode = EXIT_PROBLEM;
     await printAll(

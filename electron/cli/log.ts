@@ -9,6 +9,7 @@ import { isLocked } from '../engine/sessions/lock';
 import { headAt, readableText, sentenceAt, trafficAt } from '../engine/views/payloads';
 import { rowAt } from '../engine/views/rows';
 import { oneLine, printAll, warn } from './output';
+import { Progress, writing } from './progress';
 
 const ARROWS = { out: '→', in: '←' };
 
@@ -61,7 +62,9 @@ function jsonFor(recording: Recording, id: number): string {
 export async function openFiltered(file: string, query = ''): Promise<{ recording: Recording; filtered: FilteredLog }> {
   const recording = Recording.open(file);
   const filtered = new FilteredLog(recording, query);
-  await recording.load();
+  const progress = new Progress();
+  recording.onChange = () => recording.progress !== undefined && progress.showShare('Reading', recording.progress);
+  await recording.load().finally(() => progress.erase());
   if (!isLocked(file)) recording.index.closeAll();
   await filtered.settled();
   filtered.update();
@@ -74,9 +77,9 @@ export async function run(file: string, options: { filter?: string; json?: boole
   const { recording, filtered } = await openFiltered(file, options.filter);
   await recording.findings.settled();
   const format = options.json ? jsonFor : lineFor;
-  await printAll(
-    (function* () {
-      for (const row of filtered) yield format(recording, row);
-    })(),
-  );
+  let written = 0;
+  function* lines() {
+    for (; written < filtered.count; written++) yield format(recording, filtered.rowAt(written));
+  }
+  await printAll(writing(lines(), () => written / filtered.count));
 }

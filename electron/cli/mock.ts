@@ -1,20 +1,21 @@
-import { readFixture } from '#shared/fixtures/read';
+import { setMaxListeners } from 'node:events';
 import { formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
-import { readFixtureText } from '../engine/fixtures/file';
+import { openFixture } from '../engine/fixtures/file';
 import { Mock } from '../engine/mock/mock';
 import { LineSplitter } from '../engine/transports/lines';
 import { print, warn } from './output';
+import { finishShowing } from './progress';
 
 function serveOnStdio(mock: Mock): void {
   const send = (message: string) => void process.stdout.write(`${message}\n`);
+  // The process ends with its input, so a question that is still open then needs no abort.
+  const outlet = { send, signal: new AbortController().signal };
+  setMaxListeners(0, outlet.signal);
   const lines = new LineSplitter(
     ({ text }) => {
       if (text.trim() === '') return;
-      // The process ends with its input, so a question that is still open then needs no abort.
-      void mock
-        .receive(text, { send, signal: new AbortController().signal })
-        .then((reply) => reply && send(reply.body));
+      void mock.receive(text, outlet).then((reply) => reply && send(reply.body));
     },
     () => warn(`A line of more than ${formatBytes(limits.messageBytes)} was skipped.`),
   );
@@ -23,7 +24,8 @@ function serveOnStdio(mock: Mock): void {
 
 /** Resolves once the fixture is being served. */
 export async function run(file: string, port: number | undefined): Promise<void> {
-  const mock = new Mock(readFixture(readFixtureText(file)));
+  const { fixture } = finishShowing('Reading', await openFixture(file));
+  const mock = finishShowing('Preparing', Mock.of(fixture, fixture.exchanges.length));
   if (port === undefined) return serveOnStdio(mock);
   const { serveOverHttp } = await import('../engine/mock/http');
   await print((await serveOverHttp(mock, port)).url);

@@ -5,14 +5,14 @@ import { describeRun, describeStop, formatRate } from '#shared/stats/report';
 import type { RowTable } from '../engine/log/tables';
 import type { Connection } from '../engine/protocol/connection';
 import { repeatCall } from '../engine/stats/repeat';
-import { ERASE_LINE, EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
+import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
+import { Progress } from './progress';
 
 export interface RepeatOptions extends RepeatPlan {
   json?: boolean;
 }
 
 const BAR_CHARS = 40;
-const PROGRESS_MS = 200;
 
 function* latencyLines(latency: Latency): Generator<string> {
   yield `Latency     ${LATENCY_FIGURES.map((figure) => `${figure} ${formatLatency(latency[figure])}`).join('   ')}`;
@@ -41,19 +41,14 @@ export async function repeatTool(
   options: RepeatOptions,
   signal: AbortSignal,
 ): Promise<void> {
-  const { stderr } = process;
-  let shownAt = performance.now();
-  const showProgress = (ended: number, failed: number) => {
-    if (performance.now() - shownAt < PROGRESS_MS) return;
-    shownAt = performance.now();
-    stderr.write(`${ERASE_LINE}${formatCount(ended)} of ${formatCount(options.count)}, ${formatCount(failed)} failed`);
-  };
-  const onProgress = stderr.isTTY ? showProgress : undefined;
+  const progress = new Progress();
+  const onProgress = (ended: number, failed: number) =>
+    progress.show(() => `${formatCount(ended)} of ${formatCount(options.count)}, ${formatCount(failed)} failed`);
   const { report } = await repeatCall(connection, rows, { method: 'tools/call', params }, options, {
     onProgress,
     signal,
   });
-  if (stderr.isTTY) stderr.write(ERASE_LINE);
+  progress.erase();
   await (options.json ? print(JSON.stringify(report, null, 2)) : printAll(reportLines(report)));
   const stop = describeStop(report);
   if (stop) reportProblem(stop, EXIT_PROBLEM);

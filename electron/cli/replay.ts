@@ -3,10 +3,12 @@ import type { VerdictState } from '#shared/api/replay';
 import { clip, errorMessage, formatCount, plural } from '#shared/format';
 import { junitReport, type TestCase } from '#shared/junit';
 import { FailureError } from '../engine/failure';
+import { openFixture } from '../engine/fixtures/file';
 import { Player, replayFailure } from '../engine/fixtures/player';
 import { Replay } from '../engine/fixtures/replay';
 import { exitFor, onStopSignal } from '../launch/signals';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
+import { finishShowing } from './progress';
 import { readyServer, unattended } from './ready-server';
 import { expectReportFile, writeReportFile } from './report-file';
 import { openTaping } from './taping';
@@ -113,7 +115,8 @@ export async function run(file: string, target: TargetArguments, { update, junit
   const suite = basename(file);
   let replay: Replay;
   try {
-    await play((replay = new Replay(file, { toBeFilled: update })), target);
+    replay = new Replay(finishShowing('Reading', await openFixture(file, { toBeFilled: update })));
+    await play(replay, target);
   } catch (error) {
     // CI must not read an earlier run's report as this one's.
     if (junit) writeReportFile(junit, junitReport(suite, [errorCase(errorMessage(error))]));

@@ -16,7 +16,7 @@ export function dataSubfolder(...names: string[]): string {
 }
 
 /** Replaces a small file so that a reader, or a crash, sees either the old text or the new. */
-export function writeAtomically(path: string, text: string): void {
+export function writeAtomically(path: string, text: string | Buffer): void {
   const temporary = `${path}.${crypto.randomUUID()}.tmp`;
   try {
     writeFileSync(temporary, text, { mode: OWNER_ONLY });

@@ -4,15 +4,16 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
 import { EXPORT_FORMATS } from '#shared/api/exports';
-import { readFixture } from '#shared/fixtures/read';
 import { readConfig } from '#shared/import/read';
 import { tryParse } from '#shared/json/value';
 import { completeFilter } from '#shared/log/filter';
 import { hideIssued } from '#shared/secrets/issued';
 import { hideInJson } from '#shared/secrets/places';
 import { newServer, parseTarget } from '#shared/servers/target';
+import { finish } from '#shared/steps';
 import { apiOf } from '../../e2e/support/api';
 import { fromRoot, scratch } from '../../e2e/support/engine';
+import { readFixture } from './fixtures/read';
 import { SseSplitter } from './http/sse-splitter';
 import { splitSecrets } from './secrets/config';
 import { Session } from './sessions/session';
@@ -164,8 +165,9 @@ fuzz('a damaged filter or fixture is read or refused', async () => {
     },
   );
   const fixture = await api.exportText('fixture', { query: 'name:add_task' });
-  expect(readFixture(fixture).exchanges.length).toBeGreaterThan(0);
-  await survives(fc.oneof(damaged(fixture), misshapen(fixture)), readFixture);
+  const read = (text) => finish(readFixture(Buffer.from(text)));
+  expect(read(fixture).fixture.exchanges.length).toBeGreaterThan(0);
+  await survives(fc.oneof(damaged(fixture), misshapen(fixture)), read);
 });
 
 fuzz('a damaged configuration is read or refused', () => {

@@ -5,6 +5,7 @@ import { keepDesk } from '../desk/persistence';
 import { useLink, useLogState, useWorkspace } from '../engine';
 import { ExportHost } from '../exports/ExportHost';
 import { host } from '../host';
+import { JobBar } from '../jobs/JobBar';
 import { MockHost } from '../mock/MockHost';
 import { PaletteHost } from '../palette/PaletteHost';
 import { PresentationHost } from '../present/PresentationHost';
@@ -50,6 +51,8 @@ export function App() {
       )}
       {host.kind === 'browser' && <MenuBar />}
       <SessionBar />
+      <JobBar kind="session" banner />
+      <JobBar kind="mock" banner />
       <PaneBoundary key={sessionId} name="The window">
         {ready && (hasServers || hasRows ? <Workbench /> : <FirstScreen />)}
       </PaneBoundary>

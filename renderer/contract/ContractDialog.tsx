@@ -5,10 +5,17 @@ import type { ServerState } from '#shared/api/servers';
 import { plural } from '#shared/format';
 import { engine, useEngineQuery, useWorkspace } from '../engine';
 import { host } from '../host';
+import { JobBar } from '../jobs/JobBar';
+import { runJob, useJobs } from '../jobs/store';
 import { Button, Dialog, EmptyState, Notice, Select, toastError } from '../ui';
 import { Changes } from './Changes';
 import styles from './contract.module.css';
 import { saveContract, useContract } from './store';
+
+function close(): void {
+  useJobs.getState().contract?.cancel();
+  useContract.setState({ serverId: undefined });
+}
 
 export default function ContractDialog({ server: { config } }: { server: ServerState }) {
   const servers = useWorkspace((workspace) => workspace.servers);
@@ -22,7 +29,10 @@ export default function ContractDialog({ server: { config } }: { server: ServerS
         ? { kind: 'previous' }
         : { kind: 'server', serverId: choice };
   const inputs = [config.id, baseline, servers.map(({ lists }) => lists.tools?.version)];
-  const { data, error, loading } = useEngineQuery(() => engine.compareContract(config.id, baseline), inputs);
+  const { data, error, loading } = useEngineQuery(
+    () => runJob('contract', 'Comparing the tools', () => engine.compareContract(config.id, baseline)),
+    inputs,
+  );
 
   async function pick(input: HTMLInputElement) {
     const picked = input.files?.[0];
@@ -37,7 +47,7 @@ export default function ContractDialog({ server: { config } }: { server: ServerS
     <Dialog
       size="wide"
       title={`Compare the tools of ${config.name}`}
-      onClose={() => useContract.setState({ serverId: undefined })}
+      onClose={close}
       footer={
         <Button icon={Save} onClick={() => void saveContract(config).catch(toastError)}>
           Save as a contract…
@@ -70,6 +80,7 @@ export default function ContractDialog({ server: { config } }: { server: ServerS
           onChange={(event) => void pick(event.target).catch(toastError)}
         />
       </div>
+      <JobBar kind="contract" />
       {error && <Notice failure={{ message: error }} />}
       {data === null && (
         <EmptyState icon={GitCompareArrows} title="This is the first connection">

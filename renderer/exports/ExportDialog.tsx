@@ -1,9 +1,10 @@
-import { Check, Copy, Download, Square } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { Check, Copy, Download } from 'lucide-react';
+import { useState } from 'react';
 import { EXPORT_FORMATS, type ExportFormat } from '#shared/api/exports';
 import { errorMessage, plural } from '#shared/format';
 import { engine, useEngineQuery, useLogState } from '../engine';
-import { host } from '../host';
+import { JobBar } from '../jobs/JobBar';
+import { saveAsJob, useJobs } from '../jobs/store';
 import { useLog } from '../log/store';
 import { Badge, Button, CodeEditor, Dialog, EmptyState, Notice, Select, Tabs, toast } from '../ui';
 import styles from './exports.module.css';
@@ -27,22 +28,6 @@ function ExtentChoice({ extent }: { extent: Extent }) {
   );
 }
 
-const PROGRESS_MS = 200;
-
-/** How far the file has come. It is absent for the first moment, so that a quick export shows nothing. */
-function useProgress(busy: boolean): number | undefined {
-  const [progress, setProgress] = useState<number>();
-  useEffect(() => {
-    if (!busy) return;
-    const timer = setInterval(() => void engine.exportProgress().then(setProgress, () => {}), PROGRESS_MS);
-    return () => {
-      clearInterval(timer);
-      setProgress(undefined);
-    };
-  }, [busy]);
-  return busy ? (progress ?? undefined) : undefined;
-}
-
 export default function ExportDialog({ extent }: { extent: Extent }) {
   const format = useExport((state) => state.format);
   const { fileName, purpose } = EXPORT_FORMATS[format];
@@ -50,7 +35,7 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
   const { data, error, loading } = useEngineQuery(() => engine.previewExport(format, scope), [format, scope]);
   const [busy, setBusy] = useState(false);
   const [last, setLast] = useState<{ of: string; problem?: string }>();
-  const progress = useProgress(busy);
+  const job = useJobs((jobs) => jobs.export);
   const choice = `${format} ${extent}`;
   const outcome = last?.of === choice ? last : undefined;
   const copied = outcome && !outcome.problem;
@@ -71,7 +56,7 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
   }
 
   async function save() {
-    if (!(await host.saveFile(fileName, (path) => engine.exportToFile(format, scope, path)))) return;
+    if (!(await saveAsJob('export', 'Exporting', fileName, (path) => engine.exportToFile(format, scope, path)))) return;
     closeExport();
     toast(`Exported ${plural(data?.count ?? 0, unit)}`);
   }
@@ -81,25 +66,22 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
       size="wide"
       title="Export"
       onClose={() => {
-        if (busy) void engine.cancelExport();
+        job?.cancel();
         closeExport();
       }}
       onSubmit={() => ready && attempt(save)}
       footer={
         <>
-          <p className={styles.summary} role="status">
-            {data && !loading && `${plural(data.count, unit)}. Secrets and session ids are left out.`}
-            {progress === undefined ? (
-              data?.truncated && <Badge>The preview shows only the start</Badge>
+          <div className={styles.summary}>
+            {job ? (
+              <JobBar kind="export" />
             ) : (
-              <progress aria-label="Progress of the export" value={progress} />
+              <p role="status">
+                {data && !loading && `${plural(data.count, unit)}. Secrets and session ids are left out.`}
+                {data?.truncated && <Badge>The preview shows only the start</Badge>}
+              </p>
             )}
-          </p>
-          {progress !== undefined && (
-            <Button icon={Square} onClick={() => void engine.cancelExport()}>
-              Cancel
-            </Button>
-          )}
+          </div>
           <Button icon={copied ? Check : Copy} disabled={!ready} onClick={() => attempt(copy)}>
             {copied ? 'Copied' : 'Copy'}
           </Button>

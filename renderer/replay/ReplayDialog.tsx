@@ -5,13 +5,18 @@ import { formatCount, plural } from '#shared/format';
 import { useDesk } from '../desk/store';
 import { engine, useEngineQuery, useLogState, useWorkspace } from '../engine';
 import { host } from '../host';
+import { JobBar } from '../jobs/JobBar';
+import { useJobs } from '../jobs/store';
 import { Badge, Button, Dialog, EmptyState, Notice, Select, toastError } from '../ui';
 import { VerdictList, VERDICTS } from './VerdictList';
 import { VerdictView } from './VerdictView';
 import styles from './replay.module.css';
 import { openFixture, track, useReplay } from './store';
 
-const close = () => useReplay.setState({ open: false });
+function close(): void {
+  useJobs.getState().fixture?.cancel();
+  useReplay.setState({ open: false });
+}
 
 function take(files: FileList | null): void {
   if (files?.[0]) void openFixture(files[0]).catch(toastError);
@@ -124,6 +129,7 @@ export default function ReplayDialog() {
             </span>
           </div>
         )}
+        <JobBar kind="fixture" />
         {error && <Notice title="The file was not opened" failure={{ message: error }} />}
         {state?.failure && <Notice title="Nothing was checked" failure={state.failure} />}
         {state && verdict ? (

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { errorMessage } from '#shared/format';
 import { engine } from '../engine';
 import { host } from '../host';
+import { runJob } from '../jobs/store';
 import { askToConfirm } from '../ui/confirm';
 
 interface ReplayStore {
@@ -34,11 +35,16 @@ export async function openFixture(file: File): Promise<void> {
     action: 'Discard',
   };
   if (unsaved && !(await askToConfirm(question))) return;
+  useReplay.setState({ open: true, error: undefined });
   try {
-    await engine.openFixture(await host.pathOf(file));
-    useReplay.setState({ open: true, fileName: file.name, index: undefined, error: undefined });
+    await runJob('fixture', `Reading ${file.name}`, async (signal) => {
+      const path = await host.pathOf(file);
+      signal.throwIfAborted();
+      await engine.openFixture(path);
+      useReplay.setState({ fileName: file.name, index: undefined });
+    });
   } catch (error) {
-    useReplay.setState({ open: true, error: errorMessage(error) });
+    useReplay.setState({ error: errorMessage(error) });
   }
   refresh();
 }
@@ -46,6 +52,6 @@ export async function openFixture(file: File): Promise<void> {
 /** While the dialog is open any dropped file is meant for it, so that a broken one gets the right error. */
 export const isFixture = async (file: File): Promise<boolean> =>
   useReplay.getState().open ||
-  /^\s*(?:\{\s*"wirelens"\s*:\s*\d+\s*,\s*"(?:exchanges|revision|rules)"|\[?\s*\{\s*"(?:request|exchanges)"\s*:)/.test(
+  /^\s*(?:\{\s*"wirelens"\s*:\s*\d+\s*,\s*"(?:exchanges|revision|capabilities|rules)"|\[?\s*\{\s*"(?:request|exchanges)"\s*:)/.test(
     await file.slice(0, 200).text(),
   );

@@ -4,6 +4,7 @@ import { formatBytes } from '#shared/format';
 import { saveDeskNow } from '../desk/persistence';
 import { engine, useWorkspace } from '../engine';
 import { host } from '../host';
+import { runJob, saveAsJob } from '../jobs/store';
 import { askForText, askToConfirm, toast } from '../ui';
 
 export const EXTENSION = '.wirelens';
@@ -23,7 +24,8 @@ export async function openSession(id: string): Promise<void> {
 }
 
 export async function openRecording(file: File): Promise<void> {
-  const path = await host.pathOf(file);
+  const path = await runJob('session', `Reading ${file.name}`, () => host.pathOf(file));
+  if (path === undefined) return;
   saveDeskNow();
   await engine.openFile(path, host.kind === 'browser');
 }
@@ -41,7 +43,7 @@ export async function pickRecording(): Promise<void> {
 export async function saveSessionAs(): Promise<void> {
   const name = useWorkspace.getState().session?.name.replace(/[^\p{L}\p{N}]+/gu, '-') ?? 'session';
   saveDeskNow();
-  if (await host.saveFile(name.slice(0, 80) + EXTENSION, (path) => engine.saveSessionAs(path)))
+  if (await saveAsJob('session', 'Saving the session', name.slice(0, 80) + EXTENSION, engine.saveSessionAs))
     toast('Saved as one file, with its secrets masked.', 'success');
 }
 

@@ -11,7 +11,7 @@ export interface ContractReport {
 
 export interface ContractApi {
   /** Gives `null` if there was no previous connection to compare with. */
-  compareContract(serverId: string, baseline: Baseline): ContractReport | null;
+  compareContract(serverId: string, baseline: Baseline): Promise<ContractReport | null>;
   /** One tool's definition before and after, laid out for a diff. It is empty where there is no such tool. */
   contractDefinitions(serverId: string, baseline: Baseline, tool: string): [before: string, after: string];
   saveContract(serverId: string, path: string): void;

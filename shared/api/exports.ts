@@ -24,10 +24,6 @@ export interface ExportApi {
   /** Rejects if it is too long for the clipboard. */
   exportText(format: ExportFormat, scope: RowScope): Promise<string>;
   exportToFile(format: ExportFormat, scope: RowScope, path: string): Promise<void>;
-  /** From 0 to 1 while a file is being written. */
-  exportProgress(): number | undefined;
-  /** Makes `exportToFile` reject, and leaves no file. */
-  cancelExport(): void;
   /** Plain commands to paste into a terminal, with no checks. */
   curlCommands(scope: RowScope): Promise<string>;
   /** Text from the log as it may go on the clipboard. */

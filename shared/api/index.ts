@@ -1,5 +1,6 @@
 // The one contract between the window and the engine. Both hosts relay it as JSON text and never read it.
 import type { ActiveCall, CallsApi } from './calls';
+import type { JobsApi } from './jobs';
 import type { SessionsApi, SessionState } from './sessions';
 import type { LibraryApi } from './library';
 import type { DiagramApi } from './diagram';
@@ -37,6 +38,7 @@ export type CoreApi = ServersApi &
   AuthApi &
   TimingApi &
   TapApi &
+  JobsApi &
   FindingsApi;
 export type ExtrasApi = DiagramApi & CheckApi & ContractApi & MockApi & ReplayApi & ExportApi;
 export type EngineApi = CoreApi & ExtrasApi;

@@ -46,7 +46,7 @@ export interface VerdictDetail {
 
 export interface ReplayApi {
   /** Reads the file, and connects to nothing. */
-  openFixture(path: string): void;
+  openFixture(path: string): Promise<void>;
   replayState(): ReplayState | undefined;
   /** Resolves when the replay has ended. */
   replay(serverId: string): Promise<void>;

@@ -1,10 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { compareContracts } from './compare';
+import { finish } from '../steps';
+import { comparing } from './compare';
 import { contractOf, contractText, parseContract } from './file';
 
 const text = (value) => (typeof value === 'string' ? value : JSON.stringify(value));
 const compareTools = (before, after) =>
-  compareContracts(...[before, after].map((tool) => contractOf([`{"name":"t",${text(tool).slice(1)}`], 'a test')));
+  finish(comparing(...[before, after].map((tool) => contractOf([`{"name":"t",${text(tool).slice(1)}`], 'a test'))));
 const compareSchemas = (side, before, after) =>
   compareTools(`{"${side}Schema":${text(before)}}`, `{"${side}Schema":${text(after)}}`);
 const worst = (changes) => changes[0]?.severity ?? 'same';

@@ -1,4 +1,5 @@
 import { clip, plural } from '../format';
+import type { Steps } from '../steps';
 import { canonicalText } from './canonical';
 import { memberOf, parseTree, printTree, type JsonNode } from '../json/tree';
 import { revised, SEVERITIES, transition, UNDECIDED, type Change, type Effect, type Severity } from './difference';
@@ -86,11 +87,13 @@ function compareTool(before: JsonNode, after: JsonNode, report: Report): void {
 }
 
 /** Every change from one contract to the next, the breaking ones first. */
-export function compareContracts(before: Contract, after: Contract): Change[] {
+export function* comparing(before: Contract, after: Contract): Steps<Change[]> {
   const changes: Change[] = [];
-  for (const tool of [...new Set([...before.keys(), ...after.keys()])].sort()) {
+  const tools = [...new Set([...before.keys(), ...after.keys()])].sort();
+  for (const [position, tool] of tools.entries()) {
     const [old, now] = [before.get(tool), after.get(tool)];
     if (old === now) continue;
+    yield position / tools.length;
     const said = new Set<string>();
     const report: Report = (severity, sentence) => {
       if (!said.has(severity + sentence)) changes.push({ tool, severity, sentence });

@@ -2,7 +2,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { checkValue } from '../schema/check';
-import { compareContracts } from './compare';
+import { finish } from '../steps';
+import { comparing } from './compare';
 
 const some = (...values) => fc.constantFrom(...values);
 const SCALARS = [null, true, false, 0, 1, 2, 3, 1.5, -1, '', 'a', 'b', 'ab', 'abc'];
@@ -112,7 +113,7 @@ it.each(['inputSchema', 'outputSchema'])('no safe change of an %s breaks the oth
         const [before, after] = [original, edited(original, place, change, removes)].map((root) =>
           byReference ? { $ref: '#/$defs/root', $defs: { root } } : root,
         );
-        const changes = compareContracts(contract(side, before), contract(side, after));
+        const changes = finish(comparing(contract(side, before), contract(side, after)));
         if (changes.some(({ severity }) => severity === 'breaking')) return;
         judged++;
         // The one documented assumption: nobody was sending a field under a name that is only now declared.

@@ -6,7 +6,9 @@ export const quote = (text: string): string => JSON.stringify(text);
 /** An object from members that are already JSON text. Those that are `undefined` are left out. */
 export function objectText(members: Record<string, string | undefined> | [string, string | undefined][]): string {
   const entries = Array.isArray(members) ? members : Object.entries(members);
-  return `{${entries.flatMap(([key, text]) => (text === undefined ? [] : [`${quote(key)}:${text}`])).join(',')}}`;
+  const written: string[] = [];
+  for (const [key, text] of entries) if (text !== undefined) written.push(`${quote(key)}:${text}`);
+  return `{${written.join(',')}}`;
 }
 
 export const arrayText = (items: readonly string[]): string => `[${items.join(',')}]`;

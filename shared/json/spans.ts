@@ -89,17 +89,40 @@ export function* childSpans(text: string, start = skipSpace(text, 0)): Generator
   }
 }
 
-/** Of duplicate keys the last one counts, as in `JSON.parse`. */
+/** Of duplicate keys the last one counts, as in `JSON.parse`. It is called so often that it makes no string of a key. */
+function memberSpan(text: string, start: number, key: string): Span | undefined {
+  let found: Span | undefined;
+  for (let at = skipSpace(text, start + 1); at < text.length && !closes(text.charCodeAt(at));) {
+    const keyEnd = stringEnd(text, at);
+    const valueStart = skipSpace(text, skipSpace(text, keyEnd) + 1);
+    const end = valueEnd(text, valueStart);
+    if (spells(text, at, keyEnd, key)) found = { start: valueStart, end };
+    at = skipSpace(text, end);
+    if (text.charCodeAt(at) === COMMA) at = skipSpace(text, at + 1);
+  }
+  return found;
+}
+
+/** Whether the string token from `start` to `end` means `key`. */
+function spells(text: string, start: number, end: number, key: string): boolean {
+  for (let at = start + 1; at < end - 1; at++) {
+    const code = text.charCodeAt(at);
+    if (code === BACKSLASH) return decodeString(text.slice(start, end)) === key;
+    if (code !== key.charCodeAt(at - start - 1)) return false;
+  }
+  return end - start - 2 === key.length;
+}
+
+function itemSpan(text: string, start: number, index: number): Span | undefined {
+  for (const child of childSpans(text, start)) if (child.key === index) return child;
+  return undefined;
+}
+
 export function spanAt(text: string, path: JsonPath): Span | undefined {
   let span: Span | undefined = { start: skipSpace(text, 0), end: text.trimEnd().length };
   for (const step of path) {
-    const parent: Span = span;
-    span = undefined;
-    for (const child of childSpans(text, parent.start)) {
-      if (child.key !== step) continue;
-      span = child;
-      if (typeof step === 'number') break;
-    }
+    if (typeof step === 'number') span = itemSpan(text, span.start, step);
+    else span = text[span.start] === '{' ? memberSpan(text, span.start, step) : undefined;
     if (!span) return undefined;
   }
   return span;

@@ -15,8 +15,23 @@ const wordsOf = (name: string): string[] =>
     .toLowerCase()
     .match(/[a-z]+/g) ?? [];
 
+/** Every message that is sent repeats the same few names. */
+const judged = new Map<string, boolean>();
+const MAX_JUDGED = 1000;
+const MAX_JUDGED_CHARS = 100;
+
 /** For the member of a message, where `key` or `pass` alone is ordinary data. */
 export function isSecretMember(name: string): boolean {
+  const known = judged.get(name);
+  if (known !== undefined) return known;
+  if (judged.size >= MAX_JUDGED) judged.clear();
+  const secret = looksSecret(name);
+  // A copy, because a slice of a payload would keep all of the payload in memory.
+  if (name.length <= MAX_JUDGED_CHARS) judged.set(structuredClone(name), secret);
+  return secret;
+}
+
+function looksSecret(name: string): boolean {
   const words = wordsOf(name);
   const last = words.at(-1) ?? '';
   const previous = words.at(-2) ?? '';

@@ -8,24 +8,21 @@ export interface HttpHead {
 
 /** Interim (1xx) heads may come first in `text`; the last head is the one that counts. */
 export function parseHead(text: string): HttpHead {
-  const lastHead =
-    text
-      .replace(/[\r\n]+$/, '')
-      .split(/\r?\n\r?\n/)
-      .at(-1) ?? '';
-  const [startLine = '', ...lines] = lastHead.split(/\r?\n/);
-  const headers = lines.map((line): Header => {
+  const lines = text.split('\n').map((line) => (line.endsWith('\r') ? line.slice(0, -1) : line));
+  while (lines.at(-1) === '') lines.pop();
+  const start = lines.lastIndexOf('') + 1;
+  const headers = lines.slice(start + 1).map((line): Header => {
     const colon = line.indexOf(':');
     return colon < 0 ? [line, ''] : [line.slice(0, colon), line.slice(colon + 1).trim()];
   });
-  return { startLine, headers };
+  return { startLine: lines[start] ?? '', headers };
 }
 
 export const statusOf = ({ startLine }: HttpHead): number => Number(/^HTTP\/\S+ (\d{3})/.exec(startLine)?.[1] ?? 0);
 
 export function headerValue(headers: readonly Header[], name: string): string | undefined {
   const wanted = name.toLowerCase();
-  return headers.find(([candidate]) => candidate.toLowerCase() === wanted)?.[1];
+  return headers.find(([candidate]) => candidate.length === wanted.length && candidate.toLowerCase() === wanted)?.[1];
 }
 
 export const mediaTypeOf = (headers: readonly Header[]): string =>

@@ -1,9 +1,10 @@
-import type { Baseline, ContractApi } from '#shared/api/contract';
-import { compareContracts } from '#shared/contract/compare';
+import type { Baseline, ContractApi, ContractReport } from '#shared/api/contract';
+import { comparing } from '#shared/contract/compare';
 import { contractOf, contractText, parseContract, type Contract } from '#shared/contract/file';
 import { prettyJson } from '#shared/json/layout';
 import { itemsAt } from '#shared/json/spans';
 import { limits } from '#shared/limits';
+import { stretch, type Steps } from '#shared/steps';
 import { writeProjectFile } from '../project-file';
 import { readTextFile } from '../library/text-file';
 import type { Conversation } from '../log/conversation';
@@ -23,7 +24,7 @@ function listedBy(recording: Recording, conversation: Conversation | undefined):
   return contractOf(definitions, name);
 }
 
-export function contractApi({ workspace: { recording } }: LogView): ContractApi {
+export function contractApi({ workspace: { recording, jobs } }: LogView): ContractApi {
   const current = (serverId: string) => listedBy(recording, listerOf(recording, serverId, 'tools'));
   function earlier(serverId: string, baseline: Baseline): Contract | undefined {
     if (baseline.kind === 'file') return parseContract(readTextFile(baseline.path), baseline.name);
@@ -31,11 +32,17 @@ export function contractApi({ workspace: { recording } }: LogView): ContractApi 
     const previous = listerOf(recording, serverId, 'tools', (listerOf(recording, serverId, 'tools')?.number ?? 0) - 1);
     return previous && listedBy(recording, previous);
   }
+  function* compare(serverId: string, baseline: Baseline): Steps<ContractReport | null> {
+    const contract = current(serverId);
+    yield 0.25;
+    const before = earlier(serverId, baseline);
+    return before ? { toolCount: contract.size, changes: yield* stretch(0.5, 1, comparing(before, contract)) } : null;
+  }
+
   return {
     compareContract(serverId, baseline) {
-      const contract = current(serverId);
-      const before = earlier(serverId, baseline);
-      return before ? { toolCount: contract.size, changes: compareContracts(before, contract) } : null;
+      jobs.cancel('contract');
+      return jobs.run('contract', (job) => job.pace(compare(serverId, baseline)));
     },
     contractDefinitions(serverId, baseline, tool) {
       const shown = (contract?: Contract) => prettyJson(contract?.get(tool) ?? '', limits.shownChars);

@@ -29,6 +29,8 @@ export function coreApi(app: App, view: LogView): CoreApi {
     ...authApi(view),
     ...timingApi(workspace),
     ...tapApi,
+    jobProgress: (kind) => workspace.jobs.progressOf(kind),
+    cancelJob: (kind) => workspace.jobs.cancel(kind),
     ...findingsApi(view),
     ...libraryApi({ onLibraryChange, secretsOf: (serverId) => workspace.servers.get(serverId)?.secrets }),
   };

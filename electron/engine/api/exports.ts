@@ -1,4 +1,3 @@
-import { rename, rm, writeFile } from 'node:fs/promises';
 import type { ExportApi, ExportFormat } from '#shared/api/exports';
 import { formatBytes, formatCount } from '#shared/format';
 import { limits } from '#shared/limits';
@@ -6,8 +5,8 @@ import type { RowScope } from '#shared/log/selection';
 import { curlCommands } from '../exports/curl';
 import { FORMATS, selectRows } from '../exports/formats';
 import { ShareableRecording } from '../exports/shareable';
-import { describeFileError, errorCode } from '../files';
 import { rowsInScope } from '../log/scope';
+import { writePieces } from '../write-pieces';
 import type { LogView } from './log';
 
 const PREVIEW_ROWS = 100;
@@ -27,7 +26,6 @@ function* joined(lines: Iterable<string>, length: number): Generator<string> {
 }
 
 export function exportsApi(view: LogView): ExportApi {
-  let saving: { stop: AbortController; progress: () => number } | undefined;
   const shareable = () => new ShareableRecording(view.workspace.recording, view.workspace.vault);
 
   async function prepare(name: ExportFormat, scope: RowScope) {
@@ -67,33 +65,18 @@ export function exportsApi(view: LogView): ExportApi {
       const { recording, selected } = await prepareCopy('curl', scope);
       return forClipboard([curlCommands(recording, selected)]).trimEnd();
     },
-    async exportToFile(name, scope, path) {
-      const job = (saving = { stop: new AbortController(), progress: (): number => 0 });
-      const { signal } = job.stop;
-      const partial = `${path}.${process.pid}.tmp`;
-      try {
+    exportToFile: (name, scope, path) =>
+      view.workspace.jobs.run('export', async (job) => {
         const { recording, write, selected } = await prepare(name, scope);
-        const { message, requestHead } = recording.index.rows;
-        const [first = 0, last = 0] = [selected[0], selected.at(-1)].map(
-          (row = 0) => requestHead.get(row) || message.get(row),
-        );
-        recording.reached = first;
-        job.progress = () => Math.min(1, Math.max(0, recording.reached - first) / (last - first + 1));
-        await writeFile(partial, joined(write(selected), WRITE_CHARS), {
-          mode: name === 'curl' ? 0o777 : 0o666,
-          signal,
-        });
-        await rename(partial, path);
-      } catch (error) {
-        await rm(partial, { force: true });
-        if (signal.aborted) throw new Error('The export was cancelled, and nothing was saved.', { cause: error });
-        throw errorCode(error) ? new Error(describeFileError(error, path), { cause: error }) : error;
-      } finally {
-        if (saving === job) saving = undefined;
-      }
-    },
-    exportProgress: () => saving?.progress(),
-    cancelExport: () => saving?.stop.abort(),
+        const share = recording.meter(selected);
+        function* pieces() {
+          for (const piece of joined(write(selected), WRITE_CHARS)) {
+            job.progress = share();
+            yield piece;
+          }
+        }
+        await writePieces(path, pieces(), { mode: name === 'curl' ? 0o777 : 0o666, signal: job.signal });
+      }),
     redact: (text) => shareable().redact(text),
   };
 }

@@ -5,8 +5,10 @@ import { clip } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
 import { limits } from '#shared/limits';
 import { FailureError } from '../failure';
+import { openFixture } from '../fixtures/file';
 import { Player, replayFailure } from '../fixtures/player';
 import { Replay } from '../fixtures/replay';
+import type { Job } from '../jobs';
 import { Tape } from '../recording/tape';
 import type { Workspace } from '../workspace/workspace';
 import type { LogView } from './log';
@@ -60,8 +62,10 @@ export function replayApi({ workspace }: LogView): ReplayApi {
     return current;
   };
   return {
-    openFixture(path) {
-      current = new Replay(path, { name: basename(path) });
+    async openFixture(path) {
+      workspace.jobs.cancel('fixture');
+      const read = async (job: Job) => job.pace(await openFixture(path, { name: basename(path) }));
+      current = new Replay(await workspace.jobs.run('fixture', read));
       running?.abort();
       running = failure = undefined;
     },

@@ -37,11 +37,13 @@ export function sessionsApi(app: App): SessionsApi {
       if (isOpen(id)) await app.switchTo(() => Session.create());
       await deleteStored(id);
     },
-    async saveSessionAs(path) {
-      const { session, recording, vault } = app.workspace;
-      await session.loaded;
-      const { name, servers, notes, desk } = session.edits;
-      await saveAs(recording, { name, servers, notes, desk }, vault, path);
+    saveSessionAs(path) {
+      const { session, recording, vault, jobs } = app.workspace;
+      return jobs.run('session', async (job) => {
+        await session.loaded;
+        const { name, servers, notes, desk } = session.edits;
+        await saveAs(recording, { name, servers, notes, desk }, vault, path, job);
+      });
     },
     setNote: (rowId, note) => app.workspace.session.setNote(rowId, app.workspace.vault.mask(note)),
     loadDesk: () => app.workspace.loadDesk(),

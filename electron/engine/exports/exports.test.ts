@@ -330,8 +330,8 @@ test('a cancelled export leaves no file', async () => {
   const { api } = await recordEcho('{}');
   const folder = scratch();
   const saving = api.exportToFile('fixture', ALL, join(folder, 'fixture.json'));
-  expect(api.exportProgress()).toBe(0);
-  api.cancelExport();
+  expect(api.jobProgress('export')).toBe(0);
+  api.cancelJob('export');
   await expect(saving).rejects.toThrow('cancelled');
-  expect([readdirSync(folder), api.exportProgress()]).toEqual([[], undefined]);
+  expect([readdirSync(folder), api.jobProgress('export')]).toEqual([[], undefined]);
 });

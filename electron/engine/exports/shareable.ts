@@ -15,8 +15,8 @@ export const isSessionMask = (name: string): boolean => /^session-(?:id(?:-\d+)?
 /** A recording as it may leave the machine: without session ids, or secrets that became known after they passed. */
 export class ShareableRecording extends Recording {
   override readonly index: LogIndex;
-  /** The number of the latest record that was read, which tells how far an export has come. */
-  reached = 0;
+  /** The number of the latest record that was read. */
+  #reached = 0;
   readonly #sessionIds = new Vault();
   readonly #hideSessionId = (id: string): string => this.#sessionIds.keep('session-id', id);
 
@@ -42,6 +42,16 @@ export class ShareableRecording extends Recording {
     }
   }
 
+  /** Returns what tells, from 0 to 1, how far the export of the `selected` rows has come. */
+  meter(selected: number[]): () => number {
+    const { message, requestHead } = this.index.rows;
+    const [first = 0, last = 0] = [selected[0], selected.at(-1)].map(
+      (row = 0) => requestHead.get(row) || message.get(row),
+    );
+    this.#reached = first;
+    return () => Math.min(1, Math.max(0, this.#reached - first) / (last - first + 1));
+  }
+
   #mask(text: string): string {
     return this.#sessionIds.mask(this.vault.mask(text));
   }
@@ -55,7 +65,7 @@ export class ShareableRecording extends Recording {
   override read(number: number): WireRecord | undefined {
     const record = this.source.read(number);
     if (!record) return undefined;
-    this.reached = number;
+    this.#reached = number;
     if (isTraffic(record)) {
       const text = wireText(record);
       const namesSession = record.form !== 'json' && text.search(SESSION_PLACE) >= 0;

@@ -2,10 +2,10 @@ import { tryParse } from '#shared/json/value';
 import { challengeParameter, namesAuthorizationServer } from '#shared/rules/auth';
 import type { Asked, Discovery, SeenHttp, SeenPayload } from '#shared/rules/seen';
 import { hasMask } from '#shared/secrets/masks';
-import { headerValue, mediaTypeOf, parseHead, statusOf, type Header } from '#shared/wire/http-head';
+import { headerValue, mediaTypeOf, statusOf, type Header } from '#shared/wire/http-head';
 import { isModern } from '#shared/wire/revisions';
 import type { Conversation } from '../log/conversation';
-import { sseFieldsOf, type Traffic } from '../recording/records';
+import { headOf, sseFieldsOf, type Traffic } from '../recording/records';
 import type { Reporter } from './reporter';
 import { knownRevision, type SessionFacts } from './session-facts';
 
@@ -49,7 +49,7 @@ export class HttpJudge {
 
   requestHead(record: Traffic, row: number): void {
     const { facts } = this;
-    const { startLine, headers } = parseHead(record.text);
+    const { startLine, headers } = headOf(record);
     const [method = '', path = ''] = startLine.split(' ');
     const place = `${headerValue(headers, 'host')} ${path}`;
     const hasSession = headerValue(headers, 'mcp-session-id') !== undefined;
@@ -96,7 +96,7 @@ export class HttpJudge {
   }
 
   responseHead(record: Traffic, exchange: Exchange): void {
-    const head = parseHead(record.text);
+    const head = headOf(record);
     const { headers } = head;
     const status = statusOf(head);
     Object.assign(exchange, { status, headers, mediaType: mediaTypeOf(headers) });

@@ -1,12 +1,20 @@
 import { asNumber, asString, dig, type JsonObject } from '#shared/json/value';
 import type { Direction, RowState } from '#shared/log/rows';
-import { headerValue, parseHead, statusOf } from '#shared/wire/http-head';
+import { headerValue, statusOf } from '#shared/wire/http-head';
 import { idKey, isRefusal, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
 import { carriesMessage } from '#shared/wire/sse';
 import { Findings } from '../findings/findings';
 import { Judge, type Truth } from '../findings/judge';
 import type { ReadRecord } from '../findings/later-checks';
-import { contentOf, sizeOf, sseFieldsOf, type SessionEdits, type Traffic, type WireRecord } from '../recording/records';
+import {
+  contentOf,
+  headOf,
+  sizeOf,
+  sseFieldsOf,
+  type SessionEdits,
+  type Traffic,
+  type WireRecord,
+} from '../recording/records';
 import { CallLinks } from './call-links';
 import { Conversation, type OpenExchange, type OpenRequest } from './conversation';
 import { RecordTable, RowTable } from './tables';
@@ -168,7 +176,7 @@ export class LogIndex {
 
   #placeHead(conversation: Conversation, record: Traffic, number: number): number {
     const { rows } = this;
-    const head = parseHead(record.text);
+    const head = headOf(record);
     const sessionId = headerValue(head.headers, 'mcp-session-id');
     if (record.direction === 'out') {
       const [method = '', path = ''] = head.startLine.split(' ');

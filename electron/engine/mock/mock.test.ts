@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { finish } from '#shared/steps';
 import { META } from '#shared/wire/revisions';
 import { Mock } from './mock';
 
@@ -10,7 +11,7 @@ const exchange = (method, params, result) => ({
 const call = (args, result, name = 't') => exchange('tools/call', `{"name":"${name}","arguments":${args}}`, result);
 
 function mockOf(exchanges, revision = '2025-11-25') {
-  const mock = new Mock({ revision, exchanges });
+  const mock = finish(Mock.of({ revision, exchanges }, exchanges.length));
   const send = async (text) => (await mock.receive(text, { send() {}, signal: new AbortController().signal }))?.body;
   const ask = async (method, params = '{}') =>
     JSON.parse(await send(`{"jsonrpc":"2.0","id":7,"method":"${method}","params":${params}}`));

@@ -1,11 +1,12 @@
 // An MCP server that gives a fixture's answers. It works on JSON text, and knows no transport.
-import type { Exchange, FixtureStream } from '#shared/fixtures/fixture';
+import type { FixtureStream } from '#shared/fixtures/fixture';
 import { clip, errorMessage } from '#shared/format';
 import { arrayText, objectText, quote, withoutValue, withValue } from '#shared/json/edit';
 import { compactJson } from '#shared/json/layout';
 import { entriesAt, itemsAt, textAt } from '#shared/json/spans';
 import { asString, dig, tryParse } from '#shared/json/value';
 import { limits } from '#shared/limits';
+import type { Steps } from '#shared/steps';
 import { listKindOf } from '#shared/wire/lists';
 import { kindOf } from '#shared/wire/message';
 import { ERROR_CODE, isModern, META, MODERN_REVISION, NEWEST_LEGACY_REVISION, REVISIONS } from '#shared/wire/revisions';
@@ -57,6 +58,7 @@ const metaOf = ({ params }: Request, key: string): string | undefined => textAt(
 const described = (request: Request): string => `${request.method} ${clip(matchedParams(request), MAX_QUOTED)}`;
 
 export class Mock {
+  exchanges = 0;
   readonly #answers = new Answers();
   #implied: Implied | undefined;
   readonly #revision: string | undefined;
@@ -64,14 +66,18 @@ export class Mock {
   readonly #asked = new Map<string, (response: string | undefined) => void>();
   #lastId = 0;
 
-  constructor({ exchanges, revision }: FixtureStream) {
+  private constructor(revision: string | undefined) {
     this.#revision = revision;
-    for (const exchange of exchanges) this.add(exchange);
   }
 
-  add(exchange: Exchange): void {
-    this.#answers.add(exchange);
-    this.#implied = undefined;
+  /** `expected` is about how many exchanges there are. */
+  static *of({ exchanges, revision }: FixtureStream, expected: number): Steps<Mock> {
+    const mock = new Mock(revision);
+    for (const exchange of exchanges) {
+      mock.#answers.add(exchange);
+      yield Math.min(1, ++mock.exchanges / expected);
+    }
+    return mock;
   }
 
   get implied(): Implied {

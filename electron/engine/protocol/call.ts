@@ -14,6 +14,8 @@ import type { Reply, SendOptions } from './peer';
 const DEFAULT_POLL_MS = 500;
 const MIN_POLL_MS = 50;
 const MAX_ROUND_PAUSE_MS = 250;
+/** Without a reason of its own, each abort would make an error and collect its stack. */
+const OVER = new DOMException('The call is over.', 'AbortError');
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -51,7 +53,7 @@ class Call {
   ) {
     this.#signal = options.signal ?? new AbortController().signal;
     for (const signal of [this.#signal, connection.closing])
-      signal.addEventListener('abort', () => this.#over.abort(), { signal: this.#over.signal });
+      signal.addEventListener('abort', () => this.#over.abort(OVER), { signal: this.#over.signal });
   }
 
   async #request(method: string, params: string, options?: SendOptions): Promise<CallEnd> {
@@ -104,7 +106,7 @@ class Call {
   }
 
   run(method: string, params: string): Promise<CallEnd> {
-    return this.#runRounds(method, params).finally(() => this.#over.abort());
+    return this.#runRounds(method, params).finally(() => this.#over.abort(OVER));
   }
 
   async #runRounds(method: string, params: string): Promise<CallEnd> {

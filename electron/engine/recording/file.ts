@@ -4,6 +4,7 @@ import { limits } from '#shared/limits';
 import { describeFileError, OWNER_ONLY } from '../files';
 
 const BUFFER_BYTES = 1 << 20;
+const BLOCK_BYTES = 32 << 10;
 const NEWLINE = 0x0a;
 /** How much of a file to scan at a time. As text it is still small enough for V8's cheapest allocation. */
 export const SCAN_BYTES = 96 << 10;
@@ -16,6 +17,9 @@ export class LineFile {
   #written: number;
   #buffer = Buffer.allocUnsafe(BUFFER_BYTES);
   readonly #scratch = Buffer.allocUnsafeSlow(SCAN_BYTES * 2);
+  readonly #blockRoom = Buffer.allocUnsafeSlow(BLOCK_BYTES);
+  #block: Buffer = Buffer.alloc(0);
+  #blockStart = 0;
   #buffered = 0;
   #flushQueued = false;
 
@@ -104,9 +108,25 @@ export class LineFile {
 
   /** Up to `length` bytes from `offset`. They last only until the next read, which spares a scan its allocations. */
   read(offset: number, length: number): Buffer {
+    if (length <= BLOCK_BYTES / 4 && offset + length <= this.#written) return this.#readNear(offset, length);
+    return this.#readInto(this.#scratch, offset, length);
+  }
+
+  /** Records are mostly read in about their order, so one read of the disk serves many. */
+  #readNear(offset: number, length: number): Buffer {
+    if (offset < this.#blockStart || offset + length > this.#blockStart + this.#block.length) {
+      const start = Math.max(0, offset - BLOCK_BYTES / 8);
+      // Emptied first, since a read that fails may have written over it.
+      this.#block = this.#blockRoom.subarray(0, 0);
+      this.#block = this.#readInto(this.#blockRoom, start, BLOCK_BYTES);
+      this.#blockStart = start;
+    }
+    return this.#block.subarray(offset - this.#blockStart, offset - this.#blockStart + length);
+  }
+
+  #readInto(room: Buffer, offset: number, length: number): Buffer {
     const available = Math.max(0, Math.min(length, this.size - offset));
-    const bytes =
-      available > this.#scratch.length ? Buffer.allocUnsafe(available) : this.#scratch.subarray(0, available);
+    const bytes = available > room.length ? Buffer.allocUnsafe(available) : room.subarray(0, available);
     const onDisk = Math.min(bytes.length, this.#written - offset);
     let done = 0;
     while (done < onDisk) {

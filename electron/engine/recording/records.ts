@@ -6,6 +6,7 @@ import type { Direction } from '#shared/log/rows';
 import type { Finding } from '#shared/rules/rule';
 import { serverConfigSchema, type ServerConfig } from '#shared/servers/config';
 import type { TransportKind } from '#shared/servers/describe';
+import { parseHead, type HttpHead } from '#shared/wire/http-head';
 import { carriesMessage, parseSse, type SseFields } from '#shared/wire/sse';
 
 /** What a person adds to a recording. */
@@ -39,6 +40,8 @@ export interface Payload {
   ascii?: boolean;
   /** The fields of an SSE event, where they are already parsed. Never stored. */
   sse?: SseFields;
+  /** The same for an HTTP head. */
+  head?: HttpHead;
 }
 
 /** How long it took to look up the name and connect, and then to shake hands. */
@@ -127,6 +130,8 @@ export const sseFieldsOf = (payload: Payload): SseFields =>
     payload.form === 'json'
       ? { ...parseSse(wireText({ ...payload, text: '' })), data: payload.text }
       : parseSse(decodedText(payload)));
+
+export const headOf = (payload: Payload): HttpHead => (payload.head ??= parseHead(payload.text));
 
 export interface Content {
   text: string;

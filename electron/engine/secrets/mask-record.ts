@@ -46,7 +46,7 @@ function maskTraffic(record: Traffic, policy: MaskPolicy): Traffic {
   const { vault } = policy;
   if (record.type === 'head') {
     const url = record.url && vault.mask(hideSessionParameter(hideInUrls(record.url, vault.notice), policy));
-    return { ...record, url, text: maskHead(record.text, policy) };
+    return { ...record, url, head: undefined, text: maskHead(record.text, policy) };
   }
   let { text, before, after } = record;
   if (record.direction === 'out' || record.purpose === 'auth') text = maskByName(text, vault.notice);

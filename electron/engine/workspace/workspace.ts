@@ -3,6 +3,7 @@ import type { WorkspaceState } from '#shared/api/index';
 import type { ServerState } from '#shared/api/servers';
 import type { ServerConfig } from '#shared/servers/config';
 import { LIST_KINDS } from '#shared/wire/lists';
+import { Jobs } from '../jobs';
 import { runCall } from '../protocol/call';
 import { isResumable, lastOpened } from '../protocol/resume';
 import type { Recording } from '../recording/recording';
@@ -22,6 +23,7 @@ export class Workspace {
   readonly servers = new Map<string, ServerSlot>();
   readonly calls = new RunningCalls(this);
   readonly questions = new Questions(this);
+  readonly jobs = new Jobs();
   /** With its secrets, which only this run of the app keeps. */
   #desk: string | undefined;
   /** How many of the recording's connections have had their server put on the list. */
@@ -141,6 +143,7 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
+    this.jobs.cancel();
     await Promise.all(Array.from(this.servers.values(), (slot) => slot.disconnect()));
     this.session.close();
   }

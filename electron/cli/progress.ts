@@ -1,0 +1,55 @@
+import { fstatSync } from 'node:fs';
+import type { Steps } from '#shared/steps';
+import { ERASE_LINE } from './output';
+
+const QUIET_MS = 500;
+const REDRAW_MS = 100;
+
+/** A line on a terminal that says how far long work has come. Quick work, and a script, get none. */
+export class Progress {
+  #dueAt = process.stderr.isTTY ? performance.now() + QUIET_MS : Infinity;
+  #drawn = false;
+
+  /** `describe` is called only when the line is drawn. */
+  show(describe: () => string): void {
+    if (this.#dueAt === Infinity || performance.now() < this.#dueAt) return;
+    process.stderr.write(ERASE_LINE + describe());
+    this.#dueAt = performance.now() + REDRAW_MS;
+    this.#drawn = true;
+  }
+
+  showShare(title: string, share: number): void {
+    this.show(() => `${title}: ${Math.floor(share * 100)}%`);
+  }
+
+  erase(): void {
+    if (this.#drawn) process.stderr.write(ERASE_LINE);
+    this.#drawn = false;
+  }
+}
+
+export function finishShowing<Result>(title: string, steps: Steps<Result>): Result {
+  const progress = new Progress();
+  try {
+    for (;;) {
+      const step = steps.next();
+      if (step.done) return step.value;
+      progress.showShare(title, step.value);
+    }
+  } finally {
+    progress.erase();
+  }
+}
+
+/** Passes `lines` on. Unless they go to a file, they or a pager may be using the terminal themselves. */
+export function* writing(lines: Iterable<string>, share: () => number): Generator<string> {
+  const progress = process.stderr.isTTY && fstatSync(process.stdout.fd).isFile() ? new Progress() : undefined;
+  try {
+    for (const line of lines) {
+      progress?.showShare('Writing', share());
+      yield line;
+    }
+  } finally {
+    progress?.erase();
+  }
+}

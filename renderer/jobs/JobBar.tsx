@@ -1,0 +1,20 @@
+import { Square } from 'lucide-react';
+import type { JobKind } from '#shared/api/jobs';
+import { Button } from '../ui';
+import styles from './jobs.module.css';
+import { useJobs } from './store';
+
+/** The progress of long work, with the way to stop it. `banner` is for its place across the window. */
+export function JobBar({ kind, banner }: { kind: JobKind; banner?: boolean }) {
+  const job = useJobs((jobs) => jobs[kind]);
+  if (!job) return null;
+  return (
+    <div className={styles.job} data-banner={banner}>
+      <span role="status">{job.title}</span>
+      <progress aria-label={job.title} value={job.progress} />
+      <Button size="small" icon={Square} onClick={job.cancel}>
+        Cancel
+      </Button>
+    </div>
+  );
+}

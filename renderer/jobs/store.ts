@@ -1,0 +1,63 @@
+import { create } from 'zustand';
+import type { JobKind } from '#shared/api/jobs';
+import { engine } from '../engine';
+import { host } from '../host';
+
+/** Also how long work may take before anything is shown. */
+const POLL_MS = 200;
+
+export interface ShownJob {
+  title: string;
+  /** Absent while the engine cannot tell, as during an upload. */
+  progress?: number;
+  cancel: () => void;
+}
+
+export const useJobs = create<Partial<Record<JobKind, ShownJob>>>(() => ({}));
+
+/**
+ * Shows `work` in the `JobBar` of its kind, if it lasts. Resolves to `undefined` at once if the person cancels it.
+ * `signal` then tells a step that comes before the engine's own not to go on.
+ */
+export function runJob<Result>(
+  kind: JobKind,
+  title: string,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result | undefined> {
+  const stop = new AbortController();
+  let over = false;
+  const cancel = () => {
+    stop.abort();
+    engine.cancelJob(kind).catch(() => {});
+  };
+  const show = (progress?: number) => over || useJobs.setState({ [kind]: { title, progress, cancel } });
+  // A single step may hold the engine, and the bar must not wait for its answer.
+  const timer = setInterval(() => {
+    if (!useJobs.getState()[kind]) show();
+    engine.jobProgress(kind).then(show, () => {});
+  }, POLL_MS);
+  const cancelled = new Promise<undefined>((resolve) =>
+    stop.signal.addEventListener('abort', () => resolve(undefined)),
+  );
+  return Promise.race([work(stop.signal), cancelled]).finally(() => {
+    over = true;
+    clearInterval(timer);
+    useJobs.setState({ [kind]: undefined });
+  });
+}
+
+/** Like `host.saveFile`. The job begins once the person has chosen the place. */
+export async function saveAsJob(
+  kind: JobKind,
+  title: string,
+  fileName: string,
+  write: (path: string) => Promise<void>,
+): Promise<boolean> {
+  let cancelled = false;
+  async function writeOrStop(path: string) {
+    cancelled = !(await runJob(kind, title, () => write(path).then(() => true)));
+    // Or the browser would download a file that is not there.
+    if (cancelled) throw new Error('The saving was cancelled.');
+  }
+  return host.saveFile(fileName, writeOrStop).catch((error: unknown) => (cancelled ? false : Promise.reject(error)));
+}
