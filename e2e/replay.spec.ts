@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { Page } from '@playwright/test';
+import type { Page, Route } from '@playwright/test';
 import { expect, test } from './support';
 import { connect, pane } from './support/actions';
 
@@ -72,4 +72,22 @@ test('a dropped file that is broken names its line and column', async ({ app, ho
   });
   await dialog.getByText('Drop a fixture here').dispatchEvent('drop', { dataTransfer });
   await expect(dialog.getByRole('alert')).toContainText(/broken.json: .*line 2, column 14/);
+});
+
+test('a fixture that is slow to open shows progress, and can be cancelled', async ({ app, host }) => {
+  test.skip(host === 'desktop', 'The test holds up the upload, which only the browser host makes.');
+  const page = await app.open();
+  const dialog = await openReplay(page);
+  const choose = (name: string, text: string) =>
+    dialog.getByLabel('Fixture file').setInputFiles({ name, mimeType: 'application/json', buffer: Buffer.from(text) });
+  const held = new Promise<Route>((hold) => void page.route('**/host/upload?name=slow*', hold));
+  await choose('slow.json', '[]');
+  await expect(dialog.getByRole('progressbar', { name: 'Reading slow.json' })).toBeVisible();
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await expect(dialog.getByRole('progressbar')).toBeHidden();
+  await Promise.all([page.waitForResponse('**/host/upload?name=slow*'), (await held).continue()]);
+
+  await choose('tasks.json', FIXTURE);
+  await expect(dialog.getByRole('status', { name: 'Replay summary' })).toContainText('3 exchanges');
+  await expect(dialog).not.toContainText('was not opened');
 });

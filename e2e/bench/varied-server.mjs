@@ -30,7 +30,13 @@ const FIELDS = [
 const tools = [
   tool('flood', { count: integer }),
   tool('mutter', { count: integer }),
-  tool('lookup', { n: integer, query: { type: 'string' } }),
+  {
+    ...tool('lookup', { n: integer, query: { type: 'string' } }),
+    outputSchema: object({
+      series: { type: 'array', items: { type: 'number' } },
+      trace: { type: 'string', pattern: '^Error: ' },
+    }),
+  },
   tool('form', Object.fromEntries(times(options.fields, (n) => [`field_${n}`, FIELDS[n % FIELDS.length]]))),
   tool('pick', { choice: { type: 'string', enum: ['none', ...times(options.choices, (n) => `größe-${n}-end`)] } }),
   ...times(options.tools, (n) =>

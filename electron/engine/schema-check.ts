@@ -1,6 +1,7 @@
 import { createContext, Script } from 'node:vm';
 import type { Verdict } from '#shared/api/calls';
 
+const SLICE_MS = 10;
 const BASE_MS = 250;
 const MS_PER_KILOBYTE = 1;
 
@@ -19,20 +20,42 @@ function withinTime<T>(work: () => T, ms: number): T | undefined {
   }
 }
 
-/** Checks a value against a server's schema, with time in proportion to `chars`, their size as text. */
-export async function checkInTime(schema: unknown, value: unknown, chars: number): Promise<Verdict> {
-  const { checkValue } = await import('#shared/schema/check');
-  const verdict = withinTime(() => checkValue(schema, value), BASE_MS + (chars / 1024) * MS_PER_KILOBYTE);
-  return (
-    verdict ?? {
-      state: 'unchecked',
-      reason: 'The schema took too long to run. One of its patterns may backtrack without end.',
-    }
-  );
+export interface SchemaCheck {
+  schema: unknown;
+  /** `undefined` stands for a result with no `structuredContent`. */
+  value: unknown;
+  /** The size of both as text. The check gets time in proportion. */
+  chars: number;
 }
 
-export function checkOutput(outputSchema: unknown, structuredContent: unknown, chars: number): Promise<Verdict> {
-  if (structuredContent !== undefined) return checkInTime(outputSchema, structuredContent, chars);
-  const message = 'The tool declares an outputSchema, but the result has no structuredContent.';
-  return Promise.resolve({ state: 'invalid', problems: [{ pointer: '', message }] });
+const TOO_SLOW: Verdict = {
+  state: 'unchecked',
+  reason: 'The schema took too long to run. One of its patterns may backtrack without end.',
+};
+
+const NO_CONTENT: Verdict = {
+  state: 'invalid',
+  problems: [{ pointer: '', message: 'The tool declares an outputSchema, but the result has no structuredContent.' }],
+};
+
+/**
+ * The verdicts on as many of the first checks as fit in a moment, and at least one. They share a time limit, because
+ * setting one starts a thread, which takes ten times as long as a usual check.
+ */
+export async function checkSome(checks: readonly SchemaCheck[]): Promise<Verdict[]> {
+  const { checkValue } = await import('#shared/schema/check');
+  const verdicts: Verdict[] = [];
+  const stopAt = performance.now() + SLICE_MS;
+  function work() {
+    for (const { schema, value } of checks) {
+      verdicts.push(value === undefined ? NO_CONTENT : checkValue(schema, value));
+      if (performance.now() > stopAt) break;
+    }
+    return verdicts;
+  }
+  const kilobytes = Math.max(...checks.map(({ chars }) => chars)) / 1024;
+  return withinTime(work, SLICE_MS + BASE_MS + kilobytes * MS_PER_KILOBYTE) ?? [...verdicts, TOO_SLOW];
 }
+
+export const checkInTime = async (schema: unknown, value: unknown, chars: number): Promise<Verdict> =>
+  (await checkSome([{ schema, value, chars }]))[0] ?? TOO_SLOW;

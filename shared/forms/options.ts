@@ -27,7 +27,10 @@ const unambiguous = new WeakSet<Option[]>();
 
 function wordsIn(list: string): Option[] | undefined {
   const values = list.includes('\\') ? [] : asArray(tryParse(list));
-  if (values.length === 0 || !values.every((value): value is string => typeof value === 'string' && value !== 'null'))
+  if (
+    values.length === 0 ||
+    !values.every((value): value is string => typeof value === 'string' && value !== 'null' && value !== '')
+  )
     return undefined;
   const words = Array.from(new Set(values), (value) => new Word(value));
   unambiguous.add(words);

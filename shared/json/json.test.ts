@@ -63,6 +63,18 @@ describe('spans', () => {
     expect(itemsAt('{"a":{"b":1}}', 'a')).toEqual([]);
   });
 
+  test('a key is found however it is spelled, and not by its start', () => {
+    const text = String.raw`{"ab":1,"\u0061":2,"a\\":3,"":4,"a\"b":5}`;
+    expect(['ab', 'a', 'a\\', '', 'a"b', 'abc'].map((key) => textAt(text, key))).toEqual([
+      '1',
+      '2',
+      '3',
+      '4',
+      '5',
+      undefined,
+    ]);
+  });
+
   test('depth costs no stack', () => {
     expect(textAt(`{"deep":${nested(100_000)},"after":1}`, 'after')).toBe('1');
   });

@@ -225,6 +225,22 @@ test("a task's result is held to its tool's schema", async () => {
   expect(rulesOf((await talk.findings()).reopened)).toEqual(['tool-output-mismatch']);
 });
 
+test('among many results each gets its own verdict, also after one that cannot be checked', async () => {
+  const talk = stdio();
+  const outputSchema = { type: 'object', properties: { word: { pattern: '^(a+)+$' } } };
+  talk.answer('tools/list', { tools: [{ name: 'say', inputSchema: { type: 'object' }, outputSchema }] });
+  const wordAt = (n) => (n === 400 ? `${'a'.repeat(60)}!` : n % 300 === 1 ? 'b' : 'a');
+  const first = talk.recording.index.rows.count + 1;
+  for (let n = 0; n < 1000; n++) {
+    const structuredContent = { word: wordAt(n) };
+    const content = [{ type: 'text', text: JSON.stringify(structuredContent) }];
+    talk.answer('tools/call', { content, structuredContent }, { name: 'say' });
+  }
+  const { live, reopened } = await talk.findings();
+  expect(live.map(({ row }) => row - first)).toEqual([1, 301, 601, 901]);
+  expect(reopened).toEqual(live);
+});
+
 test('every row of a flood keeps its finding, though only the first keep their own words', async () => {
   const talk = stdio();
   for (let n = 0; n < 3000; n++) talk.server(`line ${n}`);

@@ -3,11 +3,13 @@ import type { PassiveRule, SeenMessage } from '#shared/rules/seen';
 import { hasMask } from '#shared/secrets/masks';
 import { answerIn } from '#shared/wire/answer';
 import { contentOf, isTraffic, type WireRecord } from '../recording/records';
+import type { SchemaCheck } from '../schema-check';
 import type { Reporter } from './reporter';
 import { rulebookOf } from './rulebook';
 
 /** What a waiting message takes beyond its text. */
 const OVERHEAD_CHARS = 1000;
+const BATCH_CHARS = 400_000;
 
 export type ReadRecord = (number: number) => WireRecord | undefined;
 
@@ -16,8 +18,18 @@ export type Origin = number;
 
 type Payload = Pick<SeenMessage, 'message' | 'text' | 'body'>;
 
+interface Output {
+  schema: JsonObject;
+  revision: string | undefined;
+  row: number;
+  take: () => Payload | undefined;
+}
+
 /** Puts off the checks that take time. A message waits in memory while there is room, and otherwise on disk. */
 export class LaterChecks {
+  /** Results that wait to be checked against their tool's output schema. */
+  readonly #outputs: Output[] = [];
+
   constructor(
     private readonly reporter: Reporter,
     private readonly read: ReadRecord,
@@ -73,18 +85,32 @@ export class LaterChecks {
   checkOutput(schema: JsonObject, seen: SeenMessage, row: number, origin: Origin): void {
     const applies = rulebookOf(seen.revision).rules.some(({ output }) => output);
     const take = applies && !hasMask(seen.text) && this.#keep(seen, origin);
-    if (take) this.#queueOutput(schema, seen.revision, row, take);
+    if (!take) return;
+    if (this.#outputs.push({ schema, revision: seen.revision, row, take }) === 1)
+      this.reporter.findings.backlog.add((pause) => this.#checkOutputs(this.#outputs.splice(0), pause));
   }
 
-  #queueOutput(schema: JsonObject, revision: string | undefined, row: number, take: () => Payload | undefined): void {
-    const { reporter } = this;
-    reporter.findings.backlog.add(async (pause) => {
-      const payload = take();
-      if (!payload) return;
-      await pause();
-      const { checkOutput } = await import('../schema-check');
-      const verdict = await checkOutput(schema, payload.body.structuredContent, payload.text.length);
-      reporter.each(revision, row, (rule) => rule.output?.(verdict));
-    });
+  async #checkOutputs(outputs: Output[], pause: () => Promise<void> | undefined): Promise<void> {
+    const { checkSome } = await import('../schema-check');
+    const batch: (Output & SchemaCheck)[] = [];
+    const judgeBatch = async () => {
+      while (batch.length > 0) {
+        await pause();
+        const verdicts = await checkSome(batch);
+        for (const [at, { revision, row }] of batch.splice(0, verdicts.length).entries())
+          this.reporter.each(revision, row, (rule) => verdicts[at] && rule.output?.(verdicts[at]));
+      }
+    };
+    let chars = 0;
+    for (const output of outputs) {
+      const payload = output.take();
+      if (!payload) continue;
+      batch.push({ ...output, value: payload.body.structuredContent, chars: payload.text.length });
+      chars += payload.text.length + OVERHEAD_CHARS;
+      if (chars < BATCH_CHARS) continue;
+      await judgeBatch();
+      chars = 0;
+    }
+    await judgeBatch();
   }
 }

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import {
@@ -11,6 +12,7 @@ import {
   until,
   wirelens,
 } from '../../../e2e/support/engine';
+import { CLI, startNode } from '../../../e2e/support/processes';
 
 const moody = node(fromRoot('e2e/servers/moody-server.mjs'));
 const ascending = (rows) => rows.map(({ durationMs }) => durationMs).sort((a, b) => a - b);
@@ -124,6 +126,16 @@ describe('wirelens call --repeat', () => {
     const durations = ascending(await logOf(file, 'name:echo'));
     expect(run.code).toBe(0);
     expect(JSON.parse(run.stdout)).toMatchObject({ succeeded: 20, latency: { p50: durations[9], max: durations[19] } });
+  });
+
+  test('reports the calls so far when it is interrupted', async () => {
+    const file = join(scratch(), 'run.wirelens');
+    const run = startNode([CLI, 'call', 'read', '--repeat', '1000000', '--record', file, ...asArguments(moody)]);
+    await until(() => statSync(file, { throwIfNoEntry: false })?.size > 20_000);
+    await run.stop('SIGINT');
+    expect(await run.closed).toBe(130);
+    expect(run.output.stdout).toMatch(/Succeeded +[1-9].*Latency/s);
+    expect(run.output.stderr).toMatch(/cancelled after [\d,]+ of 1,000,000 calls/);
   });
 
   test('exits 1 if a call failed, and 2 if none was answered or the usage is bad', async () => {

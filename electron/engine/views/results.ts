@@ -12,7 +12,7 @@ import { refusalHint, type Refusal } from '#shared/wire/refusals';
 import { failureFromText } from '../failure';
 import { indexedWord } from '../log/tables';
 import type { Recording } from '../recording/recording';
-import { checkOutput } from '../schema-check';
+import { checkInTime } from '../schema-check';
 import type { Catalog, Listed } from './catalog';
 import { batchBlocks, contentBlocks } from './content';
 import { headAt, trafficAt, messageOf, responseOf, sentenceAt, shown } from './payloads';
@@ -140,7 +140,7 @@ async function outcomeOf(recording: Recording, catalog: Catalog, call: Row, answ
     verdict:
       outputSchema === undefined || outputSchema === null
         ? undefined
-        : await checkOutput(outputSchema, structured, response.text.length),
+        : await checkInTime(outputSchema, structured, response.text.length),
   };
 }
 
