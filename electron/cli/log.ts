@@ -59,14 +59,26 @@ function jsonFor(recording: Recording, id: number): string {
 }
 
 /** Opens a recording for reading, with the rows that pass `query`. */
-export async function openFiltered(file: string, query = ''): Promise<{ recording: Recording; filtered: FilteredLog }> {
+export async function openFiltered(
+  file: string,
+  query = '',
+  { withFindings = false } = {},
+): Promise<{ recording: Recording; filtered: FilteredLog }> {
   const recording = Recording.open(file);
   const filtered = new FilteredLog(recording, query);
   const progress = new Progress();
-  recording.onChange = () => recording.progress !== undefined && progress.showShare('Reading', recording.progress);
-  await recording.load().finally(() => progress.erase());
-  if (!isLocked(file)) recording.index.closeAll();
-  await filtered.settled();
+  recording.onChange = () =>
+    recording.progress === undefined
+      ? progress.show(() => 'Checking the results…')
+      : progress.showShare('Reading', recording.progress);
+  try {
+    await recording.load();
+    if (!isLocked(file)) recording.index.closeAll();
+    await (withFindings ? recording.findings : filtered).settled();
+  } finally {
+    recording.onChange = () => {};
+    progress.erase();
+  }
   filtered.update();
   const damaged = recording.damagedLines + Number(recording.torn);
   if (damaged > 0) warn(`${file} has ${plural(damaged, 'damaged or unfinished line')}. All the others were read.`);
@@ -74,8 +86,7 @@ export async function openFiltered(file: string, query = ''): Promise<{ recordin
 }
 
 export async function run(file: string, options: { filter?: string; json?: boolean }): Promise<void> {
-  const { recording, filtered } = await openFiltered(file, options.filter);
-  await recording.findings.settled();
+  const { recording, filtered } = await openFiltered(file, options.filter, { withFindings: true });
   const format = options.json ? jsonFor : lineFor;
   let written = 0;
   function* lines() {

@@ -138,3 +138,16 @@ it('says where a fixture is broken', async () => {
     stderr: expect.stringContaining('line 2, column 4'),
   });
 });
+
+it('a fixture that would use up the memory is refused', async () => {
+  const file = join(scratch(), 'large.json');
+  const exchange = {
+    request: { body: { method: 'notifications/a', params: { text: 'é😀'.repeat(20) + 'a'.repeat(4000) } } },
+  };
+  writeFileSync(file, JSON.stringify(Array(20_000).fill(exchange)));
+  const env = { ...process.env, NODE_OPTIONS: '--max-old-space-size=100 --max-semi-space-size=2' };
+  expect(await wirelens(['mock', file], { env })).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/does not fit in the \d+ MB .* Split it/),
+  });
+});

@@ -41,9 +41,13 @@ export function finishShowing<Result>(title: string, steps: Steps<Result>): Resu
   }
 }
 
-/** Passes `lines` on. Unless they go to a file, they or a pager may be using the terminal themselves. */
+/** There is none unless the output goes to a file, since it or a pager may be using the terminal. */
+export const progressBesideOutput = (): Progress | undefined =>
+  process.stderr.isTTY && fstatSync(process.stdout.fd).isFile() ? new Progress() : undefined;
+
+/** Passes `lines` on. */
 export function* writing(lines: Iterable<string>, share: () => number): Generator<string> {
-  const progress = process.stderr.isTTY && fstatSync(process.stdout.fd).isFile() ? new Progress() : undefined;
+  const progress = progressBesideOutput();
   try {
     for (const line of lines) {
       progress?.showShare('Writing', share());

@@ -8,7 +8,7 @@ import { Player, replayFailure } from '../engine/fixtures/player';
 import { Replay } from '../engine/fixtures/replay';
 import { exitFor, onStopSignal } from '../launch/signals';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
-import { finishShowing } from './progress';
+import { finishShowing, progressBesideOutput } from './progress';
 import { readyServer, unattended } from './ready-server';
 import { expectReportFile, writeReportFile } from './report-file';
 import { openTaping } from './taping';
@@ -86,9 +86,11 @@ async function play(replay: Replay, target: TargetArguments): Promise<void> {
   // One write for each verdict would take a seventh of a long replay's time.
   const unprinted: string[] = [];
   const flush = () => printAll(unprinted.splice(0));
+  const progress = progressBesideOutput();
   const report = (index: number) => {
     const { state, label } = replay.verdict(index);
     const lines = explanation(replay, index).map((line) => `    ${line}`);
+    progress?.showShare('Replaying', index / replay.fixture.exchanges.length);
     // A reader that has gone away is dealt with on the stream itself.
     if (unprinted.length === 0) setTimeout(() => void flush().catch(() => {}), PRINT_DELAY_MS).unref();
     unprinted.push([`${MARKS[state]} ${index + 1} ${oneLine(label)}`, ...lines].join('\n'));
@@ -105,6 +107,7 @@ async function play(replay: Replay, target: TargetArguments): Promise<void> {
       .then(() => replay.run(player, new AbortController().signal, report))
       .finally(() => player.close({ endSession: !recording.file }));
   } finally {
+    progress?.erase();
     await flush();
     close();
   }

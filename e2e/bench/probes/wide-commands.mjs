@@ -8,7 +8,7 @@ import { CLI, countInFile, timeCommand } from '../programs.mjs';
 import { variedOnHttp, variedOnStdio } from './varied.mjs';
 
 /** Records one real call over HTTP, and repeats its records with other payloads. */
-const recordingOf = ({ scope, input }, count) =>
+export const recordingOf = ({ scope, input }, count) =>
   input(`exchanges-${count}.wirelens`, async (path) => {
     const sample = join(scope.folder, 'sample.wirelens');
     await timeCommand(scope, [
@@ -58,7 +58,7 @@ const exportArguments = async (bench, count, format) => [
   format,
 ];
 
-const fixtureOf = (bench, count) =>
+export const fixtureOf = (bench, count) =>
   bench.input(`fixture-${count}.json`, async (path) =>
     timeCommand(bench.scope, await exportArguments(bench, count, 'fixture'), path),
   );

@@ -16,6 +16,7 @@ import type { LogView } from './log';
 const SHOWN_VERDICTS = 200;
 const SHOWN_DIFFERENCES = 50;
 const VALUE_CHARS = 200;
+const REST_FACTOR = 30;
 
 /** The replay shows in the log as a server of its own, so that it does not pass for the window's connection. */
 async function replayOn(workspace: Workspace, serverId: string, replay: Replay, signal: AbortSignal): Promise<void> {
@@ -61,6 +62,17 @@ export function replayApi({ workspace }: LogView): ReplayApi {
     if (!current) throw new Error('No fixture is open. Choose one first.');
     return current;
   };
+  let counted: { of: AbortController | undefined; overview: ReturnType<typeof overview>; staleAt: number } | undefined;
+  /** The window asks on every frame of a run, and counting a long fixture that often would slow the run. */
+  function overviewNow(replay: Replay) {
+    const start = performance.now();
+    if (!running || counted?.of !== running || start >= counted.staleAt) {
+      const fresh = overview(replay);
+      const now = performance.now();
+      counted = { of: running, overview: fresh, staleAt: now - start < 1 ? now : now + (now - start) * REST_FACTOR };
+    }
+    return counted.overview;
+  }
   return {
     async openFixture(path) {
       workspace.jobs.cancel('fixture');
@@ -71,7 +83,7 @@ export function replayApi({ workspace }: LogView): ReplayApi {
     },
     replayState: () =>
       current && {
-        ...overview(current),
+        ...overviewNow(current),
         revision: current.fixture.revision,
         running: !!running,
         failure,
