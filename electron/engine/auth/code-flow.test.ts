@@ -184,7 +184,7 @@ describe('once signed in', () => {
         { type: 'result' },
       ]);
       expect((await server.control()).grants).toHaveLength(3);
-      if (!switches.length) await expectNoLeak(client, server);
+      await expectNoLeak(client, server);
     },
   );
 

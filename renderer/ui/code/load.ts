@@ -25,8 +25,18 @@ async function load(): Promise<Editors> {
 
 let loading: Promise<Editors> | undefined;
 
-export const loadEditors = (): Promise<Editors> =>
+const loadOnce = (): Promise<Editors> =>
   (loading ??= load().catch((error: unknown) => {
     loading = undefined;
     throw error;
   }));
+
+const FRAME_MS = 17;
+let turn: Promise<unknown> = Promise.resolve();
+
+/** Callers are served a frame apart, since making a request's and a response's editor in one go would stall the page. */
+export function loadEditors(): Promise<Editors> {
+  const served = turn.then(loadOnce);
+  turn = served.catch(() => {}).then(() => new Promise((resolve) => setTimeout(resolve, FRAME_MS)));
+  return served;
+}
