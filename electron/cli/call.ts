@@ -40,7 +40,8 @@ export async function run(name: string, json: string, server: StartedServer, rep
       arguments: connection.tape.vault.fillJson(args),
       task: needsTask ? '{}' : undefined,
     });
-    if (repeat) return (await import('./repeat')).repeatTool(connection, recording.index, params, repeat, stopping);
+    if (repeat)
+      return (await import('./repeat')).repeatTool(connection, recording.index.rows, params, repeat, stopping);
     const { method, reply } = await runCall(connection, 'tools/call', params);
     if (reply.type === 'unanswered') return reportFailure(connection, reply.failure, EXIT_FAILURE);
     if (reply.type === 'sent') return undefined;

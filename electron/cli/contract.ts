@@ -54,7 +54,7 @@ export async function run(file: string, target: TargetArguments, { update, failO
       writeProjectFile(file, contractText(live));
       return warn(`Wrote ${plural(live.size, 'tool')} to ${file}.`);
     }
-    const changes = finishShowing('Comparing', comparing(saved, live));
+    const changes = await finishShowing('Comparing', comparing(saved, live));
     if (changes.length === 0) return print(`No changes in ${plural(live.size, 'tool')}.`);
     if (changes.some(({ severity }) => failOn === 'any' || severity === 'breaking')) process.exitCode = EXIT_PROBLEM;
     await printAll(

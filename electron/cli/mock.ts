@@ -24,8 +24,8 @@ function serveOnStdio(mock: Mock): void {
 
 /** Resolves once the fixture is being served. */
 export async function run(file: string, port: number | undefined): Promise<void> {
-  const { fixture } = finishShowing('Reading', await openFixture(file));
-  const mock = finishShowing('Preparing', Mock.of(fixture, fixture.exchanges.length));
+  const { fixture } = await finishShowing('Reading', await openFixture(file));
+  const mock = await finishShowing('Preparing', Mock.of(fixture, fixture.exchanges.length));
   if (port === undefined) return serveOnStdio(mock);
   const { serveOverHttp } = await import('../engine/mock/http');
   await print((await serveOverHttp(mock, port)).url);

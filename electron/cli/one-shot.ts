@@ -16,6 +16,8 @@ import { openTaping } from './taping';
 
 /** Some servers hold back the head of the GET stream until its first event. */
 const STREAM_WAIT_MS = 100;
+/** How long interrupted work may take to print what it has. */
+const LAST_WORDS_MS = 1000;
 
 export const printJson = (text: string): Promise<void> => print(prettyJson(text));
 
@@ -37,9 +39,14 @@ export async function withConnection(
   connection.channel.lastId = earlier?.lastId ?? 0;
   const disconnect = () => connection.close({ endSession: !recording.file });
   const stop = new AbortController();
+  let working = Promise.resolve();
   onStopSignal((signal) => {
     stop.abort();
-    void disconnect()
+    const lastWords = settlesWithin(
+      working.catch(() => {}),
+      LAST_WORDS_MS,
+    );
+    void Promise.all([disconnect(), lastWords])
       .then(close)
       .finally(() => exitFor(signal));
   });
@@ -47,7 +54,7 @@ export async function withConnection(
   try {
     await connection.open(session);
     if (recording.file) await settlesWithin(connection.openStreams(), STREAM_WAIT_MS);
-    await work(connection, recording, stop.signal);
+    await (working = work(connection, recording, stop.signal));
   } catch (error) {
     if (!isServerRefusal(error)) throw error;
     reportProblem(failureText(failureOf(error)), EXIT_PROBLEM);

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { ERASE_LINE } from './output';
 import { finishShowing } from './progress';
 
-function drawnFor(isTTY, msPerStep) {
+async function drawnFor(isTTY, msPerStep) {
   let now = 0;
   const write = vi.fn();
   vi.spyOn(performance, 'now').mockImplementation(() => now);
@@ -15,15 +15,15 @@ function drawnFor(isTTY, msPerStep) {
     }
     return 'done';
   }
-  expect(finishShowing('Reading', steps())).toBe('done');
+  expect(await finishShowing('Reading', steps())).toBe('done');
   return write.mock.calls.flat();
 }
 
-test('long work draws a line on a terminal, and erases it', () => {
-  expect(drawnFor(true, 300)).toEqual([`${ERASE_LINE}Reading: 50%`, `${ERASE_LINE}Reading: 75%`, ERASE_LINE]);
+test('long work draws a line on a terminal, and erases it', async () => {
+  expect(await drawnFor(true, 300)).toEqual([`${ERASE_LINE}Reading: 50%`, `${ERASE_LINE}Reading: 75%`, ERASE_LINE]);
 });
 
 test.each([
   ['quick work', true, 10],
   ['a script', false, 300],
-])('%s gets no line', (_what, isTTY, msPerStep) => expect(drawnFor(isTTY, msPerStep)).toEqual([]));
+])('%s gets no line', async (_what, isTTY, msPerStep) => expect(await drawnFor(isTTY, msPerStep)).toEqual([]));

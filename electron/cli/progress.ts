@@ -1,5 +1,6 @@
 import { fstatSync } from 'node:fs';
 import type { Steps } from '#shared/steps';
+import { Job } from '../engine/jobs';
 import { ERASE_LINE } from './output';
 
 const QUIET_MS = 500;
@@ -28,17 +29,10 @@ export class Progress {
   }
 }
 
-export function finishShowing<Result>(title: string, steps: Steps<Result>): Result {
+/** The steps are paced, so that a signal's handler gets its turn. */
+export function finishShowing<Result>(title: string, steps: Steps<Result>): Promise<Result> {
   const progress = new Progress();
-  try {
-    for (;;) {
-      const step = steps.next();
-      if (step.done) return step.value;
-      progress.showShare(title, step.value);
-    }
-  } finally {
-    progress.erase();
-  }
+  return new Job().pace(steps, (share) => progress.showShare(title, share)).finally(() => progress.erase());
 }
 
 /** There is none unless the output goes to a file, since it or a pager may be using the terminal. */

@@ -2,7 +2,7 @@ import type { RepeatPlan, RepeatReport } from '#shared/api/stats';
 import { formatCount } from '#shared/format';
 import { formatEdge, formatLatency, LATENCY_FIGURES, type Latency } from '#shared/stats/latency';
 import { describeRun, describeStop, formatRate } from '#shared/stats/report';
-import type { LogIndex } from '../engine/log/log-index';
+import type { RowTable } from '../engine/log/tables';
 import type { Connection } from '../engine/protocol/connection';
 import { repeatCall } from '../engine/stats/repeat';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
@@ -36,7 +36,7 @@ function* reportLines(report: RepeatReport): Generator<string> {
 
 export async function repeatTool(
   connection: Connection,
-  index: LogIndex,
+  rows: RowTable,
   params: string,
   options: RepeatOptions,
   signal: AbortSignal,
@@ -44,7 +44,7 @@ export async function repeatTool(
   const progress = new Progress();
   const onProgress = (ended: number, failed: number) =>
     progress.show(() => `${formatCount(ended)} of ${formatCount(options.count)}, ${formatCount(failed)} failed`);
-  const { report } = await repeatCall(connection, index, { method: 'tools/call', params }, options, {
+  const { report } = await repeatCall(connection, rows, { method: 'tools/call', params }, options, {
     onProgress,
     signal,
   });

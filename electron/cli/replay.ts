@@ -118,7 +118,7 @@ export async function run(file: string, target: TargetArguments, { update, junit
   const suite = basename(file);
   let replay: Replay;
   try {
-    replay = new Replay(finishShowing('Reading', await openFixture(file, { toBeFilled: update })));
+    replay = new Replay(await finishShowing('Reading', await openFixture(file, { toBeFilled: update })));
     await play(replay, target);
   } catch (error) {
     // CI must not read an earlier run's report as this one's.

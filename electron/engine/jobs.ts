@@ -15,7 +15,7 @@ export class Job {
   }
 
   /** Rejects once the job is cancelled. */
-  async pace<Result>(steps: Steps<Result>): Promise<Result> {
+  async pace<Result>(steps: Steps<Result>, onPause?: (progress: number) => void): Promise<Result> {
     for (;;) {
       this.signal.throwIfAborted();
       for (const turnEnds = performance.now() + SLICE_MS; performance.now() < turnEnds;) {
@@ -23,6 +23,7 @@ export class Job {
         if (step.done) return step.value;
         this.progress = step.value;
       }
+      onPause?.(this.progress);
       await yieldToEvents();
     }
   }

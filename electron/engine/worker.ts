@@ -19,7 +19,7 @@ const start = workerData as EngineStart;
 const app = new App(firstSession(start), publish);
 app.workspace.recording.restForLaunch();
 if (start.server) void app.workspace.connect(start.server);
-setTimeout(() => void warmUp(), WARM_UP_AFTER_MS).unref();
+else setTimeout(() => void warmUp(), WARM_UP_AFTER_MS).unref();
 
 function showProblem(error: unknown): void {
   app.workspace.session.problem = errorMessage(error);

@@ -52,6 +52,7 @@ export function App() {
       {host.kind === 'browser' && <MenuBar />}
       <SessionBar />
       <JobBar kind="session" banner />
+      <JobBar kind="upload" banner />
       <JobBar kind="mock" banner />
       <PaneBoundary key={sessionId} name="The window">
         {ready && (hasServers || hasRows ? <Workbench /> : <FirstScreen />)}

@@ -6,14 +6,14 @@ import { plural } from '#shared/format';
 import { engine, useEngineQuery, useWorkspace } from '../engine';
 import { host } from '../host';
 import { JobBar } from '../jobs/JobBar';
-import { runJob, useJobs } from '../jobs/store';
+import { cancelJob, runJob } from '../jobs/store';
 import { Button, Dialog, EmptyState, Notice, Select, toastError } from '../ui';
 import { Changes } from './Changes';
 import styles from './contract.module.css';
 import { saveContract, useContract } from './store';
 
 function close(): void {
-  useJobs.getState().contract?.cancel();
+  cancelJob('contract');
   useContract.setState({ serverId: undefined });
 }
 

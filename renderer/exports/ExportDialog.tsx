@@ -4,7 +4,7 @@ import { EXPORT_FORMATS, type ExportFormat } from '#shared/api/exports';
 import { errorMessage, plural } from '#shared/format';
 import { engine, useEngineQuery, useLogState } from '../engine';
 import { JobBar } from '../jobs/JobBar';
-import { saveAsJob, useJobs } from '../jobs/store';
+import { cancelJob, saveAsJob, useJobs } from '../jobs/store';
 import { useLog } from '../log/store';
 import { Badge, Button, CodeEditor, Dialog, EmptyState, Notice, Select, Tabs, toast } from '../ui';
 import styles from './exports.module.css';
@@ -66,7 +66,7 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
       size="wide"
       title="Export"
       onClose={() => {
-        job?.cancel();
+        cancelJob('export');
         closeExport();
       }}
       onSubmit={() => ready && attempt(save)}

@@ -2,7 +2,7 @@ import { Square } from 'lucide-react';
 import type { JobKind } from '#shared/api/jobs';
 import { Button } from '../ui';
 import styles from './jobs.module.css';
-import { useJobs } from './store';
+import { cancelJob, useJobs } from './store';
 
 /** The progress of long work, with the way to stop it. `banner` is for its place across the window. */
 export function JobBar({ kind, banner }: { kind: JobKind; banner?: boolean }) {
@@ -12,7 +12,7 @@ export function JobBar({ kind, banner }: { kind: JobKind; banner?: boolean }) {
     <div className={styles.job} data-banner={banner}>
       <span role="status">{job.title}</span>
       <progress aria-label={job.title} value={job.progress} />
-      <Button size="small" icon={Square} onClick={job.cancel}>
+      <Button size="small" icon={Square} onClick={() => cancelJob(kind)}>
         Cancel
       </Button>
     </div>

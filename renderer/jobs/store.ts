@@ -6,14 +6,21 @@ import { host } from '../host';
 /** Also how long work may take before anything is shown. */
 const POLL_MS = 200;
 
-export interface ShownJob {
+interface ShownJob {
   title: string;
   /** Absent while the engine cannot tell, as during an upload. */
   progress?: number;
-  cancel: () => void;
 }
 
 export const useJobs = create<Partial<Record<JobKind, ShownJob>>>(() => ({}));
+
+const running = new Map<AbortController, JobKind>();
+
+/** Stops all work of this kind, whether it is shown yet or not. */
+export function cancelJob(kind: JobKind): void {
+  for (const [stop, its] of running) if (its === kind) stop.abort();
+  engine.cancelJob(kind).catch(() => {});
+}
 
 /**
  * Shows `work` in the `JobBar` of its kind, if it lasts. Resolves to `undefined` at once if the person cancels it.
@@ -25,12 +32,8 @@ export function runJob<Result>(
   work: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result | undefined> {
   const stop = new AbortController();
-  let over = false;
-  const cancel = () => {
-    stop.abort();
-    engine.cancelJob(kind).catch(() => {});
-  };
-  const show = (progress?: number) => over || useJobs.setState({ [kind]: { title, progress, cancel } });
+  running.set(stop, kind);
+  const show = (progress?: number) => running.has(stop) && useJobs.setState({ [kind]: { title, progress } });
   // A single step may hold the engine, and the bar must not wait for its answer.
   const timer = setInterval(() => {
     if (!useJobs.getState()[kind]) show();
@@ -40,7 +43,7 @@ export function runJob<Result>(
     stop.signal.addEventListener('abort', () => resolve(undefined)),
   );
   return Promise.race([work(stop.signal), cancelled]).finally(() => {
-    over = true;
+    running.delete(stop);
     clearInterval(timer);
     useJobs.setState({ [kind]: undefined });
   });

@@ -6,7 +6,7 @@ import { useDesk } from '../desk/store';
 import { engine, useEngineQuery, useLogState, useWorkspace } from '../engine';
 import { host } from '../host';
 import { JobBar } from '../jobs/JobBar';
-import { useJobs } from '../jobs/store';
+import { cancelJob } from '../jobs/store';
 import { Badge, Button, Dialog, EmptyState, Notice, Select, toastError } from '../ui';
 import { VerdictList, VERDICTS } from './VerdictList';
 import { VerdictView } from './VerdictView';
@@ -14,7 +14,7 @@ import styles from './replay.module.css';
 import { openFixture, track, useReplay } from './store';
 
 function close(): void {
-  useJobs.getState().fixture?.cancel();
+  cancelJob('fixture');
   useReplay.setState({ open: false });
 }
 

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { errorMessage } from '#shared/format';
 import { engine } from '../engine';
 import { host } from '../host';
-import { runJob } from '../jobs/store';
+import { cancelJob, runJob } from '../jobs/store';
 import { askToConfirm } from '../ui/confirm';
 
 interface ReplayStore {
@@ -35,6 +35,7 @@ export async function openFixture(file: File): Promise<void> {
     action: 'Discard',
   };
   if (unsaved && !(await askToConfirm(question))) return;
+  cancelJob('fixture');
   useReplay.setState({ open: true, error: undefined });
   try {
     await runJob('fixture', `Reading ${file.name}`, async (signal) => {

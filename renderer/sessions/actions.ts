@@ -24,7 +24,7 @@ export async function openSession(id: string): Promise<void> {
 }
 
 export async function openRecording(file: File): Promise<void> {
-  const path = await runJob('session', `Reading ${file.name}`, () => host.pathOf(file));
+  const path = await runJob('upload', `Reading ${file.name}`, () => host.pathOf(file));
   if (path === undefined) return;
   saveDeskNow();
   await engine.openFile(path, host.kind === 'browser');

@@ -4,6 +4,7 @@ import { syntaxProblem } from '#shared/json/syntax';
 import { dig, tryParse } from '#shared/json/value';
 
 import { checkInTime } from '../schema-check';
+import { definitionText } from '../views/catalog';
 import { responseTextOf } from '../views/payloads';
 import { childrenIn, resultOfCall, runsOf } from '../views/results';
 import type { Workspace } from '../workspace/workspace';
@@ -29,6 +30,7 @@ export const callsApi = (workspace: Workspace): CallsApi => ({
   validateArguments(serverId, tool, value) {
     const listed = workspace.catalog.of(serverId, 'tools').get(tool);
     const schema = dig(listed?.value, 'inputSchema');
-    return verdictOn(value, schema === undefined ? { type: 'object' } : schema, listed?.page.length ?? 0);
+    if (!listed || schema === undefined) return verdictOn(value, { type: 'object' }, 0);
+    return verdictOn(value, schema, (listed.chars ??= definitionText('tools', listed)?.length ?? 0));
   },
 });

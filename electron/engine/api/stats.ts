@@ -25,7 +25,7 @@ export function statsApi(view: LogView): StatsApi {
       const call = { method, params: connection.tape.vault.fillJson(params) };
       let report: RepeatReport | undefined;
       const result = await workspace.calls.run(callId, connection, async ({ signal, onProgress }) => {
-        const run = await repeatCall(connection, index, call, plan, {
+        const run = await repeatCall(connection, index.rows, call, plan, {
           signal,
           onProgress: (progress, failed) =>
             onProgress?.({

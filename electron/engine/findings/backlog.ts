@@ -14,7 +14,6 @@ export class Backlog {
   onProgress: () => void = () => {};
   /** What must be over before any job runs. */
   blocker: () => Promise<void> | undefined = () => undefined;
-  readonly #quiet = new Set<Promise<unknown>>();
   #heldChars = 0;
   #jobs: Job[] = [];
   #timer: NodeJS.Timeout | undefined;
@@ -47,14 +46,7 @@ export class Backlog {
     return (this.#running ??= this.#run());
   }
 
-  /** No check runs until `work` is over, so that what it measures is the server's time. */
-  async quietDuring<Result>(work: Promise<Result>): Promise<Result> {
-    this.#quiet.add(work);
-    return work.finally(() => this.#quiet.delete(work));
-  }
-
   readonly #pause = (): Promise<void> | undefined => {
-    if (this.#quiet.size > 0) return Promise.allSettled(this.#quiet).then(this.#pause);
     if (performance.now() < this.#sliceEnd) return undefined;
     this.onProgress();
     return yieldToEvents().then(() => void (this.#sliceEnd = performance.now() + SLICE_MS));

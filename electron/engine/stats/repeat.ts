@@ -8,7 +8,6 @@ import { latencyOf } from '#shared/stats/latency';
 import { planProblem } from '#shared/stats/plan';
 import { answerIn } from '#shared/wire/answer';
 import { describeRpcError } from '#shared/wire/message';
-import type { LogIndex } from '../log/log-index';
 import type { RowTable } from '../log/tables';
 import { runCall, type CallEnd } from '../protocol/call';
 import type { Connection } from '../protocol/connection';
@@ -94,7 +93,7 @@ class Tally {
 /** Makes one call many times. Each of `concurrency` lanes starts its next call when its last has ended. */
 export async function repeatCall(
   connection: Connection,
-  { rows, findings }: LogIndex,
+  rows: RowTable,
   { method, params }: { method: string; params: string },
   { count, concurrency }: RepeatPlan,
   { signal, onProgress }: RepeatHooks = {},
@@ -124,7 +123,7 @@ export async function repeatCall(
 
   const lanes = Math.min(concurrency, count);
   onProgress?.(0, 0);
-  await findings.backlog.quietDuring(Promise.all(Array.from({ length: lanes }, runLane)));
+  await Promise.all(Array.from({ length: lanes }, runLane));
   if (!last) throw new Error('The server is not connected.');
   const elapsedMs = performance.now() - began;
   const { succeeded, failed, cancelled, answered } = tally;

@@ -128,10 +128,12 @@ describe('wirelens call --repeat', () => {
     expect(JSON.parse(run.stdout)).toMatchObject({ succeeded: 20, latency: { p50: durations[9], max: durations[19] } });
   });
 
-  test('reports the calls so far when it is interrupted', async () => {
+  test.each(['stdio', 'HTTP'])('reports the calls so far when it is interrupted on %s', async (transport) => {
+    const target =
+      transport === 'stdio' ? ['--', process.execPath, CLI, 'demo'] : [await serveProgram(CLI, 'demo', '--http', '0')];
     const file = join(scratch(), 'run.wirelens');
-    const run = startNode([CLI, 'call', 'read', '--repeat', '1000000', '--record', file, ...asArguments(moody)]);
-    await until(() => statSync(file, { throwIfNoEntry: false })?.size > 20_000);
+    const run = startNode([CLI, 'call', 'list_tasks', '--repeat', '1000000', '--record', file, ...target]);
+    await until(() => statSync(file, { throwIfNoEntry: false })?.size > 50_000);
     await run.stop('SIGINT');
     expect(await run.closed).toBe(130);
     expect(run.output.stdout).toMatch(/Succeeded +[1-9].*Latency/s);

@@ -24,6 +24,8 @@ export interface Listed {
   /** The text of the response that lists it, and its place there. */
   page: string;
   position: number;
+  /** The length of its definition, once someone has asked. */
+  chars?: number;
 }
 
 export const definitionText = (kind: ListKind, { page, position }: Listed): string | undefined =>
