@@ -150,6 +150,9 @@ test('audio plays, binary content is saved, and links open only on a click', asy
   await expect(result).toContainText('You read notes://unlisted');
   await expect(form).toContainText('does not list this URI');
 
+  await run('long_audio', {}, /3\.1 MB/);
+  await expect(result.locator('audio')).toHaveJSProperty('duration', 400);
+
   const url = new URL('/sign-in?state=abc', page.url()).href;
   await context.route(url, (route) => route.fulfill({ body: 'Signed in' }));
   await open('sign_in');

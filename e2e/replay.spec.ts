@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Page, Route } from '@playwright/test';
-import { expect, test } from './support';
-import { connect, pane } from './support/actions';
+import { expect, nodeCommand, test } from './support';
+import { connect, logRows, pane } from './support/actions';
 
 const task = { id: 'T-77', title: 'Tag v1.2', priority: 'normal', status: 'open' };
 const call = (name: string, args: object, result: object) => ({
@@ -90,4 +90,23 @@ test('a fixture that is slow to open shows progress, and can be cancelled', asyn
   await choose('tasks.json', FIXTURE);
   await expect(dialog.getByRole('status', { name: 'Replay summary' })).toContainText('3 exchanges');
   await expect(dialog).not.toContainText('was not opened');
+});
+
+test('a running replay can be found and stopped after a reload', async ({ app }) => {
+  const page = await app.open();
+  await connect(page, nodeCommand('e2e/servers/moody-server.mjs'));
+  await page.keyboard.press('ControlOrMeta+Shift+H');
+  const dialog = page.getByRole('dialog', { name: 'Replay a fixture' });
+  const buffer = Buffer.from(JSON.stringify([call('hang', {}, {})]));
+  await dialog.getByLabel('Fixture file').setInputFiles({ name: 'hang.json', mimeType: 'application/json', buffer });
+  await dialog.getByRole('button', { name: 'Replay', exact: true }).click();
+  await expect(logRows(page, /hang.*pending/)).toHaveCount(1);
+
+  await page.reload();
+  await page.getByRole('button', { name: 'Show it' }).click();
+  await expect(dialog).toContainText('hang.json');
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await expect(dialog.getByRole('button', { name: 'Replay', exact: true })).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(page.getByText('A replay is running')).toBeHidden();
 });

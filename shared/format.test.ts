@@ -38,3 +38,7 @@ test('clipping keeps to the length and never splits a character', () => {
     { seed: 1 },
   );
 });
+
+test('only the whole part of a count is grouped', () => {
+  expect([1234567, -1234, 1234.56789].map(formatCount)).toEqual(['1,234,567', '-1,234', '1,234.56789']);
+});

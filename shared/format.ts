@@ -16,7 +16,8 @@ export function formatDuration(ms: number): string {
 }
 
 /** Groups digits by hand, because the first use of `Intl` loads locale data for tens of milliseconds. */
-export const formatCount = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+export const formatCount = (count: number): string =>
+  String(count).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 
 export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 

@@ -9,11 +9,17 @@ const needsCount = { type: 'object', properties: { count: { type: 'integer' } },
 const modern = process.argv.includes('--http');
 const result = (value) => `"result":${JSON.stringify(modern ? { resultType: 'complete', ...value } : value)}`;
 
-/** A tenth of a second of 8-bit mono silence at 8 kHz, after its WAV header. */
-const SILENCE = Buffer.concat([
-  Buffer.from('524946464403000057415645666d74201000000001000100401f0000401f0000010008006461746120030000', 'hex'),
-  Buffer.alloc(800, 128),
-]);
+/** 8-bit mono silence at 8 kHz, after its WAV header. */
+function silence(seconds) {
+  const header = Buffer.from(
+    '524946460000000057415645666d74201000000001000100401f0000401f0000010008006461746100000000',
+    'hex',
+  );
+  header.writeUInt32LE(36 + seconds * 8000, 4);
+  header.writeUInt32LE(seconds * 8000, 40);
+  const data = Buffer.concat([header, Buffer.alloc(seconds * 8000, 128)]).toString('base64');
+  return { type: 'audio', mimeType: 'audio/wav', data };
+}
 
 const DONE = { content: [{ type: 'text', text: 'The task is done' }] };
 let finishing = false;
@@ -45,13 +51,14 @@ const TOOLS = {
     answer: () =>
       result({
         content: [
-          { type: 'audio', mimeType: 'audio/wav', data: SILENCE.toString('base64') },
+          silence(0.1),
           { type: 'resource', resource: { uri: 'notes://a', mimeType: 'text/plain', text: 'An embedded note' } },
           { type: 'resource', resource: { uri: 'notes://b/bytes.dat', blob: 'AP+A' } },
           { type: 'resource_link', name: 'Unlisted', uri: 'notes://unlisted' },
         ],
       }),
   },
+  long_audio: { answer: () => result({ content: [silence(400)] }) },
   sign_in: {
     answer(_line, { arguments: { url } }) {
       const elicitations = [url, 'file:///notes.txt'].map((each) => ({

@@ -1,8 +1,8 @@
-import { formatDuration } from '#shared/format';
+import { formatCount, formatDuration } from '#shared/format';
 import { objectText, quote } from '#shared/json/edit';
 import { compactJson } from '#shared/json/layout';
 import { textAt } from '#shared/json/spans';
-import { dig } from '#shared/json/value';
+import { asString, dig, type JsonObject } from '#shared/json/value';
 import { answerIn } from '#shared/wire/answer';
 import { describeRpcError } from '#shared/wire/message';
 import { runCall } from '../engine/protocol/call';
@@ -12,6 +12,7 @@ import { listedIn, type Listed } from '../engine/views/catalog';
 import type { StartedServer } from './head-start';
 import { printJson, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, warn } from './output';
+import { awaitShowing } from './progress';
 import type { RepeatOptions } from './repeat';
 
 const LISTING_WAIT_MS = 10_000;
@@ -23,6 +24,11 @@ async function findTool(connection: Connection, name: string): Promise<Listed | 
   if (patience.aborted)
     warn(`tools/list took over ${formatDuration(LISTING_WAIT_MS)}, so the call goes ahead without it.`);
   return listedIn('tools', pages, connection.channel.mirrorsHeaders).get(name);
+}
+
+function describeProgress({ progress, total, message }: JsonObject): string {
+  const amount = [progress, total].flatMap((part) => (typeof part === 'number' ? formatCount(part) : [])).join(' of ');
+  return [amount, asString(message)].filter(Boolean).join(' · ');
 }
 
 export async function run(name: string, json: string, server: StartedServer, repeat?: RepeatOptions): Promise<void> {
@@ -42,7 +48,11 @@ export async function run(name: string, json: string, server: StartedServer, rep
     });
     if (repeat)
       return (await import('./repeat')).repeatTool(connection, recording.index.rows, params, repeat, stopping);
-    const { method, reply } = await runCall(connection, 'tools/call', params);
+    let latest: JsonObject = {};
+    const calling = runCall(connection, 'tools/call', params, { onProgress: (progress) => (latest = progress) });
+    const { method, reply } = await awaitShowing('Waiting', calling, () =>
+      connection.tape.vault.mask(describeProgress(latest)),
+    );
     if (reply.type === 'unanswered') return reportFailure(connection, reply.failure, EXIT_FAILURE);
     if (reply.type === 'sent') return undefined;
 

@@ -6,7 +6,7 @@ import { itemsAt, textAt } from '#shared/json/spans';
 import { writeProjectFile } from '../engine/project-file';
 import { readTextFile } from '../engine/library/text-file';
 import { startServer } from './head-start';
-import { reportFailure, withConnection } from './one-shot';
+import { listShowing, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem, warn } from './output';
 import { finishShowing } from './progress';
 import { expectApartFromRecording, holdsData } from './report-file';
@@ -37,8 +37,8 @@ export async function run(file: string, target: TargetArguments, { update, failO
   expectApartFromRecording(file, target.options);
   if (update) expectContract(file);
   const saved = update ? undefined : parseContract(readTextFile(file), file);
-  await withConnection(await startServer(target), async (connection) => {
-    const { pages, problem } = await connection.list('tools');
+  await withConnection(await startServer(target), async (connection, recording) => {
+    const { pages, problem } = await listShowing(connection, recording, 'tools');
     if (problem) {
       const failure = { hint: `The list of tools is incomplete, so ${file} was left alone.`, ...problem.failure };
       return reportFailure(connection, failure, problem.reply.type === 'unanswered' ? EXIT_FAILURE : EXIT_PROBLEM);

@@ -3,14 +3,14 @@ import { itemsAt } from '#shared/json/spans';
 import { LISTS, type ListKind } from '#shared/wire/lists';
 import { listedIn } from '../engine/views/catalog';
 import type { StartedServer } from './head-start';
-import { printJson, reportFailure, withConnection } from './one-shot';
+import { listShowing, printJson, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, printAll } from './output';
 
 const MAX_NAME_COLUMN = 40;
 
 export const run = (kind: ListKind, server: StartedServer, json: boolean): Promise<void> =>
-  withConnection(server, async (connection) => {
-    const { pages, problem } = await connection.list(kind);
+  withConnection(server, async (connection, recording) => {
+    const { pages, problem } = await listShowing(connection, recording, kind);
     const entries = Array.from(listedIn(kind, pages, connection.channel.mirrorsHeaders).values(), ({ entry }) => entry);
     if (!json) {
       const width = entries.reduce((widest, { key }) => Math.max(widest, Math.min(key.length, MAX_NAME_COLUMN)), 0);

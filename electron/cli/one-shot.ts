@@ -1,7 +1,9 @@
+import { formatCount } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
 import type { ServerConfig } from '#shared/servers/config';
+import type { ListKind } from '#shared/wire/lists';
 import { failureOf, failureText } from '../engine/failure';
-import { Connection } from '../engine/protocol/connection';
+import { Connection, type Pages } from '../engine/protocol/connection';
 import { isServerRefusal } from '../engine/protocol/negotiate';
 import { freshStartNote } from '../engine/protocol/resume';
 import type { Recording } from '../engine/recording/recording';
@@ -11,6 +13,7 @@ import { exitFor, onStopSignal } from '../launch/signals';
 import { mentionFindings } from './findings';
 import { EXIT_PROBLEM, print, reportProblem, warn } from './output';
 import type { StartedServer } from './head-start';
+import { awaitShowing } from './progress';
 import { unattended } from './ready-server';
 import { openTaping } from './taping';
 
@@ -69,6 +72,13 @@ export async function withConnection(
     close();
   }
 }
+
+/** Asks for every page, and on a terminal counts them as they come. */
+export const listShowing = (connection: Connection, { index }: Recording, kind: ListKind): Promise<Pages> =>
+  awaitShowing('Listing', connection.list(kind), () => {
+    const count = index.conversation(connection.tape.connection)?.lists[kind]?.count;
+    return count ? `${formatCount(count)} so far` : '';
+  });
 
 export function reportFailure(
   connection: Connection,

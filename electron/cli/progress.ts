@@ -1,7 +1,7 @@
 import { fstatSync } from 'node:fs';
 import type { Steps } from '#shared/steps';
 import { Job } from '../engine/jobs';
-import { ERASE_LINE } from './output';
+import { ERASE_LINE, oneLine } from './output';
 
 const QUIET_MS = 500;
 const REDRAW_MS = 100;
@@ -14,7 +14,8 @@ export class Progress {
   /** `describe` is called only when the line is drawn. */
   show(describe: () => string): void {
     if (this.#dueAt === Infinity || performance.now() < this.#dueAt) return;
-    process.stderr.write(ERASE_LINE + describe());
+    // A line that wraps could not be erased.
+    process.stderr.write(ERASE_LINE + oneLine(describe()).slice(0, (process.stderr.columns || 80) - 1));
     this.#dueAt = performance.now() + REDRAW_MS;
     this.#drawn = true;
   }
@@ -35,9 +36,25 @@ export function finishShowing<Result>(title: string, steps: Steps<Result>): Prom
   return new Job().pace(steps, (share) => progress.showShare(title, share)).finally(() => progress.erase());
 }
 
-/** There is none unless the output goes to a file, since it or a pager may be using the terminal. */
-export const progressBesideOutput = (): Progress | undefined =>
-  process.stderr.isTTY && fstatSync(process.stdout.fd).isFile() ? new Progress() : undefined;
+/** For a wait, during which nothing is printed. What `describe` gives follows the time. */
+export function awaitShowing<Result>(title: string, work: Promise<Result>, describe: () => string): Promise<Result> {
+  if (!process.stderr.isTTY) return work;
+  const progress = new Progress();
+  const began = performance.now();
+  const line = () =>
+    [`${title}: ${Math.floor((performance.now() - began) / 1000)} s`, describe()].filter(Boolean).join(' · ');
+  const timer = setInterval(() => progress.show(line), REDRAW_MS);
+  return work.finally(() => {
+    clearInterval(timer);
+    progress.erase();
+  });
+}
+
+/** There is none if the output goes to the terminal, or into a pipe, at whose end a pager may be using it. */
+export function progressBesideOutput(): Progress | undefined {
+  const output = process.stderr.isTTY && !process.stdout.isTTY ? fstatSync(process.stdout.fd) : undefined;
+  return output?.isFile() || output?.isCharacterDevice() ? new Progress() : undefined;
+}
 
 /** Passes `lines` on. */
 export function* writing(lines: Iterable<string>, share: () => number): Generator<string> {

@@ -129,8 +129,8 @@ export async function run(file: string, target: TargetArguments, { update, junit
   const count = (state: string) => indexes.filter((index) => replay.stateOf(index) === state).length;
   const { emptiness } = replay;
   if (update && !count('failed')) {
-    for (const index of indexes) replay.accept(index);
-    if (replay.unsaved) replay.save(file);
+    await finishShowing('Updating', replay.acceptingAll());
+    if (replay.unsaved) await finishShowing('Writing', replay.saving(file));
   }
   if (junit) {
     const cases = indexes.map((index) => testCase(replay, index));

@@ -82,12 +82,12 @@ export default function ContractDialog({ server: { config } }: { server: ServerS
       </div>
       <JobBar kind="contract" />
       {error && <Notice failure={{ message: error }} />}
-      {data === null && (
+      {data === null && !loading && (
         <EmptyState icon={GitCompareArrows} title="This is the first connection">
           Reconnect after you change the server, or compare it with a contract file or another server.
         </EmptyState>
       )}
-      {data?.changes.length === 0 && (
+      {data?.changes.length === 0 && !loading && (
         <Notice tone="success" title={`No changes in ${plural(data.toolCount, 'tool')}`} />
       )}
       {!!data?.changes.length && !loading && (

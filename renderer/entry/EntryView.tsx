@@ -1,7 +1,10 @@
 import { SearchX } from 'lucide-react';
 import { useMemo } from 'react';
 import { listId, type ServerState } from '#shared/api/servers';
+import { entryForm } from '#shared/entries/form';
+import { rootField } from '#shared/forms/fields';
 import { tryParse } from '#shared/json/value';
+import type { ListKind } from '#shared/wire/lists';
 import type { EntryRef } from '../desk/store';
 import { engine, useEngineQuery, useEntries } from '../engine';
 import { ResultPane } from '../result/ResultPane';
@@ -17,9 +20,17 @@ import { useRun } from './runs';
 
 const RepeatReportView = deferred(() => import('../stats/RepeatReportView'));
 
-/** Taking in such a definition and building its form each take several frames, so the page draws one between them. */
 const LARGE_CHARS = 500_000;
 const FRAME_MS = 17;
+const afterFrame = () => new Promise((resume) => setTimeout(resume, FRAME_MS));
+
+/** Receiving a large definition, reading it and drawing its form each take several frames, so they are kept apart. */
+async function readAhead(kind: ListKind, definition: string): Promise<void> {
+  await afterFrame();
+  const { schema } = entryForm(kind, definition);
+  if (schema) rootField(schema);
+  await afterFrame();
+}
 
 /** The selected tool, resource, template or prompt, beside its result. */
 export function EntryView({ server, at }: { server: ServerState; at: EntryRef }) {
@@ -30,7 +41,7 @@ export function EntryView({ server, at }: { server: ServerState; at: EntryRef })
       engine.definition(at.serverId, at.kind, at.key),
       engine.overview(at.serverId),
     ]);
-    if (listed && listed.length > LARGE_CHARS) await new Promise((resume) => setTimeout(resume, FRAME_MS));
+    if (listed && listed.length > LARGE_CHARS) await readAhead(at.kind, listed);
     // Any URI can be read, listed or not.
     const definition = listed ?? (at.kind === 'resources' ? JSON.stringify({ uri: at.key }) : undefined);
     return { definition, capabilities: tryParse(overview?.capabilities ?? '') };

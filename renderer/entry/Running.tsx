@@ -1,4 +1,5 @@
 import type { ActiveCall, TaskStatus } from '#shared/api/calls';
+import { formatCount } from '#shared/format';
 import type { EntryRef } from '../desk/store';
 import { Badge, Button, toastError } from '../ui';
 import { cancelCommand } from './commands';
@@ -6,7 +7,8 @@ import { cancelRun } from './runs';
 import styles from './entry.module.css';
 
 export function Running({ at, progress }: { at: EntryRef; progress: ActiveCall['progress'] }) {
-  const amount = progress && (progress.total ? `${progress.progress} of ${progress.total}` : progress.progress);
+  const amount =
+    progress && [progress.progress, ...(progress.total ? [progress.total] : [])].map(formatCount).join(' of ');
   return (
     <div className={styles.running}>
       <Button id={cancelCommand.id} onClick={() => void cancelRun(at).catch(toastError)}>

@@ -4,9 +4,8 @@ import type { ReplayState } from '#shared/api/replay';
 import { formatCount, plural } from '#shared/format';
 import { useDesk } from '../desk/store';
 import { engine, useEngineQuery, useLogState, useWorkspace } from '../engine';
-import { host } from '../host';
 import { JobBar } from '../jobs/JobBar';
-import { cancelJob } from '../jobs/store';
+import { cancelJob, saveAsJob } from '../jobs/store';
 import { Badge, Button, Dialog, EmptyState, Notice, Select, toastError } from '../ui';
 import { VerdictList, VERDICTS } from './VerdictList';
 import { VerdictView } from './VerdictView';
@@ -45,13 +44,15 @@ function Summary({ state: { counts, total, running, revision } }: { state: Repla
 }
 
 export default function ReplayDialog() {
-  const { fileName = 'fixture.json', serverId, index, error, version } = useReplay();
+  const { serverId, index, error, version } = useReplay();
   const servers = useWorkspace((workspace) => workspace.servers);
   const selectedId = useDesk(({ selection }) => selection?.serverId);
+  const replaying = useWorkspace((workspace) => workspace.replaying);
   const logVersion = useLogState((log) => log.version);
-  const { data: state } = useEngineQuery(() => engine.replayState(), [version, logVersion]);
+  const { data: state } = useEngineQuery(() => engine.replayState(), [version, logVersion, replaying]);
   const picker = useRef<HTMLInputElement>(null);
   const body = useRef<HTMLDivElement>(null);
+  const fileName = state?.fileName ?? 'fixture.json';
   const hasFixture = state !== undefined;
   // The next step is choosing a file, and then replaying it.
   useEffect(
@@ -70,7 +71,8 @@ export default function ReplayDialog() {
     useReplay.setState({ index: undefined, error: undefined });
     void track(engine.replay(server.config.id)).catch(toastError);
   }
-  const save = () => track(host.saveFile(fileName, (path) => engine.saveFixture(path))).catch(toastError);
+  const save = () =>
+    track(saveAsJob('fixture', 'Saving the fixture', fileName, (path) => engine.saveFixture(path))).catch(toastError);
   const choose = (
     <Button
       icon={FileJson}

@@ -1,5 +1,5 @@
 import { Circle, CircleCheck, CircleMinus, CircleX, PencilLine, TriangleAlert } from 'lucide-react';
-import type { KeyboardEvent } from 'react';
+import { useEffect, type KeyboardEvent } from 'react';
 import type { Verdict } from '#shared/api/replay';
 import { formatCount } from '#shared/format';
 import styles from './replay.module.css';
@@ -19,13 +19,15 @@ export const lookOf = ({ state }: Verdict) => VERDICTS.find((look) => look.state
 const optionId = (index: number) => `replay-exchange-${index}`;
 
 export function VerdictList({ verdicts, total, selected }: { verdicts: Verdict[]; total: number; selected: number }) {
+  useEffect(() => {
+    document.getElementById(optionId(selected))?.scrollIntoView({ block: 'nearest' });
+  }, [selected]);
   function onKeyDown(event: KeyboardEvent) {
     const at = verdicts.findIndex(({ index }) => index === selected);
     const next = verdicts[{ ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: verdicts.length - 1 }[event.key] ?? -1];
     if (!next) return;
     event.preventDefault();
     useReplay.setState({ index: next.index });
-    document.getElementById(optionId(next.index))?.scrollIntoView({ block: 'nearest' });
   }
   return (
     <div className={styles.side}>

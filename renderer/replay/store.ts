@@ -7,7 +7,6 @@ import { askToConfirm } from '../ui/confirm';
 
 interface ReplayStore {
   open: boolean;
-  fileName?: string;
   serverId?: string;
   /** The exchange that the person chose. */
   index?: number;
@@ -42,7 +41,7 @@ export async function openFixture(file: File): Promise<void> {
       const path = await host.pathOf(file);
       signal.throwIfAborted();
       await engine.openFixture(path);
-      useReplay.setState({ fileName: file.name, index: undefined });
+      useReplay.setState({ index: undefined });
     });
   } catch (error) {
     useReplay.setState({ error: errorMessage(error) });

@@ -13,6 +13,7 @@ import { JsonText } from './JsonText';
 import { Link } from './Link';
 import styles from './result.module.css';
 import { saveBlock } from './save';
+import { useMediaUrl } from './use-media-url';
 
 const Markdown = deferred(() => import('./Markdown'));
 
@@ -111,13 +112,14 @@ function TextBlock({ block, answer }: BlockProps<'text' | 'unknown'>) {
 
 function BinaryBlock({ block, answer }: BlockProps<'binary'>) {
   const [broken, setBroken] = useState(false);
-  const { base64, mimeType = '', bytes } = block;
+  const { showable, mimeType = '', bytes } = block;
   const medium = /^(image|audio)\/[\w.+-]+/.exec(mimeType);
-  const source = { src: `data:${medium?.[0]};base64,${base64}`, onError: () => setBroken(true) };
+  const source = { src: useMediaUrl(answer.id, block, medium?.[0]), onError: () => setBroken(true) };
   function preview() {
-    if (base64 === undefined) return 'Too large to show. Save it to a file.';
+    if (!showable) return 'Too large to show. Save it to a file.';
     if (!medium) return 'Binary data with no preview. Save it to a file, or see its base64 in Raw.';
     if (broken) return `The data cannot be read as ${mimeType}.`;
+    if (!source.src) return 'Loading…';
     return medium[1] === 'image' ? (
       <img alt="Image in the result" {...source} />
     ) : (

@@ -34,6 +34,9 @@ function EntryTable({ server, kind }: { server: ServerState; kind: ListKind }) {
       <h3>
         {LIST_TITLES[kind]} <span>{formatCount(entries.length)}</span>
       </h3>
+      {server.lists[kind]?.growing && (
+        <p>More pages are on their way. Disconnecting stops the listing, and keeps these.</p>
+      )}
       {problem && <Notice tone="warning" title="This list is incomplete" failure={{ message: problem }} />}
       {entries.slice(0, SHOWN_ENTRIES).map(({ key, summary, title }) => (
         <button key={key} type="button" tabIndex={-1} onClick={() => select({ serverId, kind, key })}>

@@ -61,7 +61,10 @@ export function TreeRowContent({ node }: { node: TreeNode }) {
       <>
         {twisty}
         {name}
-        <span className={styles.tag}>{formatCount(node.count)}</span>
+        <span className={styles.tag}>
+          {formatCount(node.count)}
+          {node.server.lists[node.kind]?.growing && ' so far'}
+        </span>
         <Problem text={node.problem} />
       </>
     );

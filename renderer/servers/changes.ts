@@ -36,8 +36,10 @@ function follow({ servers }: { servers: ServerState[] }) {
   } of servers) {
     const known = useAllChanges.getState()[serverId];
     if (known?.dismissed && status.state === 'connecting') update(serverId, { dismissed: false, entries: undefined });
-    const asked = JSON.stringify(lists);
-    if ((known?.asked ?? '{}') === asked) continue;
+    const asked = JSON.stringify(
+      Object.values(lists).flatMap(({ version, problem, growing }) => (growing ? [] : [version, problem])),
+    );
+    if ((known?.asked ?? '[]') === asked) continue;
     update(serverId, { asked });
     engine
       .changes(serverId)

@@ -50,7 +50,7 @@ export function flattenTree(
         server,
         kind,
         open: isOpen(id),
-        count: entries.length,
+        count: list.growing && words.length === 0 ? list.count : entries.length,
         problem: list.problem,
       });
       if (!isOpen(id)) continue;

@@ -1,9 +1,10 @@
-import { FileText, Radio, TriangleAlert, Unplug, type LucideIcon } from 'lucide-react';
+import { FileText, Play, Radio, TriangleAlert, Unplug, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isTapSession } from '#shared/api/tap';
 import { plural } from '#shared/format';
 import { runCommand } from '../commands/command';
 import { useWorkspace } from '../engine';
+import { useReplay } from '../replay/store';
 import { TapOffers } from '../tap/TapOffers';
 import { Button } from '../ui';
 import { resumeAllCommand } from './commands';
@@ -23,9 +24,11 @@ function SessionFacts() {
   const session = useWorkspace((workspace) => workspace.session);
   // A lone server has its own notice, with the same offer.
   const down = useWorkspace(({ servers }) => servers.length > 1 && servers.every(isDown));
+  const replayShown = useReplay(({ open }) => open);
+  const replaying = useWorkspace((workspace) => workspace.replaying) && !replayShown;
   if (!session) return null;
   const { id, source, following, damagedLines, problem } = session;
-  if (!source && !following && !damagedLines && !problem && !down) return null;
+  if (!source && !following && !damagedLines && !problem && !down && !replaying) return null;
   return (
     <div role="status" aria-label="About this session" className={styles.bar}>
       {problem && (
@@ -47,6 +50,14 @@ function SessionFacts() {
       {damagedLines > 0 && (
         <Fact icon={TriangleAlert} warns>
           {plural(damagedLines, 'damaged line')} left out. The rest is intact.
+        </Fact>
+      )}
+      {replaying && (
+        <Fact icon={Play}>
+          A replay is running.{' '}
+          <Button size="small" onClick={() => useReplay.setState({ open: true })}>
+            Show it
+          </Button>
         </Fact>
       )}
       {down && !following && (

@@ -46,8 +46,8 @@ export type ContentBlock = {
   role?: string;
 } & (
   | ({ type: 'text'; uri?: string; mimeType?: string } & ShownText)
-  /** `base64` is left out when the block is too large to show. */
-  | { type: 'binary'; uri?: string; mimeType?: string; bytes: number; base64?: string }
+  /** Without `base64`, a block that is not too large to be `showable` is read with `blockPiece`. */
+  | { type: 'binary'; uri?: string; mimeType?: string; bytes: number; showable: boolean; base64?: string }
   | { type: 'link'; uri: string; name?: string; description?: string; mimeType?: string }
   | ({ type: 'unknown' } & ShownText)
 );

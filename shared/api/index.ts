@@ -22,6 +22,7 @@ export interface WorkspaceState {
   servers: ServerState[];
   calls: ActiveCall[];
   questions: OpenQuestion[];
+  replaying?: boolean;
   /** Absent until the engine has a session open. */
   session?: SessionState;
   /** Changes whenever the saved servers or calls do. */

@@ -58,6 +58,8 @@ export interface ProtocolApi {
   callParams(rowId: number): string | undefined;
   /** A call's final result or error, indented, for comparing runs. */
   callAnswer(rowId: number): ShownText;
+  /** In base64, the next of a binary block's bytes from `start` on. It is empty at their end. */
+  blockPiece(rowId: number, block: JsonPath, start: number): string;
   /** Writes a content block's text or decoded bytes to a path from `Host.saveFile`. `rowId` is the answer's row. */
   saveBlock(rowId: number, block: JsonPath, path: string): Promise<void>;
   /** `body` with the id and `_meta` that it lacks, and the headers that Wirelens would send with it. */

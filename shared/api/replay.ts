@@ -24,6 +24,7 @@ export interface ShownDifference {
 }
 
 export interface ReplayState {
+  fileName: string;
   revision?: string;
   total: number;
   counts: Record<VerdictState, number>;
@@ -55,5 +56,5 @@ export interface ReplayApi {
   acceptAnswer(index: number): void;
   /** Without `kind`, the rule is removed. */
   setMatchRule(index: number, path: string, kind?: keyof MatchRules): void;
-  saveFixture(path: string): void;
+  saveFixture(path: string): Promise<void>;
 }

@@ -50,6 +50,8 @@ export interface ListState {
   /** Changes whenever `entries` would give another answer. */
   version: number;
   count: number;
+  /** More pages are on their way. */
+  growing?: boolean;
   /** Why the listing is incomplete. */
   problem?: string;
 }

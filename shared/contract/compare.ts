@@ -1,4 +1,4 @@
-import { clip, plural } from '../format';
+import { clip, formatCount, plural } from '../format';
 import type { Steps } from '../steps';
 import { canonicalText } from './canonical';
 import { memberOf, parseTree, printTree, type JsonNode } from '../json/tree';
@@ -114,7 +114,7 @@ export function* comparing(before: Contract, after: Contract): Steps<Change[]> {
 export function summarize(changes: Change[]): string {
   const counts = SEVERITIES.flatMap((severity) => {
     const { length } = changes.filter((change) => change.severity === severity);
-    return length > 0 ? `${length} ${severity}` : [];
+    return length > 0 ? `${formatCount(length)} ${severity}` : [];
   });
   return `${plural(changes.length, 'change')}: ${counts.join(', ')}.`;
 }

@@ -41,9 +41,11 @@ export function alternativesOf(base: Parts): Alternative[] | undefined {
     if ((steps += parts.length) > MAX_STEPS) return false;
     const own = parts.slice(base.length);
     const options = optionsOf(parts);
-    const union = [...every(parts, 'oneOf'), ...every(parts, 'anyOf')].find(
-      (candidate) => !decided.includes(candidate) && changesControls(candidate),
-    );
+    const union =
+      !options &&
+      [...every(parts, 'oneOf'), ...every(parts, 'anyOf')].find(
+        (candidate) => !decided.includes(candidate) && changesControls(candidate),
+      );
     if (options) found.push({ parts, own, options });
     else if (union) return union.items.every((branch) => spread(flatten([...parts, branch]), [...decided, union]));
     else found.push(...typesOf(parts).map((type) => ({ parts, own, type })));

@@ -114,7 +114,7 @@ function fieldOf(schemas: Parts): Field {
   return described({ kind: 'union', variants, common }, parts, nullable);
 }
 
-/** A form and its initial value ask for the same schema in a row. */
+/** Opening a form asks for the same schema several times in a row. */
 let latest: { schemaText: string; field: Field } | undefined;
 
 /** A schema that is not JSON allows anything. */

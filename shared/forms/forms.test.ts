@@ -148,6 +148,15 @@ describe('fields', () => {
     [{ anyOf: [{ enum: ['a'] }, { enum: ['b'] }, { type: 'null' }] }, ['a', 'b']],
     [{ allOf: [{ enum: ['a', 'b', 'c'] }, { enum: ['c', 'b'] }] }, ['b', 'c']],
     [{ enum: ['b', 'é', 'b'] }, ['b', 'é']],
+    [
+      {
+        oneOf: [
+          { const: 'r', title: 'Red' },
+          { const: 'g', title: 'Red' },
+        ],
+      },
+      ['"r"', '"g"'],
+    ],
     [{ enum: ['a', ''] }, ['a', '""']],
     [{ enum: ['a', 'null'] }, ['a', '"null"']],
     [{ enum: ['a"b', 'c'] }, ['a"b', 'c']],

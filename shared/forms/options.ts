@@ -1,6 +1,6 @@
 import { itemsAt } from '../json/spans';
 import { printTree } from '../json/tree';
-import { asArray, tryParse } from '../json/value';
+import { asArray, dig, tryParse } from '../json/value';
 import { identity, readDraft, stringOf, type Draft } from './draft';
 import type { Option } from './field';
 import { first, flatten, type Parts, type SchemaNode } from './schema-node';
@@ -9,12 +9,15 @@ export function optionOf(value: Draft, title?: string): Option {
   return { value, id: identity(value), label: title || stringOf(value) || printTree(value) };
 }
 
-/** A string that needs no escape. It holds only its label, since an enum may have 100,000. */
+/** A string that needs no escape. It holds little, since an enum may have 100,000. */
 class Word implements Option {
-  constructor(readonly label: string) {}
+  constructor(
+    private readonly word: string,
+    readonly label = word,
+  ) {}
 
   get id(): string {
-    return `"${this.label}"`;
+    return `"${this.word}"`;
   }
 
   get value(): Draft {
@@ -25,14 +28,18 @@ class Word implements Option {
 /** Lists that have no repeats, and no label that could be mistaken. */
 const unambiguous = new WeakSet<Option[]>();
 
-function wordsIn(list: string): Option[] | undefined {
-  const values = list.includes('\\') ? [] : asArray(tryParse(list));
-  if (
-    values.length === 0 ||
-    !values.every((value): value is string => typeof value === 'string' && value !== 'null' && value !== '')
-  )
-    return undefined;
-  const words = Array.from(new Set(values), (value) => new Word(value));
+const areDistinct = (texts: unknown[]): texts is string[] =>
+  texts.every((text) => typeof text === 'string' && text !== 'null' && text !== '') &&
+  new Set(texts).size === texts.length;
+
+/** The quick way for the usual list, of different plain strings. `branches` says that each is a `const` with a title. */
+function wordsIn(list: string, { branches = false } = {}): Option[] | undefined {
+  const items = list.includes('\\') ? [] : asArray(tryParse(list));
+  const values = branches ? items.map((item) => dig(item, 'const')) : items;
+  if (values.length === 0 || !areDistinct(values)) return undefined;
+  const titles = branches ? items.map((item) => dig(item, 'title')) : undefined;
+  if (titles && !areDistinct(titles)) return undefined;
+  const words = values.map((value, at) => new Word(value, titles?.[at]));
   unambiguous.add(words);
   return words;
 }
@@ -55,8 +62,11 @@ const listed = remembered((part: SchemaNode): Option[] | undefined => {
   if (values)
     return (!titles && wordsIn(values)) || itemsAt(values).map((text, at) => optionOf(readDraft(text), titles?.[at]));
   // A union of constants is how a schema gives each value a title.
+  const union = part.get('oneOf') ?? part.get('anyOf');
+  const words = union && wordsIn(union.text, { branches: true });
+  if (words) return words;
   const options: Option[] = [];
-  for (const branch of (part.get('oneOf') ?? part.get('anyOf'))?.items ?? []) {
+  for (const branch of union?.items ?? []) {
     const parts = flatten([branch]);
     const value = first(parts, 'const');
     if (!value) return undefined;

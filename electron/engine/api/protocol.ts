@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import type { ProtocolApi } from '#shared/api/protocol';
 import { textAt } from '#shared/json/spans';
-import { asStrings, dig, tryParse } from '#shared/json/value';
+import { asArray, asStrings, dig, tryParse } from '#shared/json/value';
 import { resultOf } from '../protocol/channel';
 import { bodyOf } from '../views/content';
 import { overviewOf } from '../views/overview';
@@ -12,6 +12,7 @@ import { compose, recompose, sendRaw } from '../workspace/composer';
 import type { Workspace } from '../workspace/workspace';
 
 const MAX_COMPLETIONS = 100;
+const PIECE_BYTES = 1 << 20;
 
 export function protocolApi(workspace: Workspace): ProtocolApi {
   const openConnection = (serverId: string) => {
@@ -49,6 +50,14 @@ export function protocolApi(workspace: Workspace): ProtocolApi {
     callLogs: (rowId) => logsOfCall(workspace.recording, rowId),
     callParams: (rowId) => textAt(messageOf(workspace.recording, rowId)?.text ?? '', 'params'),
     callAnswer: (rowId) => answerText(workspace.recording, rowId),
+    blockPiece(rowId, block, start) {
+      const response = responseOf(workspace.recording, rowId)?.value;
+      const value = block.reduce(
+        (parent, step) => (typeof step === 'number' ? asArray(parent)[step] : dig(parent, step)),
+        response,
+      );
+      return Buffer.from(bodyOf(value).base64 ?? '', 'base64').toString('base64', start, start + PIECE_BYTES);
+    },
     async saveBlock(rowId, block, path) {
       const json = textAt(responseOf(workspace.recording, rowId)?.text ?? '', ...block);
       if (json === undefined) throw new Error(`Row ${rowId} has no such content.`);

@@ -54,7 +54,17 @@ function overview(replay: Replay): Pick<ReplayState, 'counts' | 'verdicts' | 'to
   return { counts, verdicts, total };
 }
 
+/** A replay outlives a page, so that after a reload it can still be watched and stopped. */
+const byWorkspace = new WeakMap<Workspace, ReplayApi>();
+
 export function replayApi({ workspace }: LogView): ReplayApi {
+  const api = byWorkspace.get(workspace) ?? newReplayApi(workspace);
+  byWorkspace.set(workspace, api);
+  return api;
+}
+
+function newReplayApi(workspace: Workspace): ReplayApi {
+  let fileName = '';
   let current: Replay | undefined;
   let running: AbortController | undefined;
   let failure: Failure | undefined;
@@ -62,6 +72,11 @@ export function replayApi({ workspace }: LogView): ReplayApi {
     if (!current) throw new Error('No fixture is open. Choose one first.');
     return current;
   };
+  function setRunning(run: AbortController | undefined) {
+    running = run;
+    workspace.replaying = run !== undefined;
+    workspace.onChange();
+  }
   let counted: { of: AbortController | undefined; overview: ReturnType<typeof overview>; staleAt: number } | undefined;
   /** The window asks on every frame of a run, and counting a long fixture that often would slow the run. */
   function overviewNow(replay: Replay) {
@@ -79,11 +94,14 @@ export function replayApi({ workspace }: LogView): ReplayApi {
       const read = async (job: Job) => job.pace(await openFixture(path, { name: basename(path) }));
       current = new Replay(await workspace.jobs.run('fixture', read));
       running?.abort();
-      running = failure = undefined;
+      setRunning(undefined);
+      failure = undefined;
+      fileName = basename(path);
     },
     replayState: () =>
       current && {
         ...overviewNow(current),
+        fileName,
         revision: current.fixture.revision,
         running: !!running,
         failure,
@@ -92,7 +110,8 @@ export function replayApi({ workspace }: LogView): ReplayApi {
     async replay(serverId) {
       const replay = opened();
       running?.abort();
-      const run = (running = new AbortController());
+      const run = new AbortController();
+      setRunning(run);
       failure = undefined;
       replay.reset();
       try {
@@ -100,7 +119,7 @@ export function replayApi({ workspace }: LogView): ReplayApi {
       } catch (error) {
         if (!run.signal.aborted) failure = replayFailure(error);
       }
-      if (running === run) running = undefined;
+      if (running === run) setRunning(undefined);
     },
     cancelReplay: () => running?.abort(),
     verdictDetail(index) {
@@ -121,6 +140,6 @@ export function replayApi({ workspace }: LogView): ReplayApi {
     },
     acceptAnswer: (index) => opened().accept(index),
     setMatchRule: (index, path, kind) => opened().setRule(index, path, kind),
-    saveFixture: (path) => opened().save(path),
+    saveFixture: (path) => workspace.jobs.run('fixture', async (job) => job.pace(opened().saving(path))),
   };
 }

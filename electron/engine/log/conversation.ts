@@ -37,6 +37,8 @@ export interface Listing {
   /** The row of each page. */
   pages: number[];
   count: number;
+  /** Another page was announced. */
+  more: boolean;
   problem?: string;
 }
 
@@ -116,6 +118,6 @@ export class Conversation {
     // The first listing shows as it grows. A later one replaces it only when whole.
     if (more && shown && shown.pages !== pages) return;
     const problem = result === undefined ? `The server refused the listing: ${describeRpcError(error)}` : pager.problem;
-    this.lists[kind] = { pages, count: pager.count, problem };
+    this.lists[kind] = { pages, count: pager.count, more, problem };
   }
 }

@@ -8,6 +8,8 @@ import { shown } from './payloads';
 const MAX_BLOCKS = 200;
 /** Base64 characters of one result that the window is given to show. */
 const MAX_MEDIA_CHARS = 24 * 1024 * 1024;
+/** More than this in one message would stall the page, so the rest is fetched in pieces. */
+const INLINE_MEDIA_CHARS = 1024 * 1024;
 const MIN_TEXT_CHARS = 2000;
 
 export interface RawBlock {
@@ -84,13 +86,16 @@ export function contentBlocks(
     if (KNOWN_TYPES.includes(type) && base64 !== undefined) {
       const fits = base64.length <= mediaLeft;
       if (fits) mediaLeft -= base64.length;
+      // An SVG needs its type, and only a data URL gives it one with no share in the page's origin.
+      const inline = MAX_MEDIA_CHARS - mediaLeft <= INLINE_MEDIA_CHARS || /svg/i.test(mimeType ?? '');
       return {
         ...place,
         type: 'binary',
         uri,
         mimeType,
         bytes: Buffer.byteLength(base64, 'base64'),
-        base64: fits ? base64 : undefined,
+        showable: fits,
+        base64: fits && inline ? base64 : undefined,
       };
     }
     return {

@@ -10,7 +10,8 @@ import type { Recording } from '../recording/recording';
 import { maskDesk } from '../secrets/mask-desk';
 import { Vault } from '../secrets/vault';
 import { Session } from '../sessions/session';
-import { Catalog, listerOf } from '../views/catalog';
+import { Catalog } from '../views/catalog';
+import { ListStates } from './list-states';
 import { Questions } from './questions';
 import { RunningCalls } from './running-calls';
 import { ServerSlot } from './server-slot';
@@ -24,6 +25,9 @@ export class Workspace {
   readonly calls = new RunningCalls(this);
   readonly questions = new Questions(this);
   readonly jobs = new Jobs();
+  /** Whether a fixture is being replayed. */
+  replaying = false;
+  readonly #lists: ListStates;
   /** With its secrets, which only this run of the app keeps. */
   #desk: string | undefined;
   /** How many of the recording's connections have had their server put on the list. */
@@ -36,6 +40,7 @@ export class Workspace {
     this.recording = session.recording;
     this.recording.onChange = onChange;
     this.catalog = new Catalog(this.recording);
+    this.#lists = new ListStates(this.recording, onChange);
     const { servers } = session.edits;
     for (const config of servers ?? []) this.servers.set(config.id, new ServerSlot(config, this));
     if (servers || this.recording.file?.mode === 'create') this.#adopted = Infinity;
@@ -114,10 +119,8 @@ export class Workspace {
     const latest = lastOpened(recording, config.id);
     const lists: ServerState['lists'] = {};
     for (const kind of LIST_KINDS) {
-      const listing = listerOf(recording, config.id, kind)?.lists[kind];
-      const problem = mirror?.listFailures[kind] ?? listing?.problem;
-      if (listing || problem)
-        lists[kind] = { version: listing?.pages.at(-1) ?? 0, count: listing?.count ?? 0, problem };
+      const list = this.#lists.of(config.id, kind, mirror?.listFailures[kind]);
+      if (list) lists[kind] = list;
     }
     return {
       config,
@@ -138,6 +141,7 @@ export class Workspace {
       session: this.session.state(),
       servers: Array.from(this.servers.values(), (slot) => this.#serverState(slot)),
       calls: this.calls.states(),
+      replaying: this.replaying,
       questions: this.questions.states(),
     };
   }
