@@ -1,28 +1,32 @@
 const FRAME_MS = 16;
-/** A quick call is over by then, so its result is not held up by the drawing of its wait. */
+/** Long enough to tell a flood from a few changes. */
 const GATHER_MS = 6;
 /** Nobody can read a flood, and drawing it on every frame would take the processor from the server and the recording. */
 const FLOOD_PER_MS = 10;
-const FLOOD_MS = 120;
+/** The gap in a flood grows from the first figure to the second. */
+const [FLOOD_MS, LONG_FLOOD_MS] = [120, 250];
 
 /** Returns a trigger that runs `work` soon, and at most once a frame. When nothing triggers it, no timer runs. */
 export function oncePerFrame(work: () => void): (changes?: number) => void {
-  let scheduled = false;
   let triggers = 0;
-  let gap = FRAME_MS;
-  let last = -Infinity;
-  const run = () => {
-    scheduled = false;
+  let firstTrigger = 0;
+  let lastRun = -Infinity;
+  let floodGap = FLOOD_MS;
+  function runIfDue() {
     const now = performance.now();
-    gap = triggers / (now - last) > FLOOD_PER_MS ? FLOOD_MS : FRAME_MS;
+    const flooding = triggers > FLOOD_PER_MS * (now - firstTrigger);
+    const wait = flooding ? firstTrigger + floodGap - now : 0;
+    if (wait >= 1) return void setTimeout(runIfDue, wait);
+    floodGap = flooding ? Math.min(floodGap * 1.2, LONG_FLOOD_MS) : FLOOD_MS;
     triggers = 0;
-    last = now;
+    lastRun = now;
     work();
-  };
+  }
   return (changes = 1) => {
+    if (triggers === 0) {
+      firstTrigger = performance.now();
+      setTimeout(runIfDue, Math.max(lastRun + FRAME_MS - firstTrigger, GATHER_MS));
+    }
     triggers += changes;
-    if (scheduled) return;
-    scheduled = true;
-    setTimeout(run, Math.max(last + gap - performance.now(), GATHER_MS));
   };
 }

@@ -80,7 +80,7 @@ export function useRun(at: EntryRef): Run {
   const active = useWorkspace(({ calls }) => calls.find(({ callId }) => callId === id));
   const indexed = useLogState(({ progress }) => progress === undefined);
   const recorded = useEngineQuery(async () => {
-    const [latest] = own ? [] : await runsOf(at);
+    const [latest] = own || active ? [] : await runsOf(at);
     return latest && engine.result(latest.id);
   }, [id, !own && !active, indexed]);
   return { ...(own ?? { running: active !== undefined, result: recorded.data }), active };

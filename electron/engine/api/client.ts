@@ -15,9 +15,12 @@ import { coreApi } from './core';
 import { LogView } from './log';
 
 /** The person waits for what these bring about, so the window is told at once and not with the next frame. */
-const AWAITED = new Set(['connect', 'resume', 'proceed', 'call', 'setFilter']);
+const AWAITED = new Set(['connect', 'resume', 'proceed', 'setFilter']);
 /** When many of them end together, as in "Resume all", the rest wait for the frame after all. */
 const AT_ONCE_GAP_MS = 50;
+
+/** A quick call's result is drawn alone and so sooner, and the log follows a frame later. */
+const RESULT_FIRST_MS = 20;
 
 type Method = (...args: unknown[]) => unknown;
 
@@ -38,6 +41,7 @@ export class Client {
   receive: (text: string) => void = () => {};
   #sitting: Sitting;
   #toldAtOnce = -Infinity;
+  #hold: { reason: 'call' | 'result'; timer: NodeJS.Timeout } | undefined;
   readonly #window;
   /** By `listId`, the version that the window has. It forgets them all with their session. */
   readonly #sentLists = new Map<string, number>();
@@ -77,8 +81,25 @@ export class Client {
         ? sitting.core
         : await (sitting.extras ??= import('./extras').then(({ extrasApi }) => extrasApi(sitting.view)));
     const method = api[name as keyof EngineApi] as Method;
+    if (name === 'call') {
+      this.#holdNews('call');
+      return (...args) => Promise.resolve(method(...args)).finally(() => this.#holdNews('result'));
+    }
     if (!AWAITED.has(name)) return method;
     return (...args) => Promise.resolve(method(...args)).finally(() => this.#publishAtOnce());
+  }
+
+  /** The hold for a result is never prolonged, or calls in quick succession would keep the log still. */
+  #holdNews(reason: 'call' | 'result'): void {
+    if (this.#hold?.reason === 'result') return;
+    clearTimeout(this.#hold?.timer);
+    const release = () => {
+      this.#hold = undefined;
+      // A call that goes on may be a flood, whose news keeps its own pace.
+      if (reason === 'call') this.app.onChange();
+      else this.publish();
+    };
+    this.#hold = { reason, timer: setTimeout(release, RESULT_FIRST_MS) };
   }
 
   #publishAtOnce(): void {
@@ -112,6 +133,7 @@ export class Client {
   publish(): void {
     const { app } = this;
     if (this.#sitting.view.workspace !== app.workspace) this.#sitting = sit(app);
+    else if (this.#hold) return;
     const workspace = { ...app.workspace.state(), libraryVersion: app.libraryVersion };
     const log = this.#sitting.view.state();
     const news: News = {};
