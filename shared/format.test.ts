@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { clip, formatBytes, formatCount, formatDuration, plural } from './format';
+import { clip, formatBytes, formatCount, formatDuration, formatProgress, plural } from './format';
 
 test.each([
   [0, '0 B'],
@@ -41,4 +41,9 @@ test('clipping keeps to the length and never splits a character', () => {
 
 test('only the whole part of a count is grouped', () => {
   expect([1234567, -1234, 1234.56789].map(formatCount)).toEqual(['1,234,567', '-1,234', '1,234.56789']);
+});
+
+test('progress leaves out what the server did not give', () => {
+  const given = [{ progress: 1200, total: 5000, message: 'Reading' }, { progress: 0.5 }];
+  expect(given.map(formatProgress)).toEqual(['1,200 of 5,000 · Reading', '0.5']);
 });

@@ -1,11 +1,11 @@
-import { formatCount, formatDuration } from '#shared/format';
+import { formatDuration, formatProgress } from '#shared/format';
 import { objectText, quote } from '#shared/json/edit';
 import { compactJson } from '#shared/json/layout';
 import { textAt } from '#shared/json/spans';
-import { asString, dig, type JsonObject } from '#shared/json/value';
+import { dig, type JsonObject } from '#shared/json/value';
 import { answerIn } from '#shared/wire/answer';
 import { describeRpcError } from '#shared/wire/message';
-import { runCall } from '../engine/protocol/call';
+import { progressOf, runCall } from '../engine/protocol/call';
 import { replyFailure } from '../engine/protocol/channel';
 import type { Connection } from '../engine/protocol/connection';
 import { listedIn, type Listed } from '../engine/views/catalog';
@@ -26,11 +26,6 @@ async function findTool(connection: Connection, name: string): Promise<Listed | 
   return listedIn('tools', pages, connection.channel.mirrorsHeaders).get(name);
 }
 
-function describeProgress({ progress, total, message }: JsonObject): string {
-  const amount = [progress, total].flatMap((part) => (typeof part === 'number' ? formatCount(part) : [])).join(' of ');
-  return [amount, asString(message)].filter(Boolean).join(' · ');
-}
-
 export async function run(name: string, json: string, server: StartedServer, repeat?: RepeatOptions): Promise<void> {
   const args = compactJson(json);
   await withConnection(server, async (connection, recording, stopping) => {
@@ -48,10 +43,10 @@ export async function run(name: string, json: string, server: StartedServer, rep
     });
     if (repeat)
       return (await import('./repeat')).repeatTool(connection, recording.index.rows, params, repeat, stopping);
-    let latest: JsonObject = {};
+    let latest: JsonObject | undefined;
     const calling = runCall(connection, 'tools/call', params, { onProgress: (progress) => (latest = progress) });
     const { method, reply } = await awaitShowing('Waiting', calling, () =>
-      connection.tape.vault.mask(describeProgress(latest)),
+      latest ? formatProgress(progressOf(latest, connection)) : '',
     );
     if (reply.type === 'unanswered') return reportFailure(connection, reply.failure, EXIT_FAILURE);
     if (reply.type === 'sent') return undefined;

@@ -1,4 +1,3 @@
-import { constants } from 'node:os';
 import { resolve } from 'node:path';
 import { maskNamesIn } from '#shared/secrets/masks';
 import type { TargetOf } from '#shared/servers/config';
@@ -6,7 +5,7 @@ import { newServer } from '#shared/servers/target';
 import { Feed } from '../engine/tap/feed';
 import { ownCommand } from '../engine/tap/own-command';
 import type { TapStart } from '../engine/tap/sightings';
-import { onStopSignal } from '../launch/signals';
+import { exitFor, onStopSignal } from '../launch/signals';
 import { print, warn } from './output';
 import { serverFrom } from './server-from';
 import type { TargetArguments, TargetOptions } from './target';
@@ -50,7 +49,8 @@ function exitAs(code: number | null, signal: NodeJS.Signals | null): never {
     if (signal !== 'SIGKILL') process.on(signal, () => {}).removeAllListeners(signal);
     process.kill(process.pid, signal);
   }
-  process.exit(signal ? 128 + constants.signals[signal] : code);
+  if (signal) exitFor(signal);
+  process.exit(code);
 }
 
 async function runStdio(target: TargetOf<'stdio'>, feed: Feed): Promise<void> {

@@ -12,6 +12,7 @@ import { ServerPane } from '../servers/ServerPane';
 import { ConnectionNotice } from '../servers/status';
 import { EmptyState, Notice, Pane, PaneBody, PaneHeader } from '../ui';
 import { Split } from '../ui/Split';
+import { afterFrame } from '../ui/after-frame';
 import { deferred } from '../ui/deferred';
 import { EntryPane } from './EntryPane';
 import { KIND_WORDS } from './kinds';
@@ -21,8 +22,6 @@ import { useRun } from './runs';
 const RepeatReportView = deferred(() => import('../stats/RepeatReportView'));
 
 const LARGE_CHARS = 500_000;
-const FRAME_MS = 17;
-const afterFrame = () => new Promise((resume) => setTimeout(resume, FRAME_MS));
 
 /** Receiving a large definition, reading it and drawing its form each take several frames, so they are kept apart. */
 async function readAhead(kind: ListKind, definition: string): Promise<void> {

@@ -1,5 +1,5 @@
 import type { ActiveCall, TaskStatus } from '#shared/api/calls';
-import { formatCount } from '#shared/format';
+import { formatProgress } from '#shared/format';
 import type { EntryRef } from '../desk/store';
 import { Badge, Button, toastError } from '../ui';
 import { cancelCommand } from './commands';
@@ -7,8 +7,6 @@ import { cancelRun } from './runs';
 import styles from './entry.module.css';
 
 export function Running({ at, progress }: { at: EntryRef; progress: ActiveCall['progress'] }) {
-  const amount =
-    progress && [progress.progress, ...(progress.total ? [progress.total] : [])].map(formatCount).join(' of ');
   return (
     <div className={styles.running}>
       <Button id={cancelCommand.id} onClick={() => void cancelRun(at).catch(toastError)}>
@@ -16,9 +14,7 @@ export function Running({ at, progress }: { at: EntryRef; progress: ActiveCall['
       </Button>
       <div className={styles.progress}>
         <progress aria-label="Progress" max={progress?.total} value={progress?.total ? progress.progress : undefined} />
-        <span title={progress?.message}>
-          {[amount, progress?.message].filter((part) => part !== undefined).join(' · ')}
-        </span>
+        <span title={progress?.message}>{progress && formatProgress(progress)}</span>
       </div>
     </div>
   );

@@ -1,5 +1,5 @@
 // A call from its first request to its final answer, through any input rounds or task.
-import type { TaskStatus } from '#shared/api/calls';
+import type { ActiveCall, TaskStatus } from '#shared/api/calls';
 import type { Failure } from '#shared/api/servers';
 import { objectText, quote, withoutValue, withValue } from '#shared/json/edit';
 import { entriesAt, textAt } from '#shared/json/spans';
@@ -195,6 +195,16 @@ class Call {
     return this.#request('tasks/result', params);
   }
 }
+
+/** The params of a progress notification, as they may be shown. */
+export const progressOf = (
+  { progress, total, message }: JsonObject,
+  { tape }: Connection,
+): NonNullable<ActiveCall['progress']> => ({
+  progress: asNumber(progress) ?? 0,
+  total: asNumber(total),
+  message: typeof message === 'string' ? tape.vault.mask(message) : undefined,
+});
 
 export const runCall = (
   connection: Connection,

@@ -1,6 +1,5 @@
 import type { ActiveCall, CallResult } from '#shared/api/calls';
-import { asNumber, asString } from '#shared/json/value';
-import type { CallEnd, CallOptions } from '../protocol/call';
+import { progressOf, type CallEnd, type CallOptions } from '../protocol/call';
 import type { Connection } from '../protocol/connection';
 import type { Recording } from '../recording/recording';
 import type { Catalog } from '../views/catalog';
@@ -26,12 +25,7 @@ export class RunningCalls {
       const { row, reply } = await work({
         signal: cancel.signal,
         onRow: (rowId) => (state.rowId = rowId),
-        onProgress: ({ progress, total, message }) =>
-          (state.progress = {
-            progress: asNumber(progress) ?? 0,
-            total: asNumber(total),
-            message: masked(asString(message)),
-          }),
+        onProgress: (params) => (state.progress = progressOf(params, connection)),
         onTask: (task) => (state.task = { ...task, message: masked(task.message) }),
       });
       const failure = reply.type === 'unanswered' ? connection.masked(reply.failure) : undefined;

@@ -1,3 +1,5 @@
+import { afterFrame } from '../after-frame';
+
 // Monaco takes a third of a second to evaluate. Loaded from its lowest layers up, no piece holds the page for long.
 const LAYERS = [
   () => import('monaco-editor/editor/common/model/textModel.js'),
@@ -31,12 +33,11 @@ const loadOnce = (): Promise<Editors> =>
     throw error;
   }));
 
-const FRAME_MS = 17;
 let turn: Promise<unknown> = Promise.resolve();
 
 /** Callers are served a frame apart, since making a request's and a response's editor in one go would stall the page. */
 export function loadEditors(): Promise<Editors> {
   const served = turn.then(loadOnce);
-  turn = served.catch(() => {}).then(() => new Promise((resolve) => setTimeout(resolve, FRAME_MS)));
+  turn = served.catch(() => {}).then(afterFrame);
   return served;
 }
