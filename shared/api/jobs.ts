@@ -1,5 +1,5 @@
 /** The kinds of work that may take seconds. */
-export type JobKind = 'export' | 'fixture' | 'mock' | 'contract' | 'session' | 'upload';
+export type JobKind = 'export' | 'fixture' | 'mock' | 'contract' | 'session' | 'upload' | 'report';
 
 export interface JobsApi {
   /** From 0 to 1 while such work is under way. */
