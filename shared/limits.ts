@@ -22,6 +22,8 @@ export const limits = {
   repeatConcurrency: 500,
   repeatErrorKinds: 20,
   statsLines: 200,
+  /** Masked values that a report lists, and as many doubtful ones. */
+  reportedValues: 500,
   /** A host's configuration file, or an env file. */
   configBytes: 64 * MB,
   configServers: 1000,

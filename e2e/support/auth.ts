@@ -67,7 +67,9 @@ export async function expectNoLeak({ api, workspace, id, state }, server) {
   const exported = await Promise.all(formats.map((format) => api.exportText(format, { query: '' })));
   expect(recorded).toContain('"purpose":"auth"');
   expectNone(secrets, [recorded, ...exported, JSON.stringify(state())].join('\n'));
+  // A DPoP proof is made for one request, and the server has had it.
   const fillable = maskNamesIn(recorded).filter((name) => {
+    if (name.startsWith('DPoP')) return false;
     try {
       return workspace.vault.forServer(id).fill(maskOf(name));
     } catch {

@@ -82,7 +82,7 @@ export async function run(args: TargetArguments, { json, junit, origin }: CheckO
     const { progress } = check.report;
     if (progress) showProgress(`Checking ${progress.revision}: ${progress.done} of ${progress.total}`);
   };
-  const finished = check.run().finally(() => recording.close());
+  const finished = check.run().finally(close);
   onStopSignal((signal) => {
     stop.abort();
     void finished.finally(() => exitFor(signal));
@@ -96,5 +96,4 @@ export async function run(args: TargetArguments, { json, junit, origin }: CheckO
   if (failure) reportProblem(failureText(failure), EXIT_FAILURE);
   if (revisions.length > 0 && breaksMust(report)) process.exitCode = EXIT_PROBLEM;
   if (junit !== undefined) writeJunit(junit, report);
-  close();
 }

@@ -4,7 +4,8 @@ import type { ServerConfig } from '#shared/servers/config';
 import { approve, prepare, reviewOf } from '../engine/library/prepare';
 import { findSavedServer } from '../engine/library/saved-servers';
 import { loadSecrets } from '../engine/library/secret-store';
-import { keepSecrets, splitSecrets } from '../engine/secrets/config';
+import { choicesOf } from '../engine/secrets/choices';
+import { keepSecrets, splitSecrets, type Secrets } from '../engine/secrets/config';
 import { Vault } from '../engine/secrets/vault';
 import { warn } from './output';
 import { serverFrom } from './server-from';
@@ -41,6 +42,8 @@ export interface ReadyServer {
   config: ServerConfig;
   /** As a recording should describe it. */
   shown: ServerConfig;
+  /** The values behind the masks in `shown`. */
+  secrets: Secrets;
   vault: Vault;
   options: TargetOptions;
 }
@@ -65,8 +68,10 @@ export async function readyServer(args: TargetArguments): Promise<ReadyServer> {
     const prepared = prepare(shown, secrets, answers);
     if (prepared.ready) {
       const vault = new Vault();
+      vault.table.adoptTyped(args.options);
+      if (saved) vault.table.adopt(choicesOf(saved.id));
       keepSecrets(vault, prepared.config, { ...prepared.secrets, ...prepared.hidden });
-      return { config: prepared.config, shown, vault, options: args.options };
+      return { config: prepared.config, shown, secrets: prepared.secrets, vault, options: args.options };
     }
     answers = { ...answers, ...Object.fromEntries(await answersFor(prepared.needs)) };
   }

@@ -1,21 +1,19 @@
 import { plural } from '#shared/format';
 import { Authorizer } from '../engine/auth/authorizer';
 import { forgetAllGrants } from '../engine/auth/grant';
-import { Tape } from '../engine/recording/tape';
-
 import { reportProblem, warn } from './output';
 import { readyServer } from './ready-server';
-import { openRecording } from './record-file';
+import { openTaping } from './taping';
 import type { TargetArguments } from './target';
 
 export async function run(args: TargetArguments): Promise<void> {
-  const { config, shown, vault } = await readyServer(args);
-  const { target, options } = config;
+  const server = await readyServer(args);
+  const { target, options } = server.config;
   if (target.kind !== 'url') throw new Error('Only a server at a URL has a sign-in.');
-  const recording = await openRecording(args.options);
+  const { newTape, close } = await openTaping(server);
   try {
     const auth = new Authorizer({
-      tape: new Tape({ recording, vault }, config, { shown }),
+      tape: newTape(),
       target,
       options,
       holding: (work) => work,
@@ -31,6 +29,6 @@ export async function run(args: TargetArguments): Promise<void> {
     if (last?.state === 'failed') reportProblem(`The tokens are forgotten, but could not be revoked. ${last.reason}`);
     else if (last?.title.startsWith('Revoke')) warn(`The tokens are forgotten. ${last.reason}`);
   } finally {
-    recording.close();
+    close();
   }
 }

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { maskNamesIn } from '#shared/secrets/masks';
 import type { TargetOf } from '#shared/servers/config';
 import { newServer } from '#shared/servers/target';
 import { Feed } from '../engine/tap/feed';
@@ -15,14 +14,15 @@ export interface TapOptions extends TargetOptions {
   name?: string;
 }
 
-async function savedServer(args: TargetArguments): Promise<TapStart> {
+type Tapped = Omit<TapStart, 'choices'>;
+
+async function savedServer(args: TargetArguments): Promise<Tapped> {
   const { config, shown, vault } = await (await import('./ready-server')).readyServer(args);
-  const names = maskNamesIn(vault.maskJson(JSON.stringify(config)));
-  return { server: config, shown, secrets: names.map((name) => [name, vault.reveal(name) ?? '']) };
+  return { server: config, shown, secrets: Array.from(vault.table, ({ name, value }) => [name, value]) };
 }
 
 /** The host has filled in its variables already, so whatever looks like one is left as it is. */
-function typedServer(args: TargetArguments): TapStart {
+function typedServer(args: TargetArguments): Tapped {
   const server = serverFrom(args);
   const { target } = server;
   const shown =
@@ -31,7 +31,7 @@ function typedServer(args: TargetArguments): TapStart {
 }
 
 /** Only the recording is told, so the traffic stays as it is. */
-function withMarks({ server, shown, secrets }: TapStart, marked: string[]): TapStart {
+function withMarks({ server, shown, secrets }: Tapped, marked: string[]): Tapped {
   const { target } = server;
   if (target.kind === 'url') {
     const headers = [...target.headers, ...marked.map((name) => ({ name, value: '', secret: true }))];
@@ -81,10 +81,16 @@ async function runHttp(settings: TargetOf<'url'>, port: number, feed: Feed): Pro
   await print(origin + target.pathname + target.search);
 }
 
-export async function run(args: TargetArguments, { listen, name, record, secret = [] }: TapOptions): Promise<void> {
+export async function run(
+  args: TargetArguments,
+  { listen, name, record, secret = [], mask, unmask }: TapOptions,
+): Promise<void> {
   const start = args.options.server === undefined ? typedServer(args) : await savedServer(args);
   if (name) start.shown = { ...start.shown, name };
-  const feed = new Feed({ ...withMarks(start, secret), file: record && resolve(record) }, warn);
+  const feed = new Feed(
+    { ...withMarks(start, secret), choices: { mask, unmask }, file: record && resolve(record) },
+    warn,
+  );
   const { target } =
     start.server.target.kind === 'demo' ? newServer({ kind: 'stdio', ...ownCommand('demo') }) : start.server;
   if (target.kind === 'url') {

@@ -1,17 +1,27 @@
 import { isResumable, lastOpened, recordedSession } from '../engine/protocol/resume';
 import { Tape } from '../engine/recording/tape';
 import { sessionIdHider } from '../engine/secrets/session-ids';
-import { EXIT_FAILURE, reportProblem } from './output';
 import type { ReadyServer } from './ready-server';
 import { openRecording } from './record-file';
 
 /** Where a command's traffic goes, and the session in that file which it can carry on. */
-export async function openTaping({ config, shown, vault, options }: ReadyServer) {
+export async function openTaping(server: ReadyServer) {
+  const { config, shown, vault, options } = server;
   const recording = await openRecording(options);
+  vault.table.recorded = recording.maskNames;
+  const finishing = recording.file && (await import('./finish-recording'));
+  let closed = false;
   const earlier = lastOpened(recording, config.id) ?? lastOpened(recording);
   const resumed = config.target.kind === 'url' && isResumable(earlier) ? earlier : undefined;
   const session = resumed && recordedSession(recording, resumed);
   const recorder = { recording, vault, hideSessionId: recording.file && sessionIdHider(vault) };
+  const close = (): void => {
+    if (!closed && recorder.hideSessionId) finishing?.finishRecording(recording, server, recorder.hideSessionId);
+    closed = true;
+    recording.close();
+  };
+  // A signal ends a command without closing, and the file must not keep a secret that came to light meanwhile.
+  process.prependOnceListener('exit', close);
   // Under the same id, the file shows one server and not one for each command.
   const id = earlier?.server.target.kind === config.target.kind ? earlier.server.id : shown.id;
   let resumes = resumed?.number;
@@ -25,9 +35,6 @@ export async function openTaping({ config, shown, vault, options }: ReadyServer)
       resumes = undefined;
       return tape;
     },
-    close: (): void => {
-      recording.close();
-      if (recording.file?.writeError) reportProblem(recording.file.writeError, EXIT_FAILURE);
-    },
+    close,
   };
 }

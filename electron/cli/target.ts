@@ -1,9 +1,10 @@
 // TARGET and the options that go with it, for every command that takes one.
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { REVISIONS } from '#shared/wire/revisions';
+import type { TypedChoices } from '../engine/secrets/table';
 import { withAuthOptions, type AuthOptions } from './auth-options';
 
-export interface TargetOptions extends AuthOptions {
+export interface TargetOptions extends AuthOptions, TypedChoices {
   server?: string;
   module?: string;
   header?: string[];
@@ -50,6 +51,11 @@ export const secretOption = (): Option =>
     "a variable, a header or an argument's position to mask, whatever its name (repeatable)",
   ).argParser<string[] | undefined>(collect);
 
+export const withMaskOptions = (command: Command): Command =>
+  command
+    .option('--mask <which>', 'mask a doubtful value everywhere, by its listed name or by itself (repeatable)', collect)
+    .option('--unmask <which>', 'mark a masked value as no secret, by its name or by itself (repeatable)', collect);
+
 /** A misspelt name would leave the value in the clear. */
 function checkSecretNames({ secret = [], env = [], header = [], server, inheritEnv }: TargetOptions): void {
   const given = [...env, ...header].map((setting) => setting.split(/[=:]/, 1)[0]?.trim().toLowerCase());
@@ -81,7 +87,7 @@ const withServerOptions = (command: Command): Command =>
     );
 
 export const withTargetOptions = (command: Command): Command =>
-  withAuthOptions(withNetworkOptions(withServerOptions(command)), port).optionsGroup('Options:');
+  withAuthOptions(withNetworkOptions(withMaskOptions(withServerOptions(command))), port).optionsGroup('Options:');
 
 /** What stands after `--`. Commander would mix it with the other arguments, so it is taken off first. */
 export function splitArgv(argv: string[]): { own: string[]; command: string[] | undefined } {

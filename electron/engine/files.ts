@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { errorMessage } from '#shared/format';
@@ -15,11 +15,12 @@ export function dataSubfolder(...names: string[]): string {
   return folder;
 }
 
-/** Replaces a small file so that a reader, or a crash, sees either the old text or the new. */
-export function writeAtomically(path: string, text: string | Buffer): void {
+/** Replaces a file so that a reader, or a crash, sees either the old text or the new. */
+export function writeAtomically(path: string, text: string | Buffer | Generator<string>): void {
   const temporary = `${path}.${crypto.randomUUID()}.tmp`;
   try {
-    writeFileSync(temporary, text, { mode: OWNER_ONLY });
+    const pieces = typeof text === 'string' || Buffer.isBuffer(text) ? [text] : text;
+    for (const piece of pieces) appendFileSync(temporary, piece, { mode: OWNER_ONLY });
     renameSync(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });

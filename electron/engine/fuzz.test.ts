@@ -7,8 +7,6 @@ import { EXPORT_FORMATS } from '#shared/api/exports';
 import { readConfig } from '#shared/import/read';
 import { tryParse } from '#shared/json/value';
 import { completeFilter } from '#shared/log/filter';
-import { hideIssued } from '#shared/secrets/issued';
-import { hideInJson } from '#shared/secrets/places';
 import { newServer, parseTarget } from '#shared/servers/target';
 import { finish } from '#shared/steps';
 import { apiOf } from '../../e2e/support/api';
@@ -16,6 +14,7 @@ import { fromRoot, scratch } from '../../e2e/support/engine';
 import { readFixture } from './fixtures/read';
 import { SseSplitter } from './http/sse-splitter';
 import { splitSecrets } from './secrets/config';
+import { Vault } from './secrets/vault';
 import { Session } from './sessions/session';
 import { LineSplitter } from './transports/lines';
 import { swallowedIn } from './transports/swallowed';
@@ -193,10 +192,9 @@ fuzz('a damaged command line is read or refused', () =>
 fuzz('masking keeps valid JSON valid', () => {
   const inner = JSON.stringify({ password: 'hush"1\\23456', pin: 1, secret: 1234, note: 'ghp_0123456789abcdefgh' });
   const text = damaged(inner).chain((json) => fc.constantFrom(json, JSON.stringify({ text: json })));
-  const hide = (name) => `{{secret:${name.replace(/\W/g, '')}}}`;
   fc.assert(
-    fc.property(text, fc.constantFrom(hideInJson, hideIssued), (json, mask) => {
-      const masked = mask(json, hide);
+    fc.property(text, fc.constantFrom('sent', 'received', 'auth', 'setting'), (json, source) => {
+      const masked = new Vault().masked(json, { isJson: tryParse(json) !== undefined, source });
       if (tryParse(json) !== undefined) expect(tryParse(masked), masked).toBeDefined();
     }),
     settings(),

@@ -52,8 +52,9 @@ export async function runSavedCall(call: SavedCall, serverId = call.serverId): P
   if (starting.has(key)) return;
   starting.add(key);
   try {
-    const params = await engine.paramsOfCall(call.id);
-    if (await reach(serverId, call.name)) void startRun(await openCall(serverId, call.method, params), () => params);
+    if (!(await reach(serverId, call.name))) return;
+    const params = await engine.paramsOfCall(call.id, serverId);
+    void startRun(await openCall(serverId, call.method, params), () => params);
   } finally {
     starting.delete(key);
   }

@@ -14,5 +14,5 @@ export interface ContractApi {
   compareContract(serverId: string, baseline: Baseline): Promise<ContractReport | null>;
   /** One tool's definition before and after, laid out for a diff. It is empty where there is no such tool. */
   contractDefinitions(serverId: string, baseline: Baseline, tool: string): [before: string, after: string];
-  saveContract(serverId: string, path: string): void;
+  saveContract(serverId: string, path: string): Promise<void>;
 }

@@ -27,5 +27,5 @@ export interface ExportApi {
   /** Plain commands to paste into a terminal, with no checks. */
   curlCommands(scope: RowScope): Promise<string>;
   /** Text from the log as it may go on the clipboard. */
-  redact(text: string): string;
+  redact(text: string): Promise<string>;
 }

@@ -14,6 +14,7 @@ import type { ContractApi } from './contract';
 import type { MockApi } from './mock';
 import type { ReplayApi } from './replay';
 import type { ExportApi } from './exports';
+import type { SecretsApi } from './secrets';
 import type { LogApi, LogState } from './log';
 import type { OpenQuestion, ProtocolApi } from './protocol';
 import type { EntryLists, ServersApi, ServerState } from './servers';
@@ -41,7 +42,7 @@ export type CoreApi = ServersApi &
   TapApi &
   JobsApi &
   FindingsApi;
-export type ExtrasApi = DiagramApi & CheckApi & ContractApi & MockApi & ReplayApi & ExportApi;
+export type ExtrasApi = DiagramApi & CheckApi & ContractApi & MockApi & ReplayApi & ExportApi & SecretsApi;
 export type EngineApi = CoreApi & ExtrasApi;
 
 /** All of it comes when a window attaches, and then the parts that have changed. One message makes one drawing. */

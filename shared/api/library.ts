@@ -68,8 +68,8 @@ export interface LibraryApi {
   /** Adds or replaces it. Secrets in `params` go to the secret store. `revealed` has values for masks that are there already. */
   saveCall(call: SavedCall, revealed?: Record<string, string>): Promise<void>;
   deleteCall(id: string): Promise<void>;
-  /** The call's params with its secrets filled in, to send. */
-  paramsOfCall(id: string): Promise<string>;
+  /** The call's params with its secrets filled in, to send. One that came from a variable is the connected server's. */
+  paramsOfCall(id: string, serverId?: string): Promise<string>;
 
   /** The hosts' configuration files in their usual places that name a server. */
   findConfigs(): Promise<FoundConfig[]>;

@@ -38,7 +38,7 @@ export interface SessionsApi {
   /** Writes the open session as one file, to a path from `Host.saveFile`. */
   saveSessionAs(path: string): Promise<void>;
   /** An empty note removes it. */
-  setNote(rowId: number, note: string): void;
+  setNote(rowId: number, note: string): Promise<void>;
   /** The window's selection and drafts, as JSON text. It may come from someone else's file, so its shape is unknown. */
   loadDesk(): Promise<string | undefined>;
   /** On disk, secrets in it are masked. It is ignored unless `sessionId` is the open session's. */

@@ -3,12 +3,13 @@
 /** How the secret was written at that place, beyond the escaping of the text round it. */
 export type MaskEncoding = 'url' | 'json' | 'base64';
 
-export type Hide = (name: string, value: string, encoding?: MaskEncoding) => string;
+/** Gives what is written in place of a secret: its mask, or else the value itself. A `local` one is not looked for elsewhere. */
+export type Hide = (name: string, value: string, how?: { encoding?: MaskEncoding; local?: boolean }) => string;
 
 /** Ends the name of a secret that was a JSON number. Its mask is a string, and is filled in as a number again. */
 export const NUMBER_SUFFIX = '.number';
 
-const MASK = /\{\{secret:([\w.-]+)(?::(url|json|base64))?\}\}/g;
+export const MASK = /\{\{secret:([\w.-]+)(?::(url|json|base64))?\}\}/g;
 
 export const maskName = (name: string): string =>
   name

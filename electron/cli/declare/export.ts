@@ -1,17 +1,19 @@
 import { Option } from 'commander';
-import { EXPORT_FORMATS, type ExportFormat } from '#shared/api/exports';
+import { EXPORT_FORMATS } from '#shared/api/exports';
+import type { ExportOptions } from '../export';
+import { withMaskOptions } from '../target';
 import type { Declare } from './declare';
 
 export const declareExport: Declare = (program) => {
-  program
+  const command = program
     .command('export')
     .description('Print a recording as a fixture, a HAR file, a curl script, a test or a sequence diagram')
     .argument('<file>')
     .addOption(
       new Option('--format <format>', 'what to print').choices(Object.keys(EXPORT_FORMATS)).makeOptionMandatory(),
     )
-    .option('--filter <query>', 'only the rows that match, such as "method:tools/call"')
-    .action(async (file: string, options: { format: ExportFormat; filter?: string }) =>
-      (await import('../export')).run(file, options),
-    );
+    .option('--filter <query>', 'only the rows that match, such as "method:tools/call"');
+  withMaskOptions(command).action(async (file: string, options: ExportOptions) =>
+    (await import('../export')).run(file, options),
+  );
 };

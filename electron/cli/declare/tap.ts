@@ -1,5 +1,5 @@
 import type { TapOptions } from '../tap';
-import { collect, port, secretOption, withNetworkOptions } from '../target';
+import { collect, port, secretOption, withMaskOptions, withNetworkOptions } from '../target';
 import type { Declare } from './declare';
 
 export const declareTap: Declare = (program, target) => {
@@ -16,7 +16,7 @@ export const declareTap: Declare = (program, target) => {
     .option('--cwd <folder>', "the server's working folder")
     .addOption(secretOption())
     .option('--record <file>', 'write to a new .wirelens file, in place of a session in the data folder');
-  withNetworkOptions(tap).action(async (word: string | undefined, options: TapOptions) =>
+  withNetworkOptions(withMaskOptions(tap)).action(async (word: string | undefined, options: TapOptions) =>
     (await import('../tap')).run(target(word, options), options),
   );
 };

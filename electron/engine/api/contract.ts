@@ -5,6 +5,8 @@ import { prettyJson } from '#shared/json/layout';
 import { itemsAt } from '#shared/json/spans';
 import { limits } from '#shared/limits';
 import { stretch, type Steps } from '#shared/steps';
+import { ShareableRecording } from '../exports/shareable';
+import { Job } from '../jobs';
 import { writeProjectFile } from '../project-file';
 import { readTextFile } from '../library/text-file';
 import type { Conversation } from '../log/conversation';
@@ -24,7 +26,7 @@ function listedBy(recording: Recording, conversation: Conversation | undefined):
   return contractOf(definitions, name);
 }
 
-export function contractApi({ workspace: { recording, jobs } }: LogView): ContractApi {
+export function contractApi({ workspace: { recording, jobs, secrets } }: LogView): ContractApi {
   const current = (serverId: string) => listedBy(recording, listerOf(recording, serverId, 'tools'));
   function earlier(serverId: string, baseline: Baseline): Contract | undefined {
     if (baseline.kind === 'file') return parseContract(readTextFile(baseline.path), baseline.name);
@@ -48,6 +50,9 @@ export function contractApi({ workspace: { recording, jobs } }: LogView): Contra
       const shown = (contract?: Contract) => prettyJson(contract?.get(tool) ?? '', limits.shownChars);
       return [shown(earlier(serverId, baseline)), shown(current(serverId))];
     },
-    saveContract: (serverId, path) => writeProjectFile(path, contractText(current(serverId))),
+    async saveContract(serverId, path) {
+      const shareable = new ShareableRecording(await secrets.gate(new Job()));
+      writeProjectFile(path, contractText(listedBy(shareable, listerOf(recording, serverId, 'tools'))));
+    },
   };
 }

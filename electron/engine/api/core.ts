@@ -32,6 +32,6 @@ export function coreApi(app: App, view: LogView): CoreApi {
     jobProgress: (kind) => workspace.jobs.progressOf(kind),
     cancelJob: (kind) => workspace.jobs.cancel(kind),
     ...findingsApi(view),
-    ...libraryApi({ onLibraryChange, secretsOf: (serverId) => workspace.servers.get(serverId)?.secrets }),
+    ...libraryApi({ onLibraryChange, secretsOf: (serverId) => workspace.servers.get(serverId) }),
   };
 }

@@ -5,6 +5,7 @@ import type { RowScope } from '#shared/log/selection';
 import { curlCommands } from '../exports/curl';
 import { FORMATS, selectRows } from '../exports/formats';
 import { ShareableRecording } from '../exports/shareable';
+import { Job } from '../jobs';
 import { rowsInScope } from '../log/scope';
 import { writePieces } from '../write-pieces';
 import type { LogView } from './log';
@@ -26,13 +27,10 @@ function* joined(lines: Iterable<string>, length: number): Generator<string> {
 }
 
 export function exportsApi(view: LogView): ExportApi {
-  const shareable = () => new ShareableRecording(view.workspace.recording, view.workspace.vault);
-
-  async function prepare(name: ExportFormat, scope: RowScope) {
+  async function prepare(name: ExportFormat, scope: RowScope, job = new Job()) {
     const { workspace } = view;
-    await workspace.session.loaded;
+    const recording = new ShareableRecording(await workspace.secrets.gate(job));
     const rows = await rowsInScope(workspace.recording, scope);
-    const recording = shareable();
     const format = FORMATS[name];
     const write = (some: number[]) => format.write(recording, some, workspace.session.edits.notes);
     return { recording, write, selected: selectRows(format, recording, rows) };
@@ -67,7 +65,7 @@ export function exportsApi(view: LogView): ExportApi {
     },
     exportToFile: (name, scope, path) =>
       view.workspace.jobs.run('export', async (job) => {
-        const { recording, write, selected } = await prepare(name, scope);
+        const { recording, write, selected } = await prepare(name, scope, job);
         const share = recording.meter(selected);
         function* pieces() {
           for (const piece of joined(write(selected), WRITE_CHARS)) {
@@ -77,6 +75,6 @@ export function exportsApi(view: LogView): ExportApi {
         }
         await writePieces(path, pieces(), { mode: name === 'curl' ? 0o777 : 0o666, signal: job.signal });
       }),
-    redact: (text) => shareable().redact(text),
+    redact: async (text) => (await view.workspace.secrets.gate(new Job())).text(text),
   };
 }

@@ -6,6 +6,7 @@ import { exportsApi } from './exports';
 import type { LogView } from './log';
 import { mockApi } from './mock';
 import { replayApi } from './replay';
+import { secretsApi } from './secrets';
 
 /** The features that are loaded when a window first asks for one. */
 export const extrasApi = (view: LogView): ExtrasApi => ({
@@ -15,4 +16,5 @@ export const extrasApi = (view: LogView): ExtrasApi => ({
   ...mockApi(view),
   ...replayApi(view),
   ...exportsApi(view),
+  ...secretsApi(view),
 });

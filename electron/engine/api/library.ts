@@ -1,14 +1,15 @@
 import type { LibraryApi } from '#shared/api/library';
 import { writeConfig } from '#shared/import/write';
 import { writeProjectFile } from '../project-file';
-import { callShelf, deleteCall, paramsOfCall, saveCall } from '../library/saved-calls';
+import { callShelf, deleteCall, paramsOfCall, saveCall, type LiveSecrets } from '../library/saved-calls';
 import { deleteServer, duplicateServer, savedServer, saveServer, serverShelf } from '../library/saved-servers';
 import { loadSecrets, secretStorage } from '../library/secret-store';
-import type { Secrets } from '../secrets/config';
+import { splitSecrets } from '../secrets/config';
 
 const exportServers = (ids: string[], hostName: string) =>
   writeConfig(
-    ids.map((id) => savedServer(id).config),
+    // An earlier release may have left a value in it that counts as a secret now.
+    ids.map((id) => splitSecrets(savedServer(id).config).config),
     hostName,
   );
 
@@ -17,7 +18,7 @@ const importing = () => import('../library/importing');
 
 export function libraryApi(host: {
   onLibraryChange(): void;
-  secretsOf(serverId: string): Secrets | undefined;
+  secretsOf(serverId: string): LiveSecrets | undefined;
 }): LibraryApi {
   const changing = <Result>(write: Promise<Result>) => write.finally(() => host.onLibraryChange());
   return {
@@ -33,15 +34,15 @@ export function libraryApi(host: {
       };
     },
     secretStorage,
-    saveServer: (config) => changing(saveServer(config, host.secretsOf(config.id))),
+    saveServer: (config) => changing(saveServer(config, host.secretsOf(config.id)?.secrets)),
     revealSaved: async (name, serverId) => new Map(Object.entries(await loadSecrets(serverId))).get(name),
     duplicateServer: (id) => changing(duplicateServer(id)),
     deleteServer: (id) => changing(deleteServer(id)),
     exportServers,
     saveExport: async (ids, hostName, path) => writeProjectFile(path, exportServers(ids, hostName).text),
-    saveCall: (call, revealed) => changing(saveCall(call, host.secretsOf(call.serverId) ?? {}, revealed)),
+    saveCall: (call, revealed) => changing(saveCall(call, host.secretsOf(call.serverId), revealed)),
     deleteCall: (id) => changing(deleteCall(id)),
-    paramsOfCall,
+    paramsOfCall: (id, serverId = '') => paramsOfCall(id, host.secretsOf(serverId)),
     findConfigs: async (...args) => (await importing()).findConfigs(...args),
     planImport: async (source) => (await importing()).importServers(source),
     importServers: async (source, leftOut) =>

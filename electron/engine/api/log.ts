@@ -1,9 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import type { LogApi, LogState } from '#shared/api/log';
 import type { Row } from '#shared/log/rows';
+import { Job } from '../jobs';
 import { FilteredLog } from '../log/filtered-log';
 import type { Recording } from '../recording/recording';
-import { contentOf } from '../recording/records';
+import { contentOf, isTraffic } from '../recording/records';
 import { trafficAt } from '../views/payloads';
 import { detailOf, rawOf, rowAt, streamEventsOf } from '../views/rows';
 import type { Workspace } from '../workspace/workspace';
@@ -108,9 +109,11 @@ export const logApi = (workspace: Workspace, view: LogView): LogApi => ({
   raw: (rowId) => rawOf(workspace.recording, rowId),
   streamEvents: (rowId, start, count) => streamEventsOf(workspace.recording, rowId, start, count),
   async savePayload(rowId, part, path) {
-    const { recording } = workspace;
-    const record = trafficAt(recording, recording.index.rows[part].get(rowId));
-    if (!record) throw new Error(`Row ${rowId} has no ${part}.`);
+    const { recording, secrets } = workspace;
+    const gate = await secrets.gate(new Job());
+    const stored = trafficAt(recording, recording.index.rows[part].get(rowId));
+    const record = stored && gate.record(stored);
+    if (!record || !isTraffic(record)) throw new Error(`Row ${rowId} has no ${part}.`);
     await writeFile(path, record.form === 'bytes' ? Buffer.from(record.text, 'latin1') : contentOf(record).text);
   },
 });

@@ -1,5 +1,6 @@
 import type { Server } from 'node:http';
 import type { MockApi, RunningMock } from '#shared/api/mock';
+import { ShareableRecording } from '../exports/shareable';
 import { fixtureOf } from '../fixtures/from-recording';
 import { rowsInScope } from '../log/scope';
 import { serveOverHttp } from '../mock/http';
@@ -9,10 +10,10 @@ import type { LogView } from './log';
 /** By URL. They outlive a session and a window, and end with the engine's thread. */
 const running = new Map<string, { shown: RunningMock; server: Server }>();
 
-export const mockApi = ({ workspace: { recording, jobs } }: LogView): MockApi => ({
+export const mockApi = ({ workspace: { recording, jobs, secrets } }: LogView): MockApi => ({
   startMock: (scope) =>
     jobs.run('mock', async (job) => {
-      const fixture = fixtureOf(recording, await rowsInScope(recording, scope));
+      const fixture = fixtureOf(new ShareableRecording(await secrets.gate(job)), await rowsInScope(recording, scope));
       const mock = await job.pace(Mock.of(fixture, fixture.calls));
       const { url, server } = await serveOverHttp(mock, 0);
       const shown = { url, exchanges: mock.exchanges, tools: mock.implied.names('tools') };

@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import type { ProtocolApi } from '#shared/api/protocol';
 import { textAt } from '#shared/json/spans';
 import { asArray, asStrings, dig, tryParse } from '#shared/json/value';
+import { Job } from '../jobs';
 import { resultOf } from '../protocol/channel';
 import { bodyOf } from '../views/content';
 import { overviewOf } from '../views/overview';
@@ -61,8 +62,9 @@ export function protocolApi(workspace: Workspace): ProtocolApi {
     async saveBlock(rowId, block, path) {
       const json = textAt(responseOf(workspace.recording, rowId)?.text ?? '', ...block);
       if (json === undefined) throw new Error(`Row ${rowId} has no such content.`);
-      const { text, base64 } = bodyOf(tryParse(json));
-      await writeFile(path, text ?? (base64 === undefined ? json : Buffer.from(base64, 'base64')));
+      const masked = (await workspace.secrets.gate(new Job())).text(json);
+      const { text, base64 } = bodyOf(tryParse(masked));
+      await writeFile(path, text ?? (base64 === undefined ? masked : Buffer.from(base64, 'base64')));
     },
     compose: (serverId, body) => compose(workspace.server(serverId).connection, body),
     recompose: (rowId) =>

@@ -2,6 +2,9 @@ import { existsSync } from 'node:fs';
 import type { SessionsApi } from '#shared/api/sessions';
 import { serverShelf } from '../library/saved-servers';
 import { storeSecrets } from '../library/secret-store';
+import { forgetChoices } from '../secrets/choices';
+import { maskNote } from '../secrets/mask-typed';
+import { sessionIdHider } from '../secrets/session-ids';
 import { listSessions, recordingPath, removeSession, storedSessions, updateEdits } from '../sessions/folder';
 import { isLocked } from '../sessions/lock';
 import { saveAs } from '../sessions/save-as';
@@ -18,8 +21,11 @@ async function deleteStored(id: string): Promise<void> {
     ...serverShelf.list().items.map(({ config }) => config.id),
   ]);
   removeSession(id);
-  for (const serverId of idsIn(sessions.filter((other) => other.id === id)))
-    if (!kept.has(serverId)) await storeSecrets(serverId, {});
+  for (const serverId of idsIn(sessions.filter((other) => other.id === id))) {
+    if (kept.has(serverId)) continue;
+    forgetChoices(serverId);
+    await storeSecrets(serverId, {});
+  }
 }
 
 export function sessionsApi(app: App): SessionsApi {
@@ -38,14 +44,17 @@ export function sessionsApi(app: App): SessionsApi {
       await deleteStored(id);
     },
     saveSessionAs(path) {
-      const { session, recording, vault, jobs } = app.workspace;
-      return jobs.run('session', async (job) => {
-        await session.loaded;
-        const { name, servers, notes, desk } = session.edits;
-        await saveAs(recording, { name, servers, notes, desk }, vault, path, job);
+      const { workspace } = app;
+      return workspace.jobs.run('session', async (job) => {
+        await workspace.deskSaved;
+        await saveAs(await workspace.secrets.gate(job, { sessionIdHider }), workspace.session.edits, path, job);
       });
     },
-    setNote: (rowId, note) => app.workspace.session.setNote(rowId, app.workspace.vault.mask(note)),
+    async setNote(rowId, note) {
+      const { secrets, session } = app.workspace;
+      if (!secrets.recalled) await secrets.recall();
+      session.setNote(rowId, maskNote(note, secrets.vault));
+    },
     loadDesk: () => app.workspace.loadDesk(),
     saveDesk(sessionId, desk) {
       if (isOpen(sessionId)) app.workspace.saveDesk(desk);

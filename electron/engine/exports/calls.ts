@@ -1,7 +1,10 @@
 // The calls that a generated program repeats, by the session that they were made in.
 import { clip } from '#shared/format';
+import { asObject } from '#shared/json/value';
+import { subjectOf } from '#shared/wire/message';
 import type { Conversation } from '../log/conversation';
 import type { Recording } from '../recording/recording';
+import { messageOf } from '../views/payloads';
 
 /** A program opens its own connection, and cannot wait on a stream that never ends. */
 const NOT_REPEATED = ['initialize', 'server/discover', 'subscriptions/listen', 'batch'];
@@ -45,8 +48,9 @@ export function groupCalls({ index }: Recording, selected: number[]): CallGroup[
 }
 
 /** Safe in a comment of any language. */
-export function titleOf({ index: { rows } }: Recording, { row }: Call): string {
-  const title = `${rows.methodOf(row)} ${rows.nameOf(row)}`.trim();
+export function titleOf(recording: Recording, { row }: Call): string {
+  // From the message, since the index has a name as it was before it passed the gate.
+  const title = `${recording.index.rows.methodOf(row)} ${subjectOf(asObject(messageOf(recording, row)?.value))}`.trim();
   return clip(title.replace(/[^\p{L}\p{N} _./:,()-]/gu, '?'), 100);
 }
 

@@ -166,6 +166,7 @@ class Script extends Requests {
 }
 
 export const curl: Format = {
+  holds: ['request heads'],
   nothing:
     'curl can repeat requests made over Streamable HTTP, and these rows have none. Export a Vitest or pytest file instead.',
   select: (recording, chosen) =>

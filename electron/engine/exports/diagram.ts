@@ -9,6 +9,7 @@ import type { Format } from './format';
 const listOf = (rows: number[]) => ({ count: rows.length, rowAt: (position: number) => rows[position] ?? 0 });
 
 const diagram = (lines: (sequence: Sequence) => Iterable<string>): Format => ({
+  holds: ['previews'],
   select(recording, rows) {
     const steps = new Steps(recording, listOf(rows));
     if (steps.edge(steps.move(0, limits.diagramSteps - 1), 1) === rows.length - 1) return rows;

@@ -4,6 +4,7 @@ import { fixtureOf } from '../fixtures/from-recording';
 import type { Format } from './format';
 
 export const fixture: Format = {
+  holds: [],
   nothing: 'These rows hold no answered request. Choose one, such as a tool call.',
   select: (recording, rows) => callsOf(recording, rows).map(([first]) => first),
   write: (recording, selected) => fixtureLines(fixtureOf(recording, selected)),

@@ -2,6 +2,8 @@ import type { SessionEdits } from '../recording/records';
 import type { ShareableRecording } from './shareable';
 
 export interface Format {
+  /** What it holds besides the messages of its rows. With `previews`, it holds only the start of each. */
+  holds: ('settings' | 'request heads' | 'response heads' | 'previews')[];
   /** The rows that the format writes for the chosen ones. It reads the index only. */
   select(recording: ShareableRecording, rows: number[]): number[];
   /** What to say when it selects none. */

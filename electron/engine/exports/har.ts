@@ -105,6 +105,7 @@ function chainRecords({ index: { rows, records } }: Recording): Uint32Array {
 }
 
 export const har: Format = {
+  holds: ['request heads', 'response heads'],
   nothing: 'A HAR file holds HTTP traffic, and these rows have none. Export a fixture instead.',
   select({ index: { rows, records } }, chosen) {
     const exchanges = chosen.flatMap((row) => [

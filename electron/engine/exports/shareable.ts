@@ -1,45 +1,20 @@
-import { tryParse } from '#shared/json/value';
-import { headerValue } from '#shared/wire/http-head';
 import type { LogIndex } from '../log/log-index';
+import { encodeRecord } from '../recording/codec';
 import { Recording } from '../recording/recording';
-import { isTraffic, wireText, type WireRecord } from '../recording/records';
-import { maskRecord, type MaskPolicy } from '../secrets/mask-record';
-import { Vault } from '../secrets/vault';
-import { headAt, trafficAt } from '../views/payloads';
+import type { WireRecord } from '../recording/records';
+import type { Gate } from '../secrets/gate';
 
-const SESSION_PLACE = /(?<=^mcp-session-id: ?|[?&]session_?id=)[^\s&"\\]+/gim;
+export { isSessionMask } from '../secrets/session-ids';
 
-/** Whether a mask stands for a session id, here or in a saved file. */
-export const isSessionMask = (name: string): boolean => /^session-(?:id(?:-\d+)?|[\da-f]{20})$/.test(name);
-
-/** A recording as it may leave the machine: without session ids, or secrets that became known after they passed. */
+/** A recording as it may leave the machine: whatever is read from it has passed the gate. */
 export class ShareableRecording extends Recording {
   override readonly index: LogIndex;
-  /** The number of the latest record that was read. */
-  #reached = 0;
-  readonly #sessionIds = new Vault();
-  readonly #hideSessionId = (id: string): string => this.#sessionIds.keep('session-id', id);
+  /** The latest record that was read. A format reads one several times in a row. */
+  #latest: { number: number; record?: WireRecord } = { number: 0 };
 
-  constructor(
-    private readonly source: Recording,
-    private readonly vault = new Vault(),
-  ) {
-    super(source.file);
-    this.index = source.index;
-    const { rows, conversations } = source.index;
-    for (const { sessionId } of conversations) if (sessionId) this.#hideSessionId(sessionId);
-    const [initialize, endpoint] = ['initialize', 'endpoint'].map((word) => rows.words.find(word));
-    for (let row = 1; row <= rows.count; row++) {
-      const method = rows.method.get(row);
-      if (method === initialize) {
-        this.#hideSessionId(
-          headerValue(headAt(source, rows.responseHead.get(row))?.headers ?? [], 'mcp-session-id') ?? '',
-        );
-      } else if (method === endpoint) {
-        for (const id of trafficAt(source, rows.message.get(row))?.text.match(SESSION_PLACE) ?? [])
-          this.#hideSessionId(id);
-      }
-    }
+  constructor(readonly gate: Gate) {
+    super(gate.recording.file);
+    this.index = gate.recording.index;
   }
 
   /** Returns what tells, from 0 to 1, how far the export of the `selected` rows has come. */
@@ -48,31 +23,27 @@ export class ShareableRecording extends Recording {
     const [first = 0, last = 0] = [selected[0], selected.at(-1)].map(
       (row = 0) => requestHead.get(row) || message.get(row),
     );
-    this.#reached = first;
-    return () => Math.min(1, Math.max(0, this.#reached - first) / (last - first + 1));
+    this.#latest = { number: 0 };
+    return () => Math.min(1, Math.max(0, this.#latest.number - first) / (last - first + 1));
   }
 
-  #mask(text: string): string {
-    return this.#sessionIds.mask(this.vault.mask(text));
-  }
-
-  /** For a payload, or for the text of HTTP heads and events. */
+  /** For text that comes from the index or from the person, and not from a record. */
   redact(text: string): string {
-    if (tryParse(text) !== undefined) return this.#sessionIds.maskJson(this.vault.maskJson(text));
-    return this.#mask(text.replace(SESSION_PLACE, this.#hideSessionId));
+    return this.gate.text(text);
   }
 
   override read(number: number): WireRecord | undefined {
-    const record = this.source.read(number);
-    if (!record) return undefined;
-    this.#reached = number;
-    if (isTraffic(record)) {
-      const text = wireText(record);
-      const namesSession = record.form !== 'json' && text.search(SESSION_PLACE) >= 0;
-      if (!namesSession && this.#mask(text) === text) return record;
+    if (number === 0) return undefined;
+    if (number !== this.#latest.number) {
+      const stored = this.gate.recording.read(number);
+      this.#latest = { number, record: stored && this.gate.record(stored) };
     }
-    const policy: MaskPolicy = { vault: this.vault, secretHeaders: new Set() };
-    const masked = maskRecord(record, { ...policy, vault: this.#sessionIds, hideSessionId: this.#hideSessionId });
-    return maskRecord(masked, policy);
+    return this.#latest.record;
+  }
+
+  /** Masks before it clips, or the start of a secret would show. */
+  override lineOf(number: number, maxBytes = Infinity): string {
+    const record = this.read(number);
+    return record ? encodeRecord(record).slice(0, maxBytes) : '';
   }
 }

@@ -13,6 +13,7 @@ import type { Literals } from './literal';
 import type { ShareableRecording } from './shareable';
 
 export const TEST_ROWS: Omit<Format, 'write'> = {
+  holds: ['settings'],
   nothing: 'These rows hold no answered request that a test could repeat. Choose a tool call or a listing.',
   select(recording, rows) {
     const selected = callRows(recording, rows);
@@ -112,7 +113,7 @@ export function connectionOf(
   literals: Literals,
   level: number,
 ): Connection {
-  const server = JSON.parse(recording.redact(JSON.stringify(conversation.server))) as ServerConfig;
+  const server = recording.gate.server(conversation.server);
   const { target } = server;
   const text = (setting: string, place: Place = 'other') =>
     literals.text(literals.environment.settingParts(setting, place, server));

@@ -1,5 +1,5 @@
 import { limits } from '#shared/limits';
-import { hideInUrls } from '#shared/secrets/places';
+import { hideInText } from '#shared/secrets/settings';
 import type { NetworkSettings, TargetOf } from '#shared/servers/config';
 import { headerValue, overrideHeaders, type Header } from '#shared/wire/http-head';
 import { FailureError } from '../failure';
@@ -142,7 +142,7 @@ export class HttpClient {
     const proxy = proxyFor(url, this.#network);
     if (!proxy) return exchange(tape, request, { open: await this.#dialer.prepare(url, { publicOnly }) });
     if (publicOnly && isPrivateAddress(hostOf(url))) throw new PrivateAddressError(url.hostname);
-    hideInUrls(proxy.href, tape.vault.forServer(undefined).keep);
+    hideInText(proxy.href, tape.vault.forServer(undefined).keep);
     const login = loginHeader('Proxy-Authorization', proxy);
     const open = await this.#dialer.prepare(proxy);
     if (url.protocol === 'http:') {

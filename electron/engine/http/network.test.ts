@@ -154,7 +154,7 @@ it("returns a load balancer's cookie, also after resuming", async () => {
   );
   await api.disconnect(server.id);
   await api.resume(server.id);
-  expect((await server.call('whoami')).outcome.blocks[0].text).toBe('mine=1; route={{secret:route}}');
+  expect((await server.call('whoami')).outcome.blocks[0].text).toBe('mine=1; route=node-7');
 });
 
 describe('a request for public addresses only', () => {

@@ -7,7 +7,7 @@ import type { Need, Review } from '#shared/api/servers';
 import { errorMessage } from '#shared/format';
 import { maskName, maskNamesIn } from '#shared/secrets/masks';
 import { isSecretName } from '#shared/secrets/names';
-import { hideInTarget, hideInVariable } from '#shared/secrets/places';
+import { hideInSetting, hideInTarget } from '#shared/secrets/settings';
 import {
   serverConfigSchema,
   type AuthSettings,
@@ -23,8 +23,10 @@ import { fillMasks } from '../secrets/vault';
 import { Shelf } from './shelf';
 import { readTextFile } from './text-file';
 
-export type Prepared =
-  { ready: true; config: ServerConfig; secrets: Secrets; hidden: Secrets } | { ready: false; needs: Need[] };
+/** `hidden` are the secrets that came from variables. */
+export type Prepared = { hidden: Secrets } & (
+  { ready: true; config: ServerConfig; secrets: Secrets } | { ready: false; needs: Need[] }
+);
 
 const PIECE = new RegExp(String.raw`${TOKEN}|\$[A-Za-z_]\w*|\{\{secret:[\w.:-]+\}\}`, 'g');
 
@@ -78,7 +80,7 @@ class Filler {
     });
 
   noteSecrets(name: string, value: string, secret = false): void {
-    hideInVariable({ name, value, secret }, (_place, found) => {
+    hideInSetting({ name, value, secret }, (_place, found) => {
       let free = maskName(name);
       for (let count = 2; (this.hidden.get(free) ?? found) !== found; count++) free = `${maskName(name)}-${count}`;
       if (found) this.hidden.set(free, found);
@@ -135,14 +137,19 @@ class Filler {
 
 export function prepare(config: ServerConfig, secrets: Secrets, answers: Record<string, string>): Prepared {
   const filler = new Filler(config, secrets, answers);
+  const notReady = (): Prepared => ({
+    ready: false,
+    needs: [...filler.needs.values()],
+    hidden: Object.fromEntries(filler.hidden),
+  });
   const folder = config.workspaceFolder ?? own(answers, 'workspaceFolder');
   if (config.target.kind === 'stdio' && config.target.envFile) {
     const path = filler.fill(config.target.envFile, 'other');
-    if (filler.needs.size > 0) return { ready: false, needs: [...filler.needs.values()] };
+    if (filler.needs.size > 0) return notReady();
     filler.fileEnv = readEnvFile(resolve(folder ?? filler.fill(config.target.cwd ?? '', 'other'), path));
   }
   let target = mapTexts(config.target, filler.fill);
-  if (filler.needs.size > 0) return { ready: false, needs: [...filler.needs.values()] };
+  if (filler.needs.size > 0) return notReady();
   if (target.kind === 'stdio') {
     const named = new Set(target.env.map(({ name }) => name));
     const fromFile = [...filler.fileEnv].flatMap(([name, value]) => (named.has(name) ? [] : [{ name, value }]));

@@ -1,10 +1,12 @@
 import * as z from 'zod/mini';
 import type { SavedCall } from '#shared/api/library';
+import { withValue } from '#shared/json/edit';
+import { textAt } from '#shared/json/spans';
 import { syntaxProblem } from '#shared/json/syntax';
+import { mapStrings } from '#shared/secrets/json-values';
 import { escapeJson, maskNamesIn } from '#shared/secrets/masks';
-import { hideInJson } from '#shared/secrets/places';
 import type { Secrets } from '../secrets/config';
-import { fillMasks, Vault } from '../secrets/vault';
+import { fillKnownMasks, fillMasks, Vault } from '../secrets/vault';
 import { loadSecrets, storeSecrets } from './secret-store';
 import { Shelf } from './shelf';
 
@@ -16,29 +18,57 @@ export const callShelf = new Shelf(
 
 const secretsKey = (id: string): string => `call:${id}`;
 
-/** `serverSecrets` are masked wherever they turn up in the params. */
-export async function saveCall(call: SavedCall, serverSecrets: Secrets, revealed: Secrets = {}): Promise<void> {
+/** A connected server's secrets. Those from variables are stored nowhere, and so not with a call either. */
+export interface LiveSecrets {
+  secrets: Secrets;
+  fromVariables: Secrets;
+}
+
+const lookUp = (secrets: Secrets) => (name: string) => (Object.hasOwn(secrets, name) ? secrets[name] : undefined);
+
+/** The server's secrets are masked wherever they turn up in the params. */
+export async function saveCall(
+  call: SavedCall,
+  server: LiveSecrets | undefined,
+  revealed: Secrets = {},
+): Promise<void> {
   const problem = syntaxProblem(call.params);
   if (problem) throw new Error(`The arguments are not valid JSON: ${problem}.`);
   callShelf.read(call.id);
+  const { secrets = {}, fromVariables = {} } = server ?? {};
+  const known = { ...(await loadSecrets(secretsKey(call.id))), ...revealed };
+  let params = fillKnownMasks(call.params, lookUp(known), true);
   const vault = new Vault();
-  for (const name of maskNamesIn(call.params)) vault.reserve(name);
-  for (const [name, value] of Object.entries(serverSecrets)) vault.keep(name, value);
-  const params = vault.maskJson(hideInJson(call.params, vault.keep));
-  const known = new Map(Object.entries({ ...(await loadSecrets(secretsKey(call.id))), ...revealed }));
-  const secrets = maskNamesIn(params).flatMap((name) => {
-    const value = vault.reveal(name) ?? known.get(name);
-    return value === undefined ? [] : [[name, value] as const];
+  vault.table.recorded = new Set(maskNamesIn(params));
+  const masks = new Map<string, string>();
+  for (const [name, value] of [fromVariables, secrets, known].flatMap((some) => Object.entries(some))) {
+    masks.set(value, masks.get(value) ?? vault.keep(name, value));
+  }
+  // A plain word is not looked for, but an argument that is just that word is the secret.
+  const args = textAt(params, 'arguments');
+  if (args)
+    params = withValue(
+      params,
+      ['arguments'],
+      mapStrings(args, (value) => masks.get(value) ?? value),
+    );
+  params = vault.masked(params, { isJson: true, source: 'sent' });
+  const own = maskNamesIn(params).flatMap((name) => {
+    const value = vault.reveal(name);
+    return value === undefined || Object.hasOwn(fromVariables, name) ? [] : [[name, value] as const];
   });
-  await storeSecrets(secretsKey(call.id), Object.fromEntries(secrets));
+  await storeSecrets(secretsKey(call.id), Object.fromEntries(own));
   callShelf.write(call.id, { ...call, params });
 }
 
-export async function paramsOfCall(id: string): Promise<string> {
+export async function paramsOfCall(id: string, server?: LiveSecrets): Promise<string> {
   const call = callShelf.read(id);
   if (!call) throw new Error('That call is no longer saved.');
-  const secrets = new Map(Object.entries(await loadSecrets(secretsKey(id))));
-  return fillMasks(call.params, (name) => secrets.get(name), escapeJson);
+  return fillMasks(
+    call.params,
+    lookUp({ ...server?.fromVariables, ...(await loadSecrets(secretsKey(id))) }),
+    escapeJson,
+  );
 }
 
 export async function deleteCall(id: string): Promise<void> {

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { serverConfigSchema, type ServerConfig } from '#shared/servers/config';
 import { describeTarget, freeName } from '#shared/servers/describe';
+import { copyChoices } from '../secrets/choices';
 import { splitSecrets, type Secrets } from '../secrets/config';
 import { approve, reviewOf } from './prepare';
 import { loadSecrets, storeSecrets } from './secret-store';
@@ -57,6 +58,7 @@ export async function duplicateServer(id: string): Promise<ServerConfig> {
   const names = new Set(serverShelf.list().items.map((other) => other.config.name));
   const copy = { ...config, id: crypto.randomUUID(), name: freeName(`${config.name} copy`, names) };
   if (config.fromFile && !reviewOf(config, {})) approve(copy);
+  copyChoices(id, copy.id);
   return writeServer({ config: copy, enabled: true }, await loadSecrets(id));
 }
 

@@ -1,3 +1,4 @@
+import { constants } from 'node:buffer';
 import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import { errorMessage, formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
@@ -49,6 +50,11 @@ export class LineFile {
   /** Notices what another process has appended. */
   refresh(): void {
     this.#written = fstatSync(this.#fd).size;
+  }
+
+  /** Whether another file has taken this one's place. */
+  get isReplaced(): boolean {
+    return fstatSync(this.#fd).nlink === 0;
   }
 
   /** Ends a last line that a crash cut short, so that it costs no other. */
@@ -110,6 +116,20 @@ export class LineFile {
   read(offset: number, length: number): Buffer {
     if (length <= BLOCK_BYTES / 4 && offset + length <= this.#written) return this.#readNear(offset, length);
     return this.#readInto(this.#scratch, offset, length);
+  }
+
+  /** What the file holds now from the byte `from` on, some whole lines at a time, without the last line break. */
+  *slices(from = 0): Generator<string> {
+    for (let [offset, length, end] = [from, SCAN_BYTES, this.size]; offset < end;) {
+      const bytes = this.read(offset, Math.min(length, end - offset));
+      const whole = bytes.lastIndexOf(NEWLINE);
+      if (whole < 0 && bytes.length === length && length < constants.MAX_STRING_LENGTH) {
+        length = Math.min(length * 4, constants.MAX_STRING_LENGTH);
+        continue;
+      }
+      [offset, length] = [offset + (whole < 0 ? bytes.length : whole + 1), SCAN_BYTES];
+      yield bytes.toString('utf8', 0, whole < 0 ? undefined : whole);
+    }
   }
 
   /** Records are mostly read in about their order, so one read of the disk serves many. */

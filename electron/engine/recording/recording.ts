@@ -1,6 +1,8 @@
 import { constants, isAscii } from 'node:buffer';
 import { setImmediate as yieldToEvents, setTimeout as sleep } from 'node:timers/promises';
 import { basename } from 'node:path';
+import { maskNamesIn } from '#shared/secrets/masks';
+import { detached } from '#shared/secrets/names';
 import type { Truth } from '../findings/judge';
 import { LogIndex } from '../log/log-index';
 import {
@@ -36,6 +38,8 @@ export class Recording {
   readonly findings = this.index.findings;
   /** Lines that are not records, such as one that a crash cut short. */
   damagedLines = 0;
+  /** The names of the masks that were read from the file. */
+  readonly maskNames = new Set<string>();
   /** Called after any change, perhaps a million times a second. Several may be told as one. */
   onChange: (changes?: number) => void = () => {};
   /** How much of the file is in the index. */
@@ -132,7 +136,9 @@ export class Recording {
   #indexLines(bytes: Buffer): void {
     const allAscii = isAscii(bytes);
     // With one character a byte, a line's length is its size in the file.
-    const lines = bytes.toString('latin1').split('\n');
+    const text = bytes.toString('latin1');
+    for (const name of maskNamesIn(text)) if (!this.maskNames.has(name)) this.maskNames.add(detached(name));
+    const lines = text.split('\n');
     for (const raw of lines) {
       const ascii = allAscii || !NOT_ASCII.test(raw);
       const line = ascii ? raw : Buffer.from(raw, 'latin1').toString();

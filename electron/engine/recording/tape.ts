@@ -1,7 +1,7 @@
 import type { Finding } from '#shared/rules/rule';
-import { hideInTarget } from '#shared/secrets/places';
+import { hideInTarget } from '#shared/secrets/settings';
 import type { ServerConfig } from '#shared/servers/config';
-import { maskRecord, type MaskPolicy } from '../secrets/mask-record';
+import { RecordMasker, type HideSessionId } from '../secrets/mask-record';
 import type { Vault } from '../secrets/vault';
 import type { Recording } from './recording';
 import type { Entry, Stamp, WireRecord } from './records';
@@ -10,7 +10,7 @@ import type { Entry, Stamp, WireRecord } from './records';
 export interface Recorder {
   recording: Recording;
   vault: Vault;
-  hideSessionId?: MaskPolicy['hideSessionId'];
+  hideSessionId?: HideSessionId;
 }
 
 interface TapeOptions {
@@ -39,7 +39,7 @@ function arrivalTime(): number {
 /** One connection's way into the recording. It takes true bytes, and stores them masked. */
 export class Tape {
   readonly connection: number;
-  readonly #policy: MaskPolicy;
+  readonly masker: RecordMasker;
   readonly #recording: Recording;
   readonly #mask = (text: string): string => this.vault.mask(text);
   #exchanges = 0;
@@ -51,21 +51,18 @@ export class Tape {
   ) {
     const vault = all.forServer(server.id);
     const { target } = server;
-    const marked = target.kind === 'url' ? target.headers.filter(({ secret }) => secret) : [];
     this.#recording = recording;
-    this.#policy = { vault, hideSessionId, secretHeaders: new Set(marked.map(({ name }) => name.toLowerCase())) };
+    this.masker = new RecordMasker(vault, target, hideSessionId);
     this.connection = (recording.index.conversations.at(-1)?.number ?? 0) + 1;
     hideInTarget(target, vault.keep);
-    const masked = vault.maskJson(JSON.stringify({ ...shown, target: hideInTarget(shown.target, vault.keep) }));
+    const masked = vault.masked(JSON.stringify({ ...shown, target: hideInTarget(shown.target, vault.keep) }), {
+      isJson: true,
+    });
     this.record({ type: 'connection', resumes, server: JSON.parse(masked) as ServerConfig });
   }
 
   get vault(): Vault {
-    return this.#policy.vault;
-  }
-
-  isSecretHeader(name: string): boolean {
-    return this.#policy.secretHeaders.has(name.toLowerCase());
+    return this.masker.vault;
   }
 
   nextExchange(): number {
@@ -79,7 +76,7 @@ export class Tape {
     record.time = 'direction' in entry && entry.direction === 'in' ? arrivalTime() : freshTime();
     record.connection = this.connection;
     const truth = { record: record as WireRecord, mask: this.#mask };
-    return this.#recording.append(maskRecord(truth.record, this.#policy), truth);
+    return this.#recording.append(this.masker.record(truth.record), truth);
   }
 
   /** For a probe. The finding is kept in the recording, and marks the row that it names. */

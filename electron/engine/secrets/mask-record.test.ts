@@ -2,13 +2,13 @@ import { expect, it } from 'vitest';
 import { newServer, parseTarget } from '#shared/servers/target';
 import { textPayload } from '../recording/records';
 import { joinSecrets, splitSecrets } from './config';
-import { maskRecord } from './mask-record';
+import { RecordMasker } from './mask-record';
 import { Vault } from './vault';
 
 function recorded(direction, text) {
   const vault = new Vault();
   const record = { type: 'line', direction, time: 0, connection: 1, ...textPayload(text) };
-  const masked = maskRecord(record, { vault, secretHeaders: new Set() }).text;
+  const masked = new RecordMasker(vault).record(record).text;
   return { masked, filled: vault.fillJson(masked) };
 }
 

@@ -6,6 +6,9 @@ import { FailureError } from '../failure';
 import { dataSubfolder, digest, readIfPresent, writeAtomically } from '../files';
 import type { Vault } from './vault';
 
+/** Whether a mask stands for a session id, in an export or in a saved file. */
+export const isSessionMask = (name: string): boolean => /^session-(?:id(?:-\d+)?|[\da-f]{20})$/.test(name);
+
 const pathOf = (name: string): string => join(dataSubfolder('server-sessions'), name);
 
 /** Puts the ids back into `text`. */

@@ -1,13 +1,15 @@
 // The sessions in the data folder. Each is a recording and a small file of edits beside it, or that file alone for a
 // recording that lies elsewhere.
 import { readdirSync, rmSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import type { SessionSummary } from '#shared/api/sessions';
 import { tryParse } from '#shared/json/value';
-import { dataSubfolder, readIfPresent, writeAtomically } from '../files';
+import { dataFolder, dataSubfolder, readIfPresent, writeAtomically } from '../files';
 import { encodeFileHeader } from '../recording/codec';
 import { sessionEditsSchema } from '../recording/records';
+import { fingerprintSchema } from '../secrets/fingerprint';
+import type { Vault } from '../secrets/vault';
 import { isLocked } from './lock';
 
 const EDITS_VERSION = 1;
@@ -17,6 +19,10 @@ const editsFileSchema = z.extend(sessionEditsSchema, {
   version: z.literal(EDITS_VERSION),
   /** A recording outside the data folder, known by its path and its first line. */
   source: z.optional(z.object({ path: z.string(), header: z.string() })),
+  /** Of the secrets that the recording shows, because they were not known yet. */
+  fingerprints: z.optional(z.array(fingerprintSchema)),
+  /** By name, the values behind those of its masks that the person has marked as no secret. */
+  unmasked: z.optional(z.record(z.string(), z.string())),
 });
 
 export type EditsFile = Omit<z.output<typeof editsFileSchema>, 'version'>;
@@ -27,6 +33,10 @@ function pathOf(id: string, extension: string): string {
 }
 
 export const recordingPath = (id: string): string => pathOf(id, 'wirelens');
+
+/** The id of the session whose recording lies at `path`, if that is in the data folder. */
+export const sessionIdAt = (path: string): string | undefined =>
+  dirname(resolve(path)) === join(dataFolder(), 'sessions') ? basename(path, '.wirelens') : undefined;
 
 export const newSessionId = (): string =>
   `${new Date().toISOString().replace(/\D/g, '').slice(0, 14)}-${crypto.randomUUID().slice(0, 8)}`;
@@ -42,12 +52,17 @@ export function readEdits(id: string): EditsFile {
   return edits;
 }
 
-function readEditsLeniently(id: string): EditsFile {
+export function readEditsLeniently(id: string): EditsFile {
   try {
     return readEdits(id);
   } catch {
     return {};
   }
+}
+
+export function learnFromEdits({ table }: Vault, { fingerprints = [], unmasked = {} }: EditsFile): void {
+  table.remember(fingerprints);
+  for (const [name, value] of Object.entries(unmasked)) table.add(name, value, { configured: true });
 }
 
 /** Changes only what `change` returns, so that two windows on one session keep each other's edits. */

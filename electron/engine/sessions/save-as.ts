@@ -1,16 +1,16 @@
 import type { Job } from '../jobs';
-import { decodeRecord, encodeFileHeader, encodeRecord } from '../recording/codec';
+import { encodeFileHeader, encodeRecord } from '../recording/codec';
 import type { Recording } from '../recording/recording';
 import type { SessionEdits } from '../recording/records';
-import { maskRecord } from '../secrets/mask-record';
-import { sessionIdHider } from '../secrets/session-ids';
-import { Vault } from '../secrets/vault';
+import type { Gate } from '../secrets/gate';
+import { maskDesk } from '../secrets/mask-typed';
 import { writePieces } from '../write-pieces';
 
-const SLICE_BYTES = 4 << 20;
-const NEEDS_A_LOOK = /session[-_]?id|"type":"state"/i;
+const SLICE_BYTES = 1 << 20;
+/** What the person had added when an earlier file was saved. */
+const EARLIER_STATE = /(?<=^|\n)\{"type":"state"[^\n]*\n/g;
 
-/** The recording's records, a few megabytes of whole lines at a time. Damaged lines are left behind. */
+/** The recording's records, a megabyte of whole lines at a time. Damaged lines are left behind. */
 function* slicesOf({ file, index: { records } }: Recording): Generator<[lines: string, share: number]> {
   const { offset, length, count } = records;
   for (let first = 1; file && first <= count;) {
@@ -22,35 +22,23 @@ function* slicesOf({ file, index: { records } }: Recording): Generator<[lines: s
   }
 }
 
-/** Writes a session as one file that may be shared. `vault` masks what became known as a secret after it was recorded. */
-export async function saveAs(
-  recording: Recording,
-  edits: SessionEdits,
-  vault: Vault,
-  path: string,
-  job: Job,
-): Promise<void> {
-  const sessionIds = new Vault();
-  const policy = { vault: sessionIds, secretHeaders: new Set<string>(), hideSessionId: sessionIdHider(sessionIds) };
-  for (const { sessionId } of recording.index.conversations) if (sessionId) policy.hideSessionId(sessionId);
-  const isClean = (text: string) => !NEEDS_A_LOOK.test(text) && sessionIds.mask(vault.mask(text)) === text;
-  const cleaned = (line: string): string[] => {
-    const record = isClean(line) ? undefined : decodeRecord(line);
-    if (!record) return [line];
-    return record.type === 'state'
-      ? []
-      : [encodeRecord(maskRecord(maskRecord(record, policy), { ...policy, vault, hideSessionId: undefined }))];
-  };
+export const shareableEdits = ({ name, servers, notes, desk }: SessionEdits, gate: Gate): SessionEdits => ({
+  name: name && gate.text(name),
+  servers: servers?.map((server) => gate.server(server)),
+  notes: notes && Object.fromEntries(Object.entries(notes).map(([row, note]) => [row, gate.text(note)])),
+  desk: desk && gate.text(maskDesk(desk, gate.vault)),
+});
 
+/** Writes a session as one file that may be shared. */
+export async function saveAs(gate: Gate, edits: SessionEdits, path: string, job: Job): Promise<void> {
+  const state = shareableEdits(edits, gate);
   function* pieces() {
     yield `${encodeFileHeader(new Date())}\n`;
-    for (const [slice, share] of slicesOf(recording)) {
-      const lines = isClean(slice) ? [slice] : slice.split('\n').flatMap(cleaned);
+    for (const [slice, share] of slicesOf(gate.recording)) {
       job.progress = share;
-      if (lines.length > 0) yield `${lines.join('\n')}\n`;
+      yield `${gate.lines(slice)}\n`.replace(EARLIER_STATE, '');
     }
-    const state = encodeRecord({ type: 'state', time: Date.now(), connection: 0, state: edits });
-    yield `${sessionIds.maskJson(vault.maskJson(state))}\n`;
+    yield `${encodeRecord({ type: 'state', time: Date.now(), connection: 0, state })}\n`;
   }
   await writePieces(path, pieces(), { signal: job.signal });
 }

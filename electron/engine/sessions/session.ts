@@ -123,7 +123,10 @@ export class Session {
     };
     const watcher = watch(path, () => void catchUp()).on('error', () => {});
     const check = async () => {
-      const ended = !isLocked(path);
+      const replaced = this.recording.file?.isReplaced;
+      if (replaced)
+        this.problem = `${path} was written anew to mask a secret, or removed. Open it again to see the rest.`;
+      const ended = replaced || !isLocked(path);
       await catchUp();
       if (!ended || !this.following) return;
       this.#stopFollowing?.();

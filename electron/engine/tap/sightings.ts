@@ -1,6 +1,7 @@
 // What the forwarding thread tells the recording thread.
 import type { ServerConfig } from '#shared/servers/config';
 import type { Entry } from '../recording/records';
+import type { TypedChoices } from '../secrets/table';
 
 export interface TapStart {
   server: ServerConfig;
@@ -8,6 +9,7 @@ export interface TapStart {
   shown: ServerConfig;
   /** Secrets that are not known by where they stand. */
   secrets: [name: string, value: string][];
+  choices: TypedChoices;
   /** The file to record in, in place of a session. */
   file?: string;
 }

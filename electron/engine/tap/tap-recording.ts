@@ -1,14 +1,20 @@
 import { TAP_SUFFIX } from '#shared/api/tap';
 import { errorMessage } from '#shared/format';
-import { hideInTarget, hideInVariable } from '#shared/secrets/places';
+import type { Found } from '#shared/secrets/found';
+import { hideInTarget } from '#shared/secrets/settings';
 import { digest } from '../files';
 import { encodeFileHeader, encodeRecord } from '../recording/codec';
 import { LineFile } from '../recording/file';
 import { Recording } from '../recording/recording';
 import type { WireRecord } from '../recording/records';
 import { Tape } from '../recording/tape';
-import { splitSecrets } from '../secrets/config';
+import { choicesOf } from '../secrets/choices';
+import { keepInherited, splitSecrets } from '../secrets/config';
+import { withFingerprints } from '../secrets/fingerprint';
+import { Gate } from '../secrets/gate';
+import { maskFile } from '../secrets/mask-file';
 import { sessionIdHider } from '../secrets/session-ids';
+import { Sweep } from '../secrets/sweep';
 import { Vault } from '../secrets/vault';
 import { newSessionId, recordingPath, updateEdits } from '../sessions/folder';
 import { lock } from '../sessions/lock';
@@ -21,6 +27,12 @@ export class TapRecording extends Recording {
   time = 0;
   readonly #vault = new Vault();
   readonly #warnings: string[] = [];
+  readonly sweep = new Sweep(this.#vault, {
+    file: () => this.file,
+    onFound: (found) => this.#coverLate(found),
+    onError: (error) => this.#warnings.push(`The recording may show a secret in an early row. ${errorMessage(error)}`),
+  });
+  #sessionId: string | undefined;
   readonly #shown: TapStart['shown'];
   #hideSessionId: ((id: string) => string) | undefined;
   #unlock: (() => void) | undefined;
@@ -29,15 +41,38 @@ export class TapRecording extends Recording {
 
   constructor(private readonly start: TapStart) {
     super();
-    const { server, shown, secrets } = start;
-    const { keep } = this.#vault;
+    const { server, shown, secrets, choices } = start;
+    const { keep, table } = this.#vault;
+    table.adoptTyped(choices);
     for (const [name, value] of secrets) keep(name, value);
-    if (server.target.kind === 'stdio')
-      for (const [name, value = ''] of Object.entries(process.env)) hideInVariable({ name, value }, keep);
+    if (server.target.kind === 'stdio') keepInherited(this.#vault, process.env);
     // The runs of one server share an id, so that it is reviewed once and its newest run can be found.
-    const masked = this.#vault.maskJson(JSON.stringify([shown.name, splitSecrets(shown).config.target]));
+    const masked = this.#vault.masked(JSON.stringify([shown.name, splitSecrets(shown).config.target]), {
+      isJson: true,
+    });
     this.#shown = { ...shown, id: `tap-${digest(masked)}` };
     hideInTarget(server.target, keep);
+    try {
+      for (const { id } of [shown, this.#shown]) table.adopt(choicesOf(id));
+    } catch (error) {
+      this.#warnings.push(errorMessage(error));
+    }
+  }
+
+  /** A session is masked again when it leaves the data folder. A file is outside it already, and a host may kill the tap. */
+  #coverLate(found: Found[]): void {
+    const { file } = this;
+    const hideSessionId = this.#hideSessionId;
+    if (this.#sessionId)
+      return updateEdits(this.#sessionId, ({ fingerprints }) => ({
+        fingerprints: withFingerprints(fingerprints, found),
+      }));
+    if (!file || !hideSessionId) return;
+    file.flush();
+    if (file.writeError) throw new Error(file.writeError);
+    maskFile(file.path, new Gate(this, this.#vault, { sessionIdHider: () => hideSessionId }));
+    this.file = new LineFile(file.path, 'append');
+    file.close();
   }
 
   #create(path: string): void {
@@ -61,7 +96,7 @@ export class TapRecording extends Recording {
   }
 
   #beginSession(): void {
-    const sessionId = newSessionId() + TAP_SUFFIX;
+    const sessionId = (this.#sessionId = newSessionId() + TAP_SUFFIX);
     const name = this.#vault.mask(this.#shown.name);
     this.#unlock = lock(recordingPath(sessionId));
     this.#create(recordingPath(sessionId));

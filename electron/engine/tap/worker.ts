@@ -25,6 +25,7 @@ async function record({ sightings, times, bytes, last }: Batch): Promise<Receipt
   }
   if (last) {
     await scribe.finish();
+    await recording.sweep.end();
     recording.close();
   }
   return { bytes: offset, warnings: recording.flush(), last };

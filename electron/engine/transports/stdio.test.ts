@@ -84,7 +84,7 @@ describe('the child', () => {
     expect(seen.env).toMatchObject({
       GITHUB_TOKEN: '{{secret:GITHUB_TOKEN}}',
       ODD: '{{secret:ODD:json}}',
-      DB_PASSWORD: 'postgres',
+      DB_PASSWORD: '{{secret:DB_PASSWORD}}',
     });
     await api.disconnect(server.id);
     const { path } = workspace.recording.file;

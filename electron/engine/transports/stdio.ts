@@ -1,8 +1,9 @@
 import { formatDuration } from '#shared/format';
-import { hideInTarget, hideInVariable } from '#shared/secrets/places';
+import { hideInTarget } from '#shared/secrets/settings';
 import type { ServerOptions, TargetOf } from '#shared/servers/config';
 import { describeTarget } from '#shared/servers/describe';
 import type { Tape } from '../recording/tape';
+import { keepInherited } from '../secrets/config';
 import { settlesWithin } from '../waiting';
 import { startChild } from './child';
 import { Pipes } from './pipes';
@@ -34,7 +35,7 @@ export async function openStdio(
   receiver: Receiver,
 ): Promise<Transport> {
   const { process: child, env, tree, exited } = await startChild(target);
-  for (const [name, value] of Object.entries(env)) hideInVariable({ name, value }, tape.vault.keep);
+  keepInherited(tape.vault, env);
   tape.record({
     type: 'event',
     event: 'start',

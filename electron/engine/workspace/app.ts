@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { errorMessage } from '#shared/format';
-import { dataSubfolder } from '../files';
-import { lastSessionId, readEdits, recordingPath, rememberSession } from '../sessions/folder';
+import { lastSessionId, readEdits, recordingPath, rememberSession, sessionIdAt } from '../sessions/folder';
 import { isLocked } from '../sessions/lock';
 import { Session } from '../sessions/session';
 import type { EngineStart } from '../worker-protocol';
@@ -15,10 +14,10 @@ function lastSession(): Session | undefined {
   return id && path && existsSync(path) && !isLocked(path) ? Session.open(id) : undefined;
 }
 
-const sessionAt = (path: string): Session =>
-  dirname(resolve(path)) === dataSubfolder('sessions')
-    ? Session.open(basename(path, '.wirelens'))
-    : Session.browse(path);
+function sessionAt(path: string): Session {
+  const id = sessionIdAt(path);
+  return id === undefined ? Session.browse(path) : Session.open(id);
+}
 
 /** The file that was asked for, a new session for a named server, or else where the person left off. */
 export function firstSession({ server, file }: EngineStart): Session {

@@ -2,7 +2,6 @@
 import type { Composition } from '#shared/api/protocol';
 import { withValue } from '#shared/json/edit';
 import { tryParse } from '#shared/json/value';
-import { hideInHeader } from '#shared/secrets/places';
 import { headerValue, isHeaderToken, type Header } from '#shared/wire/http-head';
 import { kindOf, messagesIn } from '#shared/wire/message';
 import type { CallOptions } from '../protocol/call';
@@ -24,10 +23,7 @@ export function compose(connection: Connection, draft: string): Composition {
     client.url,
     transport.postHeaders({ headers: channel.headersFor(body, tryParse(body)) }),
   );
-  const hide = ([name, value]: Header): Header => [
-    name,
-    tape.vault.mask(hideInHeader({ name, value, secret: tape.isSecretHeader(name) }, tape.vault.notice)),
-  ];
+  const hide = ([name, value]: Header): Header => [name, tape.vault.masked(tape.masker.header(name, value, 'out'))];
   return { body, http: { method: 'POST', headers: headers.map(hide) } };
 }
 

@@ -1,7 +1,8 @@
 import type { CallRequest } from '#shared/api/calls';
 import type { Failure, ServerStatus } from '#shared/api/servers';
+import { errorMessage } from '#shared/format';
 import { limits } from '#shared/limits';
-import { hasMask } from '#shared/secrets/masks';
+import { maskNamesIn } from '#shared/secrets/masks';
 import type { ServerConfig, ServerOptions } from '#shared/servers/config';
 import { FailureError, failureOf } from '../failure';
 import { approve, prepare, reviewOf } from '../library/prepare';
@@ -9,6 +10,7 @@ import { loadSecrets, storeSecrets } from '../library/secret-store';
 import { Connection } from '../protocol/connection';
 import { foreignSession, freshStartNote, isResumable, lastOpened, recordedSession } from '../protocol/resume';
 import { Tape, type Recorder } from '../recording/tape';
+import { choicesOf } from '../secrets/choices';
 import { keepSecrets, splitSecrets, type Secrets } from '../secrets/config';
 import type { Session } from '../sessions/session';
 import { pause } from '../waiting';
@@ -40,6 +42,10 @@ export class ServerSlot {
   /** With its secrets masked and its variables unfilled. */
   config: ServerConfig;
   secrets: Secrets = {};
+  /** The secrets that came from its variables, which are stored nowhere. */
+  fromVariables: Secrets = {};
+  /** As its session holds it. An earlier release left values there that are masked now, and are stored nowhere else yet. */
+  stored: ServerConfig | undefined;
   status: ServerStatus = { state: 'disconnected' };
   /** The subscribed URIs, with how often each was updated. */
   readonly subscriptions = new Map<string, number>();
@@ -60,6 +66,7 @@ export class ServerSlot {
 
   configure(config: ServerConfig): void {
     ({ config: this.config, secrets: this.secrets } = splitSecrets(config, this.secrets));
+    this.stored = undefined;
     this.host.onConfigChange();
   }
 
@@ -123,7 +130,7 @@ export class ServerSlot {
   /** The settings with everything filled in, or `undefined` while the person has to be asked. */
   async #prepare(signal: AbortSignal): Promise<ServerConfig | undefined> {
     const { config } = this;
-    if (hasMask(JSON.stringify(config)))
+    if (maskNamesIn(JSON.stringify(config)).some((name) => !Object.hasOwn(this.secrets, name)))
       this.secrets = splitSecrets(config, { ...(await loadSecrets(config.id)), ...this.secrets }).secrets;
     const review = reviewOf(config, this.secrets);
     const prepared = prepare(config, this.secrets, this.#answers);
@@ -134,15 +141,23 @@ export class ServerSlot {
     }
     approve(config);
     this.secrets = prepared.secrets;
+    this.fromVariables = prepared.hidden;
+    this.host.vault.table.adopt(choicesOf(config.id));
     keepSecrets(this.host.vault, prepared.config, { ...prepared.secrets, ...prepared.hidden });
     await Promise.all([this.host.session.makeWritable(), this.#storeSecrets()]);
+    this.host.vault.table.onSought();
     return prepared.config;
   }
 
   /** Adds to what is stored, because an older session and a saved server can share an id and need different secrets. */
   async #storeSecrets(): Promise<void> {
-    const { id } = this.config;
-    if (Object.keys(this.secrets).length > 0) await storeSecrets(id, { ...(await loadSecrets(id)), ...this.secrets });
+    const { id, name } = this.config;
+    try {
+      if (Object.keys(this.secrets).length > 0) await storeSecrets(id, { ...(await loadSecrets(id)), ...this.secrets });
+    } catch (error) {
+      // The connection needs no store.
+      this.host.session.problem = `The secrets of ${name} are not stored, so a restart will ask for them. ${errorMessage(error)}`;
+    }
   }
 
   async #open(config: ServerConfig, { resume, sessionId, reason }: Intent, signal: AbortSignal): Promise<void> {

@@ -7,18 +7,20 @@ import { Jobs } from '../jobs';
 import { runCall } from '../protocol/call';
 import { isResumable, lastOpened } from '../protocol/resume';
 import type { Recording } from '../recording/recording';
-import { maskDesk } from '../secrets/mask-desk';
-import { Vault } from '../secrets/vault';
+import { maskDesk } from '../secrets/mask-typed';
+import type { Vault } from '../secrets/vault';
 import { Session } from '../sessions/session';
 import { Catalog } from '../views/catalog';
 import { ListStates } from './list-states';
 import { Questions } from './questions';
 import { RunningCalls } from './running-calls';
 import { ServerSlot } from './server-slot';
+import { SessionSecrets } from './session-secrets';
 
 /** All that is open in the app: one session, and the servers that feed it. */
 export class Workspace {
-  readonly vault = new Vault();
+  readonly secrets: SessionSecrets;
+  readonly vault: Vault;
   readonly recording: Recording;
   readonly catalog: Catalog;
   readonly servers = new Map<string, ServerSlot>();
@@ -27,6 +29,8 @@ export class Workspace {
   readonly jobs = new Jobs();
   /** Whether a fixture is being replayed. */
   replaying = false;
+  /** Resolves once the latest drafts are stored. */
+  deskSaved: Promise<unknown> = Promise.resolve();
   readonly #lists: ListStates;
   /** With its secrets, which only this run of the app keeps. */
   #desk: string | undefined;
@@ -39,10 +43,13 @@ export class Workspace {
   ) {
     this.recording = session.recording;
     this.recording.onChange = onChange;
+    this.secrets = new SessionSecrets(session, this.servers);
+    this.vault = this.secrets.vault;
     this.catalog = new Catalog(this.recording);
     this.#lists = new ListStates(this.recording, onChange);
     const { servers } = session.edits;
-    for (const config of servers ?? []) this.servers.set(config.id, new ServerSlot(config, this));
+    for (const config of servers ?? [])
+      this.servers.set(config.id, Object.assign(new ServerSlot(config, this), { stored: config }));
     if (servers || this.recording.file?.mode === 'create') this.#adopted = Infinity;
     else void session.loaded.then(() => this.#finishAdopting());
   }
@@ -70,7 +77,7 @@ export class Workspace {
   }
 
   readonly onConfigChange = (): void =>
-    this.session.edit({ servers: Array.from(this.servers.values(), ({ config }) => config) });
+    this.session.edit({ servers: Array.from(this.servers.values(), ({ stored, config }) => stored ?? config) });
 
   server(serverId: string): ServerSlot {
     const slot = this.servers.get(serverId);
@@ -111,7 +118,10 @@ export class Workspace {
   saveDesk(desk: string): void {
     this.#desk = desk;
     // The drafts of a session that is only followed belong to whoever writes it.
-    if (!this.session.following) this.session.edit({ desk: maskDesk(desk, this.vault) });
+    if (this.session.following) return;
+    const store = () => this.#desk === desk && this.session.edit({ desk: maskDesk(desk, this.vault) });
+    if (this.secrets.recalled) store();
+    else this.deskSaved = this.secrets.recall().then(store);
   }
 
   #serverState({ config, status, mirror, subscriptions }: ServerSlot): ServerState {
@@ -149,6 +159,7 @@ export class Workspace {
   async close(): Promise<void> {
     this.jobs.cancel();
     await Promise.all(Array.from(this.servers.values(), (slot) => slot.disconnect()));
+    await Promise.all([this.deskSaved, this.secrets.sweep.end()]);
     this.session.close();
   }
 }

@@ -1,0 +1,48 @@
+import { formatCount, plural } from '#shared/format';
+import type { Listed, Report } from '../engine/secrets/report';
+import type { TypedChoices } from '../engine/secrets/table';
+import { oneLine, warn } from './output';
+
+const SHOWN = 20;
+
+/** What goes to stderr ends in a CI log, so it has no part of a masked value. */
+function lineFor({ name, state, excerpt, row, place, count }: Listed): string {
+  const where = [row && `row ${row}`, place, count > 1 && `${formatCount(count)} times`].filter(Boolean).join(', ');
+  return `  ${oneLine(state === 'masked' ? name : `${name} (${excerpt})`)}: ${oneLine(where)}`;
+}
+
+/** Says on stderr what a file hides, and what it shows that deserves a look. Session ids alone are not worth a word. */
+export function printReport(
+  { values, unlisted, sessionIds, problem }: Report,
+  { mask = [], unmask = [] }: TypedChoices,
+): void {
+  const group = (state: Listed['state'], heading: (count: string) => string) => {
+    const listed = values.filter((value) => value.state === state);
+    const more = listed.length > SHOWN ? [`  and ${formatCount(listed.length - SHOWN)} more`] : [];
+    if (listed.length > 0)
+      warn([heading(plural(listed.length, 'value')), ...listed.slice(0, SHOWN).map(lineFor), ...more].join('\n'));
+  };
+  const ids = sessionIds > 0 ? ` and ${plural(sessionIds, 'session id')}` : '';
+  group('masked', (count) => `Masked ${count}${ids}. If one is no secret, add --unmask NAME.`);
+  group('doubtful', (count) => `Left ${count} readable that may be secret. To mask one, add --mask NAME.`);
+  group('plain', (count) => `Left ${count} readable that you marked as no secret.`);
+  if (unlisted > 0) warn(`${plural(unlisted, 'more value')} went unlisted.`);
+  if (problem) warn(problem);
+  const named = (word: string) =>
+    values.filter(({ name, value }) => [name, name.replace(/-\d+$/, ''), value].includes(word));
+  for (const [option, words] of Object.entries({ '--mask': mask, '--unmask': unmask })) {
+    for (const [position, word] of words.entries()) {
+      // The word may be the secret itself.
+      const which = words.length > 1 ? `${option} number ${position + 1}` : option;
+      if (named(word).length === 0 && unlisted === 0)
+        warn(`${which} matched nothing. It takes a name from this list, or a value.`);
+      else if (
+        option === '--unmask' &&
+        named(word).some(({ state, value }) => state === 'masked' && value === undefined)
+      )
+        warn(
+          `The recording does not hold the value of ${word}, so it stays masked. Record again with --unmask ${word}.`,
+        );
+    }
+  }
+}
