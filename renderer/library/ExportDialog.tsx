@@ -41,6 +41,13 @@ export default function ExportDialog({ ids }: { ids: string[] }) {
       {data?.skipped.map(({ name, reason }, position) => (
         <Notice key={position} tone="warning" failure={{ message: `${name} is left out. ${reason}` }} />
       ))}
+      {data?.incomplete.map(({ name, lacks }, position) => (
+        <Notice
+          key={position}
+          tone="warning"
+          failure={{ message: `${name} is written without ${lacks.join(', ')}.` }}
+        />
+      ))}
       {data && (
         <pre role="group" aria-label="Exported configuration" tabIndex={0} className={styles.text}>
           {data.text}

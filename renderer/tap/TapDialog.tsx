@@ -60,6 +60,9 @@ export default function TapDialog() {
             </Select>
           </label>
           {data && <Snippet name="Configuration" text={data.config} />}
+          {data && data.lacks.length > 0 && (
+            <Notice tone="warning" failure={{ message: `This is written without ${data.lacks.join(', ')}.` }} />
+          )}
           {data?.hasSecrets && (
             <p className={styles.note}>
               Each secret has become a variable. Set it for the host, or keep the value from your present entry.

@@ -1,4 +1,5 @@
 import type { Skipped } from '../import/imported';
+import type { WrittenConfig } from '../import/write';
 import type { ServerConfig } from '../servers/config';
 
 export interface SavedServer {
@@ -51,9 +52,12 @@ export interface FoundConfig {
   summary: string;
 }
 
+/** `unreachable`: secrets belong in a keychain that does not answer, so none can be stored. */
+export type SecretStorage = 'keychain' | 'file' | 'unreachable';
+
 export interface LibraryApi {
   library(): Library;
-  secretStorage(): Promise<'keychain' | 'file'>;
+  secretStorage(): Promise<SecretStorage>;
   /** Adds or replaces it. Secrets may be typed out, or masks whose values the live or the saved server has. */
   saveServer(config: ServerConfig): Promise<ServerConfig>;
   /** The stored value behind a mask in a saved server's settings. */
@@ -62,7 +66,7 @@ export interface LibraryApi {
   /** Its stored secrets go too. Its saved calls stay, and can run on another server. */
   deleteServer(id: string): Promise<void>;
   /** A configuration for one of `EXPORT_HOSTS`, with each secret turned into a variable. */
-  exportServers(ids: string[], host: string): { text: string; skipped: Skipped[] };
+  exportServers(ids: string[], host: string): WrittenConfig;
   saveExport(ids: string[], host: string, path: string): Promise<void>;
 
   /** Adds or replaces it. Secrets in `params` go to the secret store. `revealed` has values for masks that are there already. */

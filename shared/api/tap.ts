@@ -19,6 +19,8 @@ export interface TapSnippet {
   /** For a URL: starts the tap that `config` points to. */
   command?: string;
   hasSecrets: boolean;
+  /** The server's settings that neither `config` nor `command` carries. */
+  lacks: string[];
 }
 
 export interface TapApi {

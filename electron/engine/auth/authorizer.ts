@@ -1,6 +1,7 @@
 import type { DpopSession } from '@modelcontextprotocol/client';
 import type { AuthState } from '#shared/api/auth';
 import { errorMessage } from '#shared/format';
+import { bearerValue } from '#shared/servers/auth-methods';
 import type { AuthSettings, ServerOptions, TargetOf } from '#shared/servers/config';
 import { headerValue, overrideHeaders, type Header } from '#shared/wire/http-head';
 import { FailureError } from '../failure';
@@ -81,7 +82,7 @@ export class Authorizer implements Credentials {
 
   get authorization(): string | undefined {
     const { method, token = '' } = this.#settings;
-    if (method === 'bearer') return `Bearer ${token.trim().replace(/^Bearer +/i, '')}`;
+    if (method === 'bearer') return bearerValue(token);
     return this.#grant && `${this.#grant.dpopKey ? 'DPoP' : 'Bearer'} ${this.#grant.accessToken}`;
   }
 

@@ -82,7 +82,8 @@ function tappedUrl(target: TargetOf<'url'>, options: string[]): Tapped {
     process.platform === 'win32' ? `set "${name}=${value}" && ` : `${name}=${joinCommandLine([value])} `,
   );
   return {
-    target: { ...target, url: `http://${user}127.0.0.1:${port}${path}${query}` },
+    // TLS and the proxy are the tap's business now.
+    target: { ...target, url: `http://${user}127.0.0.1:${port}${path}${query}`, network: {} },
     command:
       assignments.join('') +
       (process.platform === 'win32'
@@ -133,8 +134,13 @@ async function tapped(server: ServerConfig): Promise<Tapped> {
 export async function tapSnippet(server: ServerConfig, hostName: string): Promise<TapSnippet> {
   const { config } = splitSecrets(server);
   const { target, command } = await tapped(config);
+  const { text, incomplete } = writeConfig([{ ...config, target }], hostName);
+  const lacks = incomplete.flatMap((written) => written.lacks);
+  if (config.target.kind === 'url' && config.target.network.passphrase)
+    lacks.push("the key's passphrase, which the tap reads from WIRELENS_KEY_PASSPHRASE");
   return {
-    config: writeConfig([{ ...config, target }], hostName).text,
+    config: text,
+    lacks,
     command,
     hasSecrets: hasMask(JSON.stringify(target)),
   };
