@@ -26,6 +26,7 @@ const SECTIONS = [
 const STORAGE_WORDS = {
   keychain: 'Secrets are encrypted with a key in the system keychain.',
   file: 'No keychain is in use, so secrets are kept in a file that only you can read.',
+  unreachable: 'The system keychain cannot be reached, so secrets cannot be saved.',
 };
 
 const BLANK_TARGETS: Record<Target['kind'], Target> = {

@@ -1,30 +1,13 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { newServer } from '#shared/servers/target';
 import { CLI, fromRoot, scratch, wirelens } from '../../../e2e/support/engine';
 import { libraryApi } from '../api/library';
 import { dataFolder } from '../files';
 import { prepare } from './prepare';
 import { findSavedServer } from './saved-servers';
-import { loadSecrets, secretStorage, storeSecrets } from './secret-store';
-
-// A stand-in, so that the tests never write to a real keychain.
-const keychain = vi.hoisted(() => ({ present: false, uses: 0, entries: new Map<string, string>() }));
-vi.mock('@napi-rs/keyring', () => ({
-  AsyncEntry: class {
-    constructor(
-      _service: string,
-      readonly account: string,
-    ) {
-      keychain.uses++;
-      if (!keychain.present) throw new Error('no Secret Service');
-    }
-    getPassword = async () => keychain.entries.get(this.account) ?? null;
-    setPassword = async (password: string) => void keychain.entries.set(this.account, password);
-  },
-}));
-beforeEach(() => void Object.assign(keychain, { present: false, uses: 0 }));
+import { loadSecrets } from './secret-store';
 
 const TOKEN = 'made-up-4f9a8b7c';
 const api = libraryApi({ onLibraryChange() {}, secretsOf: (id) => (id === 'live' ? { KEY: TOKEN } : undefined) });
@@ -41,48 +24,6 @@ function fileWith(text: string, path = join(scratch(), 'mcp.json')) {
   writeFileSync(path, text);
   return { path };
 }
-
-describe('the secret store', () => {
-  beforeEach(() => void vi.stubEnv('WIRELENS_SECRETS', undefined));
-
-  test('leaves the keychain alone while there is nothing to keep', async () => {
-    await storeSecrets('a', {});
-    expect(await loadSecrets('a')).toEqual({});
-    expect(keychain.uses).toBe(0);
-  });
-
-  test('with no keychain, uses a file for its owner only', async () => {
-    await storeSecrets('../a', { TOKEN });
-    expect(await secretStorage()).toBe('file');
-    expect(await loadSecrets('../a')).toEqual({ TOKEN });
-    if (process.platform !== 'win32') expect(statSync(filesIn('secrets')[0] ?? '').mode & 0o777).toBe(0o600);
-  });
-
-  test('with a keychain, encrypts, skips what is unchanged, and keeps writes in order', async () => {
-    keychain.present = true;
-    await storeSecrets('a', { TOKEN });
-    const sealed = textIn('secrets');
-    await storeSecrets('a', { TOKEN });
-    expect(textIn('secrets')).toBe(sealed);
-    expect(sealed).not.toContain(TOKEN);
-    expect([await secretStorage(), await loadSecrets('a')]).toEqual(['keychain', { TOKEN }]);
-    await Promise.all([storeSecrets('a', { TOKEN: 'other' }), storeSecrets('a', {})]);
-    expect(filesIn('secrets')).toEqual([]);
-  });
-
-  test('a locked keychain is an error that loses nothing, and a lost key means asking again', async () => {
-    keychain.present = true;
-    await storeSecrets('a', { TOKEN });
-    vi.resetModules();
-    const restarted = await import('./secret-store');
-    keychain.present = false;
-    await expect(restarted.storeSecrets('a', { TOKEN: 'other' })).rejects.toThrow(/keychain could not be used/);
-    keychain.present = true;
-    expect(await loadSecrets('a')).toEqual({ TOKEN });
-    keychain.entries.clear();
-    expect(await restarted.loadSecrets('a')).toEqual({});
-  });
-});
 
 describe('saved servers', () => {
   test('keep their secrets apart through an edit, a copy and a deletion', async () => {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { Secrets } from '../secrets/config';
-import { hasKeychain, seal, sealedSchema, unseal } from './keychain';
+import { seal, sealedSchema, secretStorage, unseal } from './keychain';
 import { Shelf } from './shelf';
 
 const shelf = new Shelf(
@@ -30,8 +30,11 @@ export const loadSecrets = (key: string): Promise<Secrets> => inTurn(() => read(
 export const storeSecrets = (key: string, secrets: Secrets): Promise<void> =>
   inTurn(async () => {
     if (Object.keys(secrets).length === 0) return shelf.write(key, undefined);
-    if (isDeepStrictEqual(await read(key), { ...secrets })) return;
-    shelf.write(key, (await hasKeychain()) ? { sealed: await seal(JSON.stringify(secrets)) } : { secrets });
+    const unchanged = isDeepStrictEqual(await read(key), { ...secrets });
+    if (unchanged && 'sealed' in (shelf.read(key) ?? {})) return;
+    // What was stored before there was a keychain is encrypted now, even if it has not changed.
+    if ((await secretStorage()) !== 'file') shelf.write(key, { sealed: await seal(JSON.stringify(secrets)) });
+    else if (!unchanged) shelf.write(key, { secrets });
   });
 
-export const secretStorage = async (): Promise<'keychain' | 'file'> => ((await hasKeychain()) ? 'keychain' : 'file');
+export { secretStorage };
