@@ -1,9 +1,8 @@
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
-import type { Readable } from 'node:stream';
 import { errorMessage } from '#shared/format';
 import { limits } from '#shared/limits';
-import { headerValue, mediaTypeOf, type Header } from '#shared/wire/http-head';
+import { mediaTypeOf, type Header } from '#shared/wire/http-head';
 import { FailureError } from '../failure';
 import {
   bytesPayload,
@@ -17,8 +16,9 @@ import {
 import type { Tape } from '../recording/tape';
 import { Pending } from '../transports/pending';
 import { tooLarge } from '../transports/transport';
-
-import { networkFailure } from './failures';
+import { BodyDecoder } from './body-decoder';
+import { DecodingError } from './decoding-layer';
+import { decodingFailure, networkFailure } from './failures';
 import { SseSplitter } from './sse-splitter';
 
 export interface HttpRequest {
@@ -64,24 +64,33 @@ function headsIn(bytes: Buffer): Buffer {
   return bytes.subarray(0, start);
 }
 
-async function decompressed(response: IncomingMessage): Promise<Readable> {
-  const encoding = response.headers['content-encoding']?.toLowerCase() ?? '';
-  if (!['gzip', 'x-gzip', 'deflate', 'br'].includes(encoding)) return response;
-  const [zlib, { pipeline }] = await Promise.all([import('node:zlib'), import('node:stream')]);
-  return pipeline(response, encoding === 'br' ? zlib.createBrotliDecompress() : zlib.createUnzip(), () => {});
+async function* decoded(incoming: AsyncIterable<Buffer>, decoder: BodyDecoder): AsyncGenerator<Buffer> {
+  try {
+    for await (const chunk of incoming) yield* decoder.push(chunk);
+    yield* decoder.end();
+  } catch (error) {
+    throw error instanceof DecodingError ? new FailureError(decodingFailure(error)) : error;
+  }
 }
 
 /** Records a body whole, or event by event. What had arrived when a stream broke is recorded too. */
 async function readBody(
-  stream: Readable,
-  isEventStream: boolean,
+  incoming: IncomingMessage,
+  headers: Header[],
+  signal: AbortSignal | undefined,
   record: (type: 'sse' | 'body', payload: Payload) => void,
 ): Promise<void> {
-  const refuse = () => stream.destroy(new FailureError(tooLarge(isEventStream ? 'An event' : 'The response')));
+  const isEventStream = mediaTypeOf(headers) === 'text/event-stream';
+  const decoder = BodyDecoder.for(headers);
+  const refuse = () => {
+    throw new FailureError(tooLarge(isEventStream ? 'An event' : 'The response'));
+  };
   const events = new SseSplitter((block) => record('sse', block), refuse);
   const body = new Pending(limits.messageBytes, refuse);
   try {
-    for await (const chunk of stream as AsyncIterable<Buffer>) {
+    for await (const chunk of decoder ? decoded(incoming, decoder) : (incoming as AsyncIterable<Buffer>)) {
+      // One chunk from the socket can expand for a long time.
+      if (decoder) signal?.throwIfAborted();
       if (isEventStream) events.push(chunk);
       else body.add(chunk);
     }
@@ -187,9 +196,7 @@ export async function exchange(tape: Tape, request: HttpRequest, route: Route): 
       return response;
     }
     request.onHead?.(response);
-    const isEventStream = mediaTypeOf(headers) === 'text/event-stream';
-    const stream = headerValue(headers, 'content-length') === '0' ? incoming : await decompressed(incoming);
-    await readBody(stream, isEventStream, (type, payload) => {
+    await readBody(incoming, headers, signal, (type, payload) => {
       const { entry } = record(type, 'in', payload);
       if (type === 'sse') request.onEvent?.(entry, response);
       else response.body = contentOf(entry);

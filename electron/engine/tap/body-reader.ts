@@ -1,47 +1,32 @@
-import type { Transform } from 'node:stream';
-import { finished } from 'node:stream/promises';
-import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { limits } from '#shared/limits';
-import { headerValue, mediaTypeOf, type Header } from '#shared/wire/http-head';
+import { mediaTypeOf, type Header } from '#shared/wire/http-head';
+import { BodyDecoder } from '../http/body-decoder';
+import { DecodingError } from '../http/decoding-layer';
 import { SseSplitter } from '../http/sse-splitter';
 import { bytesPayload, type Payload } from '../recording/records';
 import { Pending } from '../transports/pending';
-
-const DECODERS: Partial<Record<string, () => Transform>> = {
-  gzip: createUnzip,
-  'x-gzip': createUnzip,
-  deflate: createUnzip,
-  br: createBrotliDecompress,
-};
 
 /** Decodes a copy of a body, and gives it whole or event by event. */
 export class BodyReader {
   readonly #events: SseSplitter | undefined;
   readonly #whole: Pending;
-  readonly #decoder: Transform | undefined;
-  readonly #decoded: Promise<void> | undefined;
+  readonly #decoder: BodyDecoder | undefined;
+  /** Nothing more is decoded. */
+  #stopped = false;
 
   constructor(
     headers: Header[],
     private readonly onPayload: (type: 'body' | 'sse', payload: Payload) => void,
-    onLoss: (reason: string) => void,
+    private readonly onLoss: (reason: string) => void,
   ) {
     const tooLarge = () => {
-      this.#decoder?.destroy();
+      this.#stopped = true;
       onLoss('is too large to record');
     };
     this.#whole = new Pending(limits.messageBytes, tooLarge);
     if (mediaTypeOf(headers) === 'text/event-stream')
       this.#events = new SseSplitter((block) => onPayload('sse', block), tooLarge);
-    const encoding = headerValue(headers, 'content-encoding')?.toLowerCase() ?? '';
-    if (!Object.hasOwn(DECODERS, encoding)) return;
-    this.#decoder = DECODERS[encoding]?.()
-      .on('data', (chunk: Buffer) => this.#add(chunk))
-      .on('error', (error: NodeJS.ErrnoException) => {
-        // A stream that is merely cut short has given all that it held.
-        if (error.code !== 'Z_BUF_ERROR') onLoss(`is not valid ${encoding}`);
-      });
-    this.#decoded = this.#decoder && finished(this.#decoder).catch(() => {});
+    this.#decoder = BodyDecoder.for(headers);
   }
 
   #add(chunk: Buffer): void {
@@ -49,22 +34,28 @@ export class BodyReader {
     else this.#whole.add(chunk);
   }
 
+  async #addDecoded(chunks: AsyncIterable<Buffer>): Promise<void> {
+    if (this.#stopped) return;
+    try {
+      for await (const chunk of chunks) {
+        this.#add(chunk);
+        if (this.#stopped) return;
+      }
+    } catch (error) {
+      if (!(error instanceof DecodingError)) throw error;
+      this.#stopped = true;
+      // An event stream usually ends by being cut off.
+      if (error.cutShort && this.#events) return;
+      this.onLoss(`${error.message}, so what could not be decoded is left out`);
+    }
+  }
+
   push(chunk: Buffer): Promise<void> | void {
-    const decoder = this.#decoder;
-    if (!decoder) return this.#add(chunk);
-    if (decoder.destroyed) return;
-    return new Promise((done) => {
-      const settle = () => {
-        decoder.off('close', settle);
-        done();
-      };
-      decoder.on('close', settle).write(chunk, settle);
-    });
+    return this.#decoder ? this.#addDecoded(this.#decoder.push(chunk)) : this.#add(chunk);
   }
 
   async end(): Promise<void> {
-    this.#decoder?.end();
-    await this.#decoded;
+    if (this.#decoder) await this.#addDecoded(this.#decoder.end());
     this.#events?.end();
     const bytes = this.#whole.take();
     if (bytes?.length) this.onPayload('body', bytesPayload(bytes));
