@@ -38,4 +38,8 @@ export const plural = (count: number, noun: string): string => `${formatCount(co
 export const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
 
+/** Also drops a word that the cut would split. It may be a secret, and a piece of one is never masked. */
+export const clipAtWord = (text: string, length: number): string =>
+  text.length > length ? clip(text, length).replace(/[^\s"'<>]{1,200}…$/, '…') : text;
+
 export const errorMessage = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,4 +1,4 @@
-import { clip, formatCount, plural } from '../format';
+import { clipAtWord, formatCount, plural } from '../format';
 import { asArray, asStrings, type JsonObject } from '../json/value';
 
 export const MISSING = 'Required.';
@@ -20,7 +20,7 @@ const either = (words: string[]): string =>
 const literal = (value: unknown): string =>
   typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER
     ? `about ${value.toPrecision(3)}`
-    : clip(JSON.stringify(value), 60);
+    : clipAtWord(JSON.stringify(value), 60);
 
 export function wrongType(types: string[], value: unknown): string {
   const type = Array.isArray(value) ? 'array' : typeof value;
@@ -69,7 +69,7 @@ export function requirement(keyword: string, schema: JsonObject): string | undef
     case 'maxProperties':
       return `Must have at most ${members(count)}.`;
     case 'pattern':
-      return `Must match the pattern ${clip(asStrings([bound]).join(''), 120)}`;
+      return `Must match the pattern ${clipAtWord(asStrings([bound]).join(''), 120)}`;
     case 'format':
       return `Must be a valid ${asStrings([bound]).join('')}.`;
     case 'uniqueItems':

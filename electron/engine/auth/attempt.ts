@@ -1,8 +1,9 @@
 import type { AuthPrompt, AuthStep } from '#shared/api/auth';
 import type { Failure } from '#shared/api/servers';
-import { clip, errorMessage } from '#shared/format';
+import { errorMessage } from '#shared/format';
 import { asArray, asString, dig } from '#shared/json/value';
 import type { AuthSettings, TargetOf } from '#shared/servers/config';
+import { excerpt } from '../excerpt';
 import { FailureError } from '../failure';
 import type { Tape } from '../recording/tape';
 import type { GrantStore } from './grant';
@@ -99,7 +100,7 @@ export class Attempt {
   }
 
   #end(step: AuthStep, state: 'done' | 'failed', reason: string): void {
-    Object.assign(step, { state, reason: clip(this.host.tape.vault.mask(reason), 600) });
+    Object.assign(step, { state, reason: excerpt(reason, 600, (text) => this.host.tape.vault.mask(text)) });
     this.note(`${step.title}${state === 'failed' ? ' failed' : ''}: ${step.reason}`);
   }
 

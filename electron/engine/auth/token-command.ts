@@ -23,7 +23,7 @@ export async function runTokenCommand(line: string, timeoutMs: number, cancelled
   for (const name of ['stdout', 'stderr'] as const) {
     child[name]
       ?.setEncoding('utf8')
-      .on('data', (text: string) => (output[name] = (output[name] + text).slice(0, MAX_OUTPUT)));
+      .on('data', (text: string) => (output[name] = (output[name] + text).slice(-MAX_OUTPUT)));
   }
   try {
     await once(child, 'close', { signal: AbortSignal.any([cancelled, timeout]) });
@@ -39,13 +39,14 @@ export async function runTokenCommand(line: string, timeoutMs: number, cancelled
     });
   }
   const token = output.stdout.trim();
-  if (child.exitCode === 0 && /^\S+$/.test(token) && token.length < MAX_OUTPUT) return token;
+  if (child.exitCode === 0 && /^\S+$/.test(token) && output.stdout.length < MAX_OUTPUT) return token;
   if (child.exitCode === 0) throw new FailureError({ message: `${program} must print the token and nothing else.` });
-  const said = output.stderr
-    .trim()
+  // The first line of a full buffer has lost its start, and a piece of a secret would not be masked.
+  const lines = output.stderr
+    .trimEnd()
     .split('\n')
-    .at(-1)
-    ?.replace(/eyJ[\w.-]+/g, '[a JWT]');
+    .slice(output.stderr.length < MAX_OUTPUT ? 0 : 1);
+  const said = (lines.at(-1) ?? '').trim().replace(/eyJ[\w.-]+/g, '[a JWT]');
   throw new FailureError({
     message: `${program} ended with ${child.signalCode ?? `exit code ${child.exitCode}`}. ${said}`.trim(),
   });

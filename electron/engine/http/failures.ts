@@ -1,10 +1,12 @@
 import type { Failure } from '#shared/api/servers';
-import { clip, errorMessage, formatBytes } from '#shared/format';
+import { errorMessage, formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
 import { headerValue, mediaTypeOf } from '#shared/wire/http-head';
 import { refusalHint, type Refusal } from '#shared/wire/refusals';
+import { excerpt, type Mask } from '../excerpt';
 import { errorCode } from '../files';
 import type { HttpResponse } from './client';
+import type { DecodingError } from './decoding-layer';
 
 const statusText = (status: number): string =>
   `HTTP ${status} ${process.getBuiltinModule('node:http').STATUS_CODES[status] ?? ''}`.trim();
@@ -76,11 +78,6 @@ const NETWORK_FAILURES: [code: RegExp, what: string, hint: string][] = [
     'did not answer in valid HTTP/1.1',
     'The raw reply is in the log. Check the port, and whether the server speaks only HTTP/2 or TLS.',
   ],
-  [
-    /^Z_|^ERR__ERROR_/,
-    'sent a body that does not decompress',
-    'Its Content-Encoding header is wrong, or the body was cut short.',
-  ],
 ];
 
 const PROXY_HINT =
@@ -101,6 +98,11 @@ export function networkFailure(error: unknown, url: URL, proxy?: URL): Failure {
   const output = /ALTNAME|^HPE_/.test(code) ? detail : undefined;
   return { message: `${url.host} ${what}.`, hint, output, cause: code === 'ECONNREFUSED' ? 'gone' : undefined };
 }
+
+export const decodingFailure = ({ message, cutShort }: DecodingError): Failure => ({
+  message: `The response's body ${cutShort ? 'ends in the middle of its compressed data' : message}.`,
+  hint: 'What could not be decoded is left out of the log. Check the Content-Encoding header.',
+});
 
 export const refusedOver = ({ status, url, sent, headers, body }: HttpResponse): Refusal['http'] => ({
   status,
@@ -126,12 +128,12 @@ function redirectFailure(url: URL, location: string, said: string): Failure {
 }
 
 /** Why a response holds no answer. */
-export function responseFailure(response: HttpResponse): Failure {
+export function responseFailure(response: HttpResponse, mask: Mask): Failure {
   const { status, headers, url, body } = response;
   const said = statusText(status);
   const mediaType = mediaTypeOf(headers);
   const location = headerValue(headers, 'location');
-  const output = body && mediaType !== 'text/html' ? clip(body.text.trim(), 2000) : undefined;
+  const output = body && mediaType !== 'text/html' ? excerpt(body.text.trim(), 2000, mask) : undefined;
   if (status >= 300 && status < 400 && location) return redirectFailure(url, location, said);
   if (status >= 300)
     return {
@@ -140,9 +142,9 @@ export function responseFailure(response: HttpResponse): Failure {
       output,
     };
   if (mediaType === 'text/html') {
-    const title = /<title[^>]*>([^<]{1,100})/i.exec(body?.text.slice(0, 10_000) ?? '')?.[1]?.trim();
+    const title = /<title[^<>]*>([^<]+)/i.exec(mask(body?.text ?? ''))?.[1]?.trim();
     return {
-      message: `The server answered with an HTML page${title ? ` titled "${title}"` : ''} (${said}), not with an MCP message.`,
+      message: `The server answered with an HTML page${title ? ` titled "${excerpt(title, 100, mask)}"` : ''} (${said}), not with an MCP message.`,
       hint: "This is a web page's address, or a sign-in page in front of the server. Check the path.",
     };
   }

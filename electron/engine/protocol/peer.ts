@@ -81,6 +81,7 @@ export class Peer {
   readonly #byId = new Map<string, Waiter>();
   readonly #byProgressToken = new Map<string, Waiter>();
   readonly #waiters = new Set<Waiter>();
+  readonly #mask = (text: string): string => this.tape.vault.mask(text);
   #holds = 0;
 
   constructor(
@@ -184,7 +185,7 @@ export class Peer {
         ({ open, response }) => {
           http = response;
           if (open && keys.length > 0) return;
-          if (response && (request || response.status >= 300)) giveUp('failed', responseFailure(response));
+          if (response && (request || response.status >= 300)) giveUp('failed', responseFailure(response, this.#mask));
           else waiter.end({ type: 'sent' });
         },
         (error: unknown) => giveUp('failed', failureOf(error)),
@@ -203,7 +204,8 @@ export class Peer {
       const waiter = this.#byId.get(swallowed.id);
       if (waiter)
         setTimeout(
-          () => waiter.end({ type: 'unanswered', reason: 'failed', failure: swallowed.failure(waiter.label) }),
+          () =>
+            waiter.end({ type: 'unanswered', reason: 'failed', failure: swallowed.failure(waiter.label, this.#mask) }),
           REAL_REPLY_MS,
         ).unref();
     }

@@ -47,7 +47,7 @@ export class LegacySse implements Transport {
           fail(
             streamed
               ? { message: `The server closed the event stream${opened ? '' : ' without an endpoint event'}.` }
-              : responseFailure(response),
+              : responseFailure(response, (text) => client.tape.vault.mask(text)),
           );
         },
         (error: unknown) => fail(failureOf(error)),

@@ -1,4 +1,4 @@
-import { clip } from '#shared/format';
+import { excerpt, type Mask } from '../excerpt';
 import { decodedText, type Payload } from '../recording/records';
 
 const LINES_KEPT = 12;
@@ -19,8 +19,8 @@ export class StderrTail {
     else if (this.#error.length > 0 && this.#error.length < ERROR_LINES_KEPT) this.#error.push(line);
   }
 
-  text(mask: (text: string) => string): string {
-    const shown = (line: Payload) => clip(mask(decodedText(line)), 500);
+  text(mask: Mask): string {
+    const shown = (line: Payload) => excerpt(decodedText(line), 500, mask);
     const pushedOut = this.#error.filter((line) => !this.#last.includes(line)).map(shown);
     const gap = pushedOut.length === ERROR_LINES_KEPT ? ['…'] : [];
     return [...pushedOut, ...gap, ...this.#last.map(shown)].join('\n').trim();

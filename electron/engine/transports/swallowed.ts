@@ -1,8 +1,8 @@
 import type { Failure } from '#shared/api/servers';
-import { clip } from '#shared/format';
 import { valueEnd } from '#shared/json/spans';
 import { dig, tryParse } from '#shared/json/value';
 import { idKey, kindOf } from '#shared/wire/message';
+import { excerpt, type Mask } from '../excerpt';
 
 const MAX_TRIES = 20;
 const ID = String.raw`"id"\s*:\s*(-?\d+|"[^"]*")`;
@@ -14,15 +14,15 @@ const ID_ON_ITS_OWN_LINE = new RegExp(String.raw`^(?: {1,4}|\t)${ID},?\s*$`);
 export interface Swallowed {
   /** The key of the request whose reply it is. */
   id: string;
-  failure(call: string): Failure;
+  failure(call: string, mask: Mask): Failure;
 }
 
 const glued = (id: string, line: string): Swallowed => ({
   id,
-  failure: (call) => ({
+  failure: (call, mask) => ({
     message: `The reply to ${call} was lost: the server printed other text on the same line of stdout, so no client can read it.`,
     hint: 'Only MCP messages may go to stdout, one a line. Send logs to stderr: console.error in Node, print(…, file=sys.stderr) in Python.',
-    output: clip(line, 300),
+    output: excerpt(line, 300, mask),
   }),
 });
 
