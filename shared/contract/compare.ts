@@ -1,10 +1,13 @@
 import { clip, formatCount, plural } from '../format';
+import { pairByMasks } from '../fixtures/masked';
+import { hasMask } from '../secrets/masks';
 import type { Steps } from '../steps';
 import { canonicalText } from './canonical';
 import { memberOf, parseTree, printTree, type JsonNode } from '../json/tree';
 import { revised, SEVERITIES, transition, UNDECIDED, type Change, type Effect, type Severity } from './difference';
 import { isLiteral, membersOf, stringOf } from './document';
 import type { Contract } from './file';
+import { maskedAlike } from './masks';
 import { schemaDifferences } from './schema-diff';
 
 type Report = (severity: Severity, sentence: string) => void;
@@ -87,7 +90,9 @@ function compareTool(before: JsonNode, after: JsonNode, report: Report): void {
 }
 
 /** Every change from one contract to the next, the breaking ones first. */
-export function* comparing(before: Contract, after: Contract): Steps<Change[]> {
+export function* comparing(earlier: Contract, after: Contract): Steps<Change[]> {
+  const renamed = pairByMasks([...earlier.keys()], [...after.keys()]);
+  const before = new Map(Array.from(earlier, ([name, definition]) => [renamed.get(name) ?? name, definition]));
   const changes: Change[] = [];
   const tools = [...new Set([...before.keys(), ...after.keys()])].sort();
   for (const [position, tool] of tools.entries()) {
@@ -102,7 +107,8 @@ export function* comparing(before: Contract, after: Contract): Steps<Change[]> {
     if (old === undefined) report('compatible', 'The tool was added.');
     else if (now === undefined) report('breaking', 'The tool was removed.');
     else {
-      const trees = [parseTree(old), parseTree(now)] as const;
+      const parsed = [parseTree(old), parseTree(now)] as const;
+      const trees = hasMask(old) || hasMask(now) ? maskedAlike(...parsed) : parsed;
       compareTool(...trees, report);
       if (said.size === 0 && !same(...trees))
         report('cosmetic', 'The tool is written differently, and means the same.');
