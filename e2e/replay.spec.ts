@@ -61,6 +61,31 @@ test('a rule or an accepted answer makes a replay pass, and both are saved', asy
   await expect(pane(page, 'Row details')).toContainText('Tag v1.2');
 });
 
+test('a secret that is lacking is asked for, and a wrong one can be retyped', async ({ app, host }) => {
+  test.skip(host === 'desktop', 'A file that the page makes up has no path.');
+  const page = await app.open();
+  const dialog = await openReplay(page);
+  const done = { id: '{{secret:task_key}}', title: 'Tag v1.2' };
+  const exchange = call('complete_task', { task_id: done.id }, { structuredContent: done });
+  const rules = { ignore: ['$.result.content', '$.result.structuredContent.*'] };
+  const buffer = Buffer.from(JSON.stringify([{ ...exchange, rules }]));
+  await dialog.getByLabel('Fixture file').setInputFiles({ name: 'done.json', mimeType: 'application/json', buffer });
+  await dialog.getByRole('button', { name: 'Replay', exact: true }).click();
+  await expect(dialog).toContainText('The fixture needs a secret');
+  const field = dialog.getByLabel('task_key');
+  await expect(field).toBeFocused();
+  await expect(field).toHaveAttribute('type', 'password');
+
+  const summary = dialog.getByRole('status', { name: 'Replay summary' });
+  await field.fill('wrong-8b7c6d5e');
+  await field.press('Enter');
+  await expect(summary).toContainText('1 differed');
+  await expect(dialog).not.toContainText('wrong-8b7c6d5e');
+  await field.fill('T-1');
+  await field.press('Enter');
+  await expect(summary).toContainText('1 passed');
+});
+
 test('a dropped file that is broken names its line and column', async ({ app, host }) => {
   test.skip(host === 'desktop', 'A file that the page makes up has no path.');
   const page = await app.open();

@@ -2,10 +2,12 @@ import { basename } from 'node:path';
 import type { VerdictState } from '#shared/api/replay';
 import { clip, errorMessage, formatCount, plural } from '#shared/format';
 import { junitReport, type TestCase } from '#shared/junit';
+import { maskOf } from '#shared/secrets/masks';
 import { FailureError } from '../engine/failure';
 import { openFixture } from '../engine/fixtures/file';
 import { Player, replayFailure } from '../engine/fixtures/player';
 import { Replay } from '../engine/fixtures/replay';
+import type { FixtureSecrets } from '../engine/fixtures/secrets';
 import { exitFor, onStopSignal } from '../launch/signals';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
 import { finishShowing, progressBesideOutput } from './progress';
@@ -13,6 +15,7 @@ import { readyServer, unattended } from './ready-server';
 import { expectReportFile, writeReportFile } from './report-file';
 import { openTaping } from './taping';
 import type { TargetArguments } from './target';
+import { hasTerminal, prompt } from './terminal';
 
 export interface ReplayOptions {
   update?: boolean;
@@ -76,6 +79,14 @@ function testCase(replay: Replay, index: number): TestCase {
 
 const errorCase = (message: string): TestCase => ({ name: 'replay', problem: { type: 'error', message } });
 
+async function askForLacking(secrets: FixtureSecrets): Promise<void> {
+  for (const { name, index } of hasTerminal() ? secrets.lacking : []) {
+    const value = await prompt(`Exchange ${index + 1} sends ${maskOf(name)}. Its value: `, true);
+    if (!value) return;
+    secrets.supply(name, value);
+  }
+}
+
 async function play(replay: Replay, target: TargetArguments): Promise<void> {
   const { revision } = replay.fixture;
   const { protocol = 'auto' } = target.options;
@@ -101,6 +112,7 @@ async function play(replay: Replay, target: TargetArguments): Promise<void> {
   recording.findings.backlog.blocker = () => new Promise(() => {});
   try {
     const player = new Player(replay.fixture, unattended(server.config), newTape);
+    await askForLacking(player.secrets);
     onStopSignal((signal) => void player.close({ endSession: !recording.file }).finally(() => exitFor(signal)));
     await player
       .open(session)

@@ -1,5 +1,5 @@
 import { FileJson, Play, Save, Square } from 'lucide-react';
-import { useEffect, useRef } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { ReplayState } from '#shared/api/replay';
 import { formatCount, plural } from '#shared/format';
 import { useDesk } from '../desk/store';
@@ -7,6 +7,7 @@ import { engine, useEngineQuery, useLogState, useWorkspace } from '../engine';
 import { JobBar } from '../jobs/JobBar';
 import { cancelJob, saveAsJob } from '../jobs/store';
 import { Badge, Button, Dialog, EmptyState, Notice, Select, toastError } from '../ui';
+import { SecretFields } from './SecretFields';
 import { VerdictList, VERDICTS } from './VerdictList';
 import { VerdictView } from './VerdictView';
 import styles from './replay.module.css';
@@ -60,6 +61,11 @@ export default function ReplayDialog() {
     [hasFixture],
   );
   const server = servers.find(({ config }) => config.id === (serverId ?? selectedId)) ?? servers[0];
+  // What was typed goes only to the server that it was typed for, and ends with the dialog.
+  const [typed, setTyped] = useState({ purpose: '', values: new Map<string, string>() });
+  const purpose = `${server?.config.id} ${fileName}`;
+  const values = typed.purpose === purpose ? typed.values : new Map<string, string>();
+  const secrets = state?.secrets?.serverId === server?.config.id ? state?.secrets : undefined;
   const verdicts = state?.verdicts ?? [];
   const verdict =
     verdicts.find((other) => other.index === index) ??
@@ -69,7 +75,7 @@ export default function ReplayDialog() {
   function start() {
     if (!server || !state || state.running) return;
     useReplay.setState({ index: undefined, error: undefined });
-    void track(engine.replay(server.config.id)).catch(toastError);
+    void track(engine.replay(server.config.id, [...values])).catch(toastError);
   }
   const save = () =>
     track(saveAsJob('fixture', 'Saving the fixture', fileName, (path) => engine.saveFixture(path))).catch(toastError);
@@ -134,6 +140,14 @@ export default function ReplayDialog() {
         <JobBar kind="fixture" />
         {error && <Notice title="The file was not opened" failure={{ message: error }} />}
         {state?.failure && <Notice title="Nothing was checked" failure={state.failure} />}
+        {secrets && (
+          <SecretFields
+            asked={secrets.asked}
+            waiting={secrets.waiting}
+            values={values}
+            onChange={(name, value) => setTyped({ purpose, values: new Map(values).set(name, value) })}
+          />
+        )}
         {state && verdict ? (
           <div className={styles.columns}>
             <VerdictList verdicts={verdicts} total={state.total} selected={verdict.index} />

@@ -23,6 +23,13 @@ export interface ShownDifference {
   actual?: string;
 }
 
+/** A secret that a request needs, and that only the person can give. */
+export interface AskedSecret {
+  name: string;
+  /** The first exchange that sends it. */
+  index: number;
+}
+
 export interface ReplayState {
   fileName: string;
   revision?: string;
@@ -33,6 +40,8 @@ export interface ReplayState {
   running: boolean;
   /** Why the connection did not open. */
   failure?: Failure;
+  /** What the latest replay on that server asked for. While it is `waiting` for a value, nothing has been sent. */
+  secrets?: { serverId: string; asked: AskedSecret[]; waiting: boolean };
   unsaved: boolean;
 }
 
@@ -49,8 +58,8 @@ export interface ReplayApi {
   /** Reads the file, and connects to nothing. */
   openFixture(path: string): Promise<void>;
   replayState(): ReplayState | undefined;
-  /** Resolves when the replay has ended. */
-  replay(serverId: string): Promise<void>;
+  /** Resolves when the replay has ended. `typed` has the values of the asked secrets, by name. */
+  replay(serverId: string, typed?: [name: string, value: string][]): Promise<void>;
   cancelReplay(): void;
   verdictDetail(index: number): VerdictDetail;
   acceptAnswer(index: number): void;

@@ -8,6 +8,7 @@ import { FailureError } from '../failure';
 import { openFixture } from '../fixtures/file';
 import { Player, replayFailure } from '../fixtures/player';
 import { Replay } from '../fixtures/replay';
+import type { FixtureSecrets } from '../fixtures/secrets';
 import type { Job } from '../jobs';
 import { Tape } from '../recording/tape';
 import type { Workspace } from '../workspace/workspace';
@@ -18,8 +19,20 @@ const SHOWN_DIFFERENCES = 50;
 const VALUE_CHARS = 200;
 const REST_FACTOR = 30;
 
+interface Asking {
+  typedBefore: ReadonlySet<string>;
+  /** Supplies what the person typed, and says whether that is enough. */
+  complete(secrets: FixtureSecrets): boolean;
+}
+
 /** The replay shows in the log as a server of its own, so that it does not pass for the window's connection. */
-async function replayOn(workspace: Workspace, serverId: string, replay: Replay, signal: AbortSignal): Promise<void> {
+async function replayOn(
+  workspace: Workspace,
+  serverId: string,
+  replay: Replay,
+  signal: AbortSignal,
+  asking: Asking,
+): Promise<void> {
   const slot = workspace.server(serverId);
   if (slot.status.state !== 'connected') await slot.connect();
   if (slot.status.state === 'failed') throw new FailureError(slot.status.failure);
@@ -27,7 +40,9 @@ async function replayOn(workspace: Workspace, serverId: string, replay: Replay, 
   const { config, closing } = slot.connection;
   const shown = { ...slot.config, id: `${serverId}-replay`, name: `${slot.config.name}-replay` };
   const newTape = () => new Tape(workspace, config, { shown });
-  const player = new Player(replay.fixture, config, newTape, workspace.vault.sendable(slot.secrets));
+  const own = workspace.vault.sendable(slot.secrets);
+  const player = new Player(replay.fixture, config, newTape, { own, typedBefore: asking.typedBefore });
+  if (!asking.complete(player.secrets)) return;
   const stopped = AbortSignal.any([signal, closing]);
   const close = () => void player.close();
   stopped.addEventListener('abort', close);
@@ -68,6 +83,27 @@ function newReplayApi(workspace: Workspace): ReplayApi {
   let current: Replay | undefined;
   let running: AbortController | undefined;
   let failure: Failure | undefined;
+  let secrets: ReplayState['secrets'];
+  /** By server, the names of the secrets that were typed for it. */
+  const typedNames = new Map<string, Set<string>>();
+  function asking(serverId: string, typed: Map<string, string>): Asking {
+    const typedBefore = typedNames.get(serverId) ?? new Set();
+    typedNames.set(serverId, typedBefore);
+    return {
+      typedBefore,
+      complete(needed) {
+        const asked = needed.lacking;
+        const waiting = asked.some(({ name }) => !typed.get(name));
+        secrets = asked.length > 0 ? { serverId, asked, waiting } : undefined;
+        if (waiting) return false;
+        for (const { name } of asked) {
+          typedBefore.add(name);
+          needed.supply(name, typed.get(name) ?? '');
+        }
+        return true;
+      },
+    };
+  }
   const opened = (): Replay => {
     if (!current) throw new Error('No fixture is open. Choose one first.');
     return current;
@@ -95,7 +131,7 @@ function newReplayApi(workspace: Workspace): ReplayApi {
       current = new Replay(await workspace.jobs.run('fixture', read));
       running?.abort();
       setRunning(undefined);
-      failure = undefined;
+      failure = secrets = undefined;
       fileName = basename(path);
     },
     replayState: () =>
@@ -105,9 +141,10 @@ function newReplayApi(workspace: Workspace): ReplayApi {
         revision: current.fixture.revision,
         running: !!running,
         failure,
+        secrets,
         unsaved: current.unsaved,
       },
-    async replay(serverId) {
+    async replay(serverId, typed) {
       const replay = opened();
       running?.abort();
       const run = new AbortController();
@@ -115,7 +152,7 @@ function newReplayApi(workspace: Workspace): ReplayApi {
       failure = undefined;
       replay.reset();
       try {
-        await replayOn(workspace, serverId, replay, run.signal);
+        await replayOn(workspace, serverId, replay, run.signal, asking(serverId, new Map(typed)));
       } catch (error) {
         if (!run.signal.aborted) failure = replayFailure(error);
       }
