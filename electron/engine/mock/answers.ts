@@ -7,6 +7,7 @@ import { parseTree, printTree, type JsonNode } from '#shared/json/tree';
 import { asString, dig, tryParse } from '#shared/json/value';
 import { hasMask, replaceMasks } from '#shared/secrets/masks';
 import { subjectOf } from '#shared/wire/message';
+import { answersKey, identify, type ValueOf } from './rivals';
 
 export interface Request {
   method: string;
@@ -24,6 +25,14 @@ export interface Recorded extends Request, Pick<Exchange, 'during' | 'response'>
 interface Queue {
   answers: [Recorded, ...Recorded[]];
   served: number;
+  /** What `answersKey` gives, once it was needed. */
+  key?: string;
+}
+
+/** `count` recorded requests fit, and only these masks tell them apart. */
+export interface Ambiguity {
+  count: number;
+  masks: string[];
 }
 
 /** Leaves out `_meta`, and treats empty arguments as none, since clients differ in both. */
@@ -77,6 +86,11 @@ export class Answers {
   /** For each set of places at which requests have masks, those requests by what the rest of them holds. */
   readonly #masked = new Map<string, { paths: Set<string>; queues: Map<string, Queue[]> }>();
 
+  /** For live requests that fit several recorded ones with the same answers. Each is another caller's. */
+  readonly #interchangeable = new Map<string, Queue>();
+
+  constructor(private readonly secretOf: ValueOf) {}
+
   add(exchange: Exchange): void {
     for (const { request, during, response } of singleExchanges(exchange)) {
       const value = tryParse(request.body);
@@ -108,23 +122,42 @@ export class Answers {
     group.queues.set(restKey, alike);
   }
 
-  #queueOf(request: Request): Queue | undefined {
+  /** A request that has the text itself at some place comes before one that has a mask there. */
+  #fitting(request: Request, params: JsonNode): Queue[] {
+    const groups = [...this.#masked.values()].flatMap(({ paths, queues }) => {
+      const alike = queues.get(request.method + canonicalText(blanked(params, (path) => paths.has(path)))) ?? [];
+      const fitting = alike.filter(({ answers }) => fits(answers[0], request));
+      return fitting.length > 0 ? [{ paths, fitting }] : [];
+    });
+    const isWithin = (a: Set<string>, b: Set<string>) => a.size < b.size && [...a].every((path) => b.has(path));
+    return groups.flatMap(({ paths, fitting }) =>
+      groups.some((other) => isWithin(other.paths, paths)) ? [] : fitting,
+    );
+  }
+
+  #queueOf(request: Request): Queue | Ambiguity | undefined {
     const params = matched(request.params);
-    const exact = this.#queues.get(request.method + canonicalText(params));
-    if (exact) return exact;
-    const fitting = [...this.#masked.values()]
-      .flatMap(
-        ({ paths, queues }) =>
-          queues.get(request.method + canonicalText(blanked(params, (path) => paths.has(path)))) ?? [],
-      )
-      .filter(({ answers }) => fits(answers[0], request));
-    return fitting.find(({ answers, served }) => served < answers.length) ?? fitting.at(-1);
+    const key = request.method + canonicalText(params);
+    const known = this.#queues.get(key) ?? this.#interchangeable.get(key);
+    if (known) return known;
+    const fitting = this.#fitting(request, params);
+    if (fitting.length <= 1) return fitting[0];
+    const rivals = new Map(fitting.map((queue) => [queue, matchedParams(queue.answers[0])]));
+    const { identified, masks } = identify(rivals, printTree(params), this.secretOf);
+    const [first, ...others] = identified.length > 0 ? identified : fitting;
+    if (!first || others.length === 0) return first;
+    const keyOf = (queue: Queue) => (queue.key ??= answersKey(queue.answers));
+    if (others.some((other) => keyOf(other) !== keyOf(first))) return { count: others.length + 1, masks };
+    const queue = { answers: first.answers, served: 0 };
+    if (queue.answers.length > 1) this.#interchangeable.set(key, queue);
+    return queue;
   }
 
   /** The request's answers in turn, and after the last one that one again. */
-  take(request: Request): Recorded | undefined {
+  take(request: Request): Recorded | Ambiguity | undefined {
     const queue = this.#queueOf(request);
-    return queue?.answers[Math.min(queue.served++, queue.answers.length - 1)];
+    if (!queue || 'masks' in queue) return queue;
+    return queue.answers[Math.min(queue.served++, queue.answers.length - 1)];
   }
 
   /** The same method counts most, then the same tool, prompt or URI, then the text of the parameters. */

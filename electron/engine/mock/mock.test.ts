@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { finish } from '#shared/steps';
 import { META } from '#shared/wire/revisions';
 import { Mock } from './mock';
@@ -65,6 +65,49 @@ describe('matching', () => {
     );
     expect(await send('{"id":')).toContain('-32700');
     expect(await send('[]')).toContain('-32600');
+  });
+});
+
+describe('requests that only masks tell apart', () => {
+  const login = (name, user) => call(`{"pin":"{{secret:pin}}","key":"k {{secret:${name}}}"}`, `{"user":"${user}"}`);
+  const both = [login('key', 'ada'), login('key-2', 'bob'), login('key-2', 'bob again')];
+  const as = async (mock, key) => {
+    const { result, error } = await mock.call(`{"pin":1,"key":"k ${key}"}`);
+    return result?.user ?? error;
+  };
+
+  it('are refused, with the masks and what to do', async () => {
+    expect(await as(mockOf(both), 'abc')).toEqual({
+      code: -32602,
+      message: expect.stringMatching(/\{\{secret:key\}\}, \{\{secret:key-2\}\}.*WIRELENS_SECRET_KEY_2/),
+      data: { masks: ['key', 'key-2'] },
+    });
+  });
+
+  it('are told apart by the mask itself, and keep their order', async () => {
+    const mock = mockOf(both);
+    const users = [];
+    for (const name of ['key-2', 'key', 'key-2:url', 'key']) users.push(await as(mock, `{{secret:${name}}}`));
+    expect(users).toEqual(['bob', 'ada', 'bob again', 'ada']);
+  });
+
+  it('are told apart by their values, and a stranger gets no answer', async () => {
+    onTestFinished(() => void vi.unstubAllEnvs());
+    vi.stubEnv('WIRELENS_SECRET_KEY_2', 'b0b');
+    const mock = mockOf(both);
+    expect([await as(mock, 'b0b'), await as(mock, 'eve')]).toEqual(['bob', expect.objectContaining({ code: -32602 })]);
+  });
+
+  it('are served if their answers are the same, in order for each caller', async () => {
+    const mock = mockOf(['key', 'key-2'].flatMap((name) => [login(name, 'first'), login(name, 'then')]));
+    const users = [];
+    for (const key of 'abab') users.push(await as(mock, key));
+    expect(users).toEqual(['first', 'first', 'then', 'then']);
+  });
+
+  it('give way to one that has the text itself', async () => {
+    const mock = mockOf([login('key', 'ada'), call('{"pin":"{{secret:pin}}","key":"k guest"}', '{"user":"guest"}')]);
+    expect([await as(mock, 'guest'), await as(mock, 'abc')]).toEqual(['guest', 'ada']);
   });
 });
 

@@ -10,9 +10,11 @@ import type { Steps } from '#shared/steps';
 import { listKindOf } from '#shared/wire/lists';
 import { kindOf } from '#shared/wire/message';
 import { ERROR_CODE, isModern, META, MODERN_REVISION, NEWEST_LEGACY_REVISION, REVISIONS } from '#shared/wire/revisions';
+import { secretFromEnvironment } from '../fixtures/secrets';
 import { Answers, matchedParams, type Recorded, type Request } from './answers';
 import { asLegacy, asModern } from './eras';
 import { Implied, resultOf } from './implied';
+import { ambiguityText, type ValueOf } from './rivals';
 
 const [PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR] = [-32700, -32600, -32603];
 const INPUT_METHODS = ['elicitation/create', 'sampling/createMessage', 'roots/list'].map(quote);
@@ -59,20 +61,25 @@ const described = (request: Request): string => `${request.method} ${clip(matche
 
 export class Mock {
   exchanges = 0;
-  readonly #answers = new Answers();
+  readonly #answers: Answers;
   #implied: Implied | undefined;
   readonly #revision: string | undefined;
   /** The mock's own requests that wait for the client, by id. */
   readonly #asked = new Map<string, (response: string | undefined) => void>();
   #lastId = 0;
 
-  private constructor(revision: string | undefined) {
+  private constructor(revision: string | undefined, valueOf: ValueOf) {
+    this.#answers = new Answers(valueOf);
     this.#revision = revision;
   }
 
-  /** `expected` is about how many exchanges there are. */
-  static *of({ exchanges, revision }: FixtureStream, expected: number): Steps<Mock> {
-    const mock = new Mock(revision);
+  /** `expected` is about how many exchanges there are. `valueOf` gives the values behind masks, which are never served. */
+  static *of(
+    { exchanges, revision }: FixtureStream,
+    expected: number,
+    valueOf: ValueOf = secretFromEnvironment,
+  ): Steps<Mock> {
+    const mock = new Mock(revision, valueOf);
     for (const exchange of exchanges) {
       mock.#answers.add(exchange);
       yield Math.min(1, ++mock.exchanges / expected);
@@ -136,6 +143,10 @@ export class Mock {
     const [, number, step] = /^"wirelens-mock:(\d+):(\d+)"$/.exec(textAt(call.params, 'requestState') ?? '') ?? [];
     const recorded = this.#answers.recorded[Number(number)] ?? this.#answers.take(call);
     if (!recorded) return this.#unrecorded(call);
+    if ('masks' in recorded) {
+      const { count, masks } = recorded;
+      return refusal(call, ERROR_CODE.invalidParams, ambiguityText(count, masks), JSON.stringify({ masks }));
+    }
     const interruption = await this.#playDuring(call, recorded, Number(step ?? 0));
     if (interruption || call.outlet.signal.aborted) return interruption;
     const result = resultOf(recorded) ?? '{}';
