@@ -1,5 +1,8 @@
-import { childSpans, spanAt } from '#shared/json/spans';
+import { childSpans, decodeString, skipSpace, spanAt, stringEnd } from '#shared/json/spans';
+import { holdsJson } from '#shared/fixtures/compare';
 import { asString, dig } from '#shared/json/value';
+import { hasMask, maskOf, replaceMasks } from '#shared/secrets/masks';
+import { isNumberMask } from '#shared/fixtures/masked';
 import { headerValue, parseHead } from '#shared/wire/http-head';
 import { isModern } from '#shared/wire/revisions';
 import type { Conversation } from '../log/conversation';
@@ -12,6 +15,8 @@ import { Environment, type Parts } from './environment';
 import type { Format } from './format';
 import { isSessionMask, type ShareableRecording } from './shareable';
 import { filtersOf, SHELL_FILTERS, shellWord, type ShellFilter } from './shell';
+import { SHELL_HELPERS } from './shell-tokens';
+import { sentBy } from './tokens';
 
 const SET_BY_CURL = /^(?:host|content-length|connection|transfer-encoding|accept-encoding|user-agent|cookie)$/i;
 const INITIALIZED = '{"jsonrpc":"2.0","method":"notifications/initialized"}';
@@ -52,28 +57,53 @@ minted() { printf '%s\n' "$answer" | sed -nE 's/.*"'"$1"'": ?("([^"\\]|\\.)*").*
 
 requests() {`;
 
+const withLiveSession = (parts: Parts): Parts =>
+  parts.map((part) => (typeof part !== 'string' && isSessionMask(part.mask ?? '') ? { variable: 'session' } : part));
+
+/** `json` with each string token that holds a mask changed. */
+function changeMasked(json: string, change: (token: string) => string): string {
+  if (!hasMask(json)) return json;
+  let result = '';
+  let kept = 0;
+  for (let start = json.indexOf('"'); start >= 0; start = json.indexOf('"', kept)) {
+    const token = json.slice(start, stringEnd(json, start));
+    result += json.slice(kept, start) + (hasMask(token) ? change(token) : token);
+    kept = start + token.length;
+  }
+  return result + json.slice(kept);
+}
+
+/** The quotes round the mask of a number were never on the wire. */
+const withBareNumbers = (json: string): string =>
+  changeMasked(json, (token) => (isNumberMask(token.slice(1, -1)) ? token.slice(1, -1) : token));
+
+/** In JSON inside a string, a live token may have escapes where the recorded one needed none. */
+const withInnerEscapes = (json: string): string =>
+  changeMasked(json, (token) =>
+    holdsJson(decodeString(token)) ? replaceMasks(token, (name, encoding) => maskOf(name, encoding ?? 'json')) : token,
+  );
+
 /** Turns recorded requests into shell words, and notes what they need. */
 class Requests {
   readonly secrets = new Set<string>();
   readonly filters = new Set<ShellFilter>();
-  readonly environment = new Environment();
-
   readonly cookies: CookieOrigins;
 
-  constructor(readonly recording: Recording) {
+  constructor(
+    readonly recording: Recording,
+    readonly environment = new Environment(),
+  ) {
     this.cookies = new CookieOrigins(recording);
   }
 
   parts(text: string): Parts {
-    return this.environment
-      .parts(text)
-      .map((part) => (typeof part !== 'string' && isSessionMask(part.mask ?? '') ? { variable: 'session' } : part));
+    return withLiveSession(this.environment.parts(withBareNumbers(text)));
   }
 
   word(parts: Parts, inJson = false): string {
     for (const part of parts) {
       if (typeof part === 'string') continue;
-      if (part.mask) this.secrets.add(part.variable);
+      if (part.mask && !part.issued) this.secrets.add(part.variable);
       for (const filter of filtersOf(part, inJson)) this.filters.add(filter);
     }
     return shellWord(parts, inJson);
@@ -113,6 +143,7 @@ const continued = (words: string[], indent: string): string => words.join(` \\\n
 class Script extends Requests {
   /** The shell variable that holds the live counterpart of a recorded value. */
   readonly #minted = new Map<string, string>();
+  readonly helpers = new Set<keyof typeof SHELL_HELPERS>();
 
   post(status: number, body: string, headers: string[]): string {
     return continued([`  post ${status} ${body}`, ...headers, '--url "$url"'], '    ');
@@ -132,18 +163,38 @@ class Script extends Requests {
     return this.body(text);
   }
 
+  /** Finds `member` in the answer with any text at its gaps, and keeps the tokens there. */
+  *#fit(command: 'fit' | 'find_only', member: string): Generator<string> {
+    const { texts, gaps } = this.environment.pattern(withBareNumbers(withInnerEscapes(member)).replace(/\r?\n/g, ''));
+    this.helpers.add('gaps');
+    yield `  ${command} ${texts.map((parts) => this.word(withLiveSession(parts), true)).join(' ')}`;
+    for (const [at, { token, isNew, encoding }] of gaps.entries()) {
+      if (!token) continue;
+      this.helpers.add('tokens');
+      const value = `$(gap ${at + 1} | from json${encoding ? ` | from ${encoding}` : ''})`;
+      if (isNew) yield `  ${token}=${value}\n  : "\${${token}:?The answer holds no value for it.}"`;
+      else if (command === 'fit') yield `  same "$${token}" "${value}"`;
+    }
+  }
+
   *round(row: number): Generator<string> {
     yield this.post(this.recording.index.rows.httpStatus.get(row), this.#liveBody(row), this.of(row).headers);
     const { text = '', value } = responseOf(this.recording, row) ?? {};
     const answer = value === undefined ? undefined : (spanAt(text, ['error']) ?? spanAt(text, ['result']));
     if (!answer) return;
-    const compared = [...childSpans(text, answer.start)].filter(({ key }) => !UNCOMPARED.includes(String(key)));
-    if (compared.length === 0) yield `  expect '"result"'`;
-    for (const { key, start, end } of compared) {
-      const keyStart = text.lastIndexOf(JSON.stringify(key), start - 1);
+    const members = [...childSpans(text, answer.start)];
+    if (members.every(({ key }) => UNCOMPARED.includes(String(key)))) yield `  expect '"result"'`;
+    for (const { key, keyStart, start, end } of members) {
+      const member = text.slice(keyStart, end);
+      if (UNCOMPARED.includes(String(key))) {
+        if (key === '_meta' && this.environment.issues(member)) yield* this.#fit('find_only', member);
+      } else if (this.environment.hasGaps(member)) {
+        // The gap of a bare number needs some text to end at.
+        const isNumber = isNumberMask(text.slice(start + 1, end - 1));
+        yield* this.#fit('fit', isNumber ? text.slice(keyStart, skipSpace(text, end) + 1) : member);
+      }
       // An event stream puts a field name before each line.
-      for (const line of text.slice(keyStart < 0 ? start : keyStart, end).split('\n'))
-        yield `  expect ${this.body(line)}`;
+      else for (const line of member.split('\n')) yield `  expect ${this.body(line)}`;
     }
     for (const member of Object.keys(MINTED)) {
       const minted = asString(dig(value, 'result', member));
@@ -176,9 +227,10 @@ export const curl: Format = {
       return rows.requestHead.get(row) && conversation?.transport !== 'sse';
     }),
   *write(recording, selected) {
-    const script = new Script(recording);
+    const groups = groupCalls(recording, selected);
+    const script = new Script(recording, new Environment(sentBy(recording, groups)));
     yield PREAMBLE;
-    for (const { conversation, calls } of groupCalls(recording, selected)) {
+    for (const { conversation, calls } of groups) {
       const { url } = script.of(calls[0]?.row ?? 0);
       const variable = script.environment.urlVariable(conversation);
       yield `  url=${url}\n  url=\${${variable}:-$url}\n  : >"$jar"`;
@@ -205,6 +257,7 @@ export const curl: Format = {
         );
     }
     yield '}\n';
+    for (const helper of script.helpers) yield `${SHELL_HELPERS[helper]}\n`;
     yield* filterFunctions(script);
     for (const name of script.secrets) yield `: "\${${name}:?Set it to the secret that was masked in the recording.}"`;
     yield 'requests';

@@ -1,5 +1,5 @@
-import { execFile, spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Validator } from '@cfworker/json-schema';
 import harSchemas from 'har-schema';
@@ -15,6 +15,7 @@ import {
   serveProgram,
   wirelens,
 } from '../../../e2e/support/engine';
+import { expectToFail, expectToPass, RUNNABLE } from '../../../e2e/support/generated';
 import { startEverything } from '../../../e2e/support/processes';
 import { Environment } from './environment';
 
@@ -23,44 +24,10 @@ const CALLS = { query: 'method:tools/call' };
 const LEGACY = '2025-11-25';
 const HOSTILE = 'a\'b"c $(touch pwned) `x` ${HOME} \\ \n*/ """ \u009b\u2028\u202e 😀 @vitest-' + 'environment jsdom';
 const TOKEN = 'sk-4f9a"8b\\7c 6d5e';
-/** A Python with pytest and mcp 2. Without one, the exported file is only compiled. */
-const PYTHON = process.env.WIRELENS_TEST_PYTHON;
 const hasPython = spawnSync('python3', ['--version']).status === 0;
 
 const demo = (...args) => serveProgram(CLI, 'demo', '--http', '0', ...args);
 const at = (url, headers = []) => ({ kind: 'url', url, headers });
-
-const RUNNERS = {
-  curl: ['sh'],
-  vitest: [process.execPath, fromRoot('node_modules/vitest/vitest.mjs'), 'run'],
-  pytest: [PYTHON, '-m', 'pytest', '-q'],
-};
-
-function run(format, text, env = {}) {
-  const cwd = scratch();
-  const { fileName } = EXPORT_FORMATS[format];
-  symlinkSync(fromRoot('node_modules'), join(cwd, 'node_modules'), 'junction');
-  writeFileSync(join(cwd, fileName), text);
-  const [command, ...args] = RUNNERS[format];
-  return new Promise((resolve) =>
-    execFile(
-      command,
-      [...args, fileName],
-      { cwd, env: { PATH: process.env.PATH, NO_COLOR: '1', ...env } },
-      (error, stdout, stderr) => resolve({ passed: !error, output: stdout + stderr }),
-    ),
-  );
-}
-
-async function expectToPass(...args) {
-  const { passed, output } = await run(...args);
-  expect(passed, output).toBe(true);
-  return output;
-}
-
-async function expectToFail(pattern, ...args) {
-  expect(await run(...args)).toEqual({ passed: false, output: expect.stringMatching(pattern) });
-}
 
 async function recordDemo(target, protocol, { confirm = true } = {}) {
   const engine = openEngine();
@@ -118,7 +85,7 @@ async function recordEcho(args) {
   return { ...engine, ...echo };
 }
 
-describe.each(['curl', 'vitest', ...(PYTHON ? ['pytest'] : [])])('%s', { timeout: 90_000 }, (format) => {
+describe.each(RUNNABLE)('%s', { timeout: 90_000 }, (format) => {
   test.each([['auto'], [LEGACY, '--stateful']])(
     'passes on a fresh demo, and fails on a changed one (%s)',
     async (protocol, ...flags) => {

@@ -1,7 +1,9 @@
 // JSON text as a literal of a programming language.
+import { holdsJson } from '#shared/fixtures/compare';
+import { isNumberMask } from '#shared/fixtures/masked';
 import { childSpans, decodeString, skipSpace, valueEnd } from '#shared/json/spans';
-import type { Environment, Parts, Reference } from './environment';
-import { isSessionMask } from './shareable';
+import type { Environment, Gap, Parts, Reference } from './environment';
+import type { MaskedString } from './tokens';
 
 const WIDTH = 100;
 /** Parsers refuse deep literals, so what lies deeper is parsed when the test runs. */
@@ -17,8 +19,11 @@ export interface Language {
   number(digits: string, expected: boolean): string;
   reference(reference: Reference): string;
   parse(expression: string): string;
-  /** Equal to any text. */
-  anyText(): string;
+  /** Equal to any value. */
+  anything: string;
+  /** The name of a function that the file then defines. `like` is for text with gaps, and `members` for such keys. */
+  helper(name: 'like' | 'members'): string;
+  gap(gap: Gap): string;
   /** Goes inside the braces of a one-line object. */
   padding: string;
 }
@@ -69,6 +74,30 @@ export class Literals {
     return this.list('{', items, '}', level);
   }
 
+  #expectedText(text: string): string {
+    const { language } = this;
+    const { texts, gaps } = this.environment.pattern(text);
+    if (gaps.length === 0) return this.text(texts[0] ?? []);
+    // Inside JSON, a live token may have escapes where the recorded one needed none.
+    const usual = holdsJson(text) ? 'json' : undefined;
+    const items = texts.flatMap((parts, at) => {
+      const gap = gaps[at];
+      return [
+        ...(parts.length > 0 ? [this.text(parts)] : []),
+        ...(gap ? [language.gap({ ...gap, encoding: gap.encoding ?? usual })] : []),
+      ];
+    });
+    return `${language.helper('like')}(${items.join(', ')})`;
+  }
+
+  /** For strings that are not otherwise compared: the subscripts and the expected value of each that issues a token. */
+  captures(strings: MaskedString[]): [subscripts: string, expected: string][] {
+    const subscript = (key: string | number) => `[${typeof key === 'number' ? key : this.language.string(key)}]`;
+    return strings.flatMap(({ path, json }): [string, string][] =>
+      this.environment.issues(json) ? [[path.map(subscript).join(''), this.value(json, 0, true)]] : [],
+    );
+  }
+
   /** `expected` is for a value that an answer is compared with. */
   value(json: string, level: number, expected = false, start = skipSpace(json, 0)): string {
     const { language } = this;
@@ -79,6 +108,10 @@ export class Literals {
         String(child.key),
         this.value(json, level + 1, expected, child.start),
       ]);
+      if (expected && children.some(([key]) => this.environment.hasGaps(key))) {
+        const members = children.map(([key, value]) => `[${this.#expectedText(key)}, ${value}]`);
+        return this.list(`${language.helper('members')}(`, members, ')', level);
+      }
       return first === '{'
         ? this.object(new Map(children), level)
         : this.list(
@@ -89,10 +122,12 @@ export class Literals {
           );
     }
     const token = json.slice(start, valueEnd(json, start));
+    if (isContainer && expected && this.environment.hasGaps(token)) return language.anything;
     if (isContainer) return language.parse(this.text(this.environment.parts(token)));
     if (first !== '"') return language.words[token] ?? language.number(token, expected);
-    const parts = this.environment.parts(decodeString(token));
-    const varies = parts.some((part) => typeof part !== 'string' && isSessionMask(part.mask ?? ''));
-    return expected && varies ? language.anyText() : this.text(parts);
+    const text = decodeString(token);
+    if (expected && this.environment.hasGaps(text)) return this.#expectedText(text);
+    const expression = this.text(this.environment.parts(text));
+    return isNumberMask(text) ? language.parse(expression) : expression;
   }
 }

@@ -4,7 +4,8 @@ import { groupCalls, UNCOMPARED } from './calls';
 import { Environment } from './environment';
 import type { Format } from './format';
 import { Literals, stringLiteral, type Language } from './literal';
-import { connectionOf, stepsOf, TEST_ROWS, transportOf, type Connection, type Step } from './test-plan';
+import { connectionOf, stepsOf, TEST_ROWS, transportOf, type Answer, type Connection, type Step } from './test-plan';
+import { sentBy } from './tokens';
 
 const preamble = (
   uses: (transport: string) => boolean,
@@ -34,12 +35,73 @@ def answers():
     return []`;
 
 const HELPERS = {
+  plain: `def plain(message):
+    if isinstance(message, dict):
+        return message
+    return message.model_dump(mode="json", by_alias=True, exclude_unset=True)`,
+  like: `class like:
+    """Equal to these texts in a row. A function stands for any text that it accepts."""
+
+    def __init__(self, *parts):
+        self.parts = parts
+
+    def __repr__(self):
+        return repr("".join(part if isinstance(part, str) else "…" for part in self.parts))
+
+    def __eq__(self, value):
+        if type(value) not in (str, int, float):
+            return False
+        text, at = str(value), 0
+        for position, (part, following) in enumerate(zip(self.parts, [*self.parts[1:], ""])):
+            if isinstance(part, str):
+                end = at + len(part)
+            elif not isinstance(following, str):
+                end = at + 1
+            elif position + 2 >= len(self.parts):
+                end = len(text) - len(following)
+            else:
+                end = text.find(following, at + 1)
+            found = text[at:end]
+            if end <= at or not (part == found if isinstance(part, str) else part(found)):
+                return False
+            at = end
+        return at == len(text)`,
+  members: `class members:
+    """Equal to a dictionary with these keys and values."""
+
+    def __init__(self, *pairs):
+        self.pairs = pairs
+
+    def __repr__(self):
+        return repr(self.pairs)
+
+    def __eq__(self, value):
+        if not isinstance(value, dict) or len(value) != len(self.pairs):
+            return False
+        return all(tuple(pair) in list(value.items()) for pair in self.pairs)`,
+  any_text: `def any_text(text):
+    return True`,
+  token: `tokens = {}
+
+
+def token(name, encoding=None):
+    """Keeps a token that the server issues. Where it comes again, it must be the same."""
+
+    def accept(text):
+        value = urllib.parse.unquote(text) if encoding == "url" else json.loads(f'"{text}"') if encoding else text
+        return tokens.setdefault(name, value) == value
+
+    return accept
+
+
+def issued(name):
+    if name not in tokens:
+        pytest.fail(f"The server has given no value for {name}.", pytrace=False)
+    return tokens[name]`,
   compared: `def compared(result):
     """A result without the members that describe the connection or the moment."""
-    if not isinstance(result, dict):
-        result = result.model_dump(mode="json", by_alias=True, exclude_unset=True)
     skipped = {${UNCOMPARED.map(stringLiteral).join(', ')}}
-    return {key: value for key, value in result.items() if key not in skipped}`,
+    return {key: value for key, value in plain(result).items() if key not in skipped}`,
   request: `async def request(client, method, params):
     """Sends any request, and returns its result as the server wrote it."""
     message = types.Request[dict, str](method=method, params=params)
@@ -48,7 +110,8 @@ const HELPERS = {
     async def callback(context, params):
         if not answers:
             return types.ErrorData(code=-32603, message="This question was not recorded.")
-        return TypeAdapter(result_type).validate_python(answers.pop(0))
+        answer = answers.pop(0)
+        return TypeAdapter(result_type).validate_python(answer(plain(params)) if callable(answer) else answer)
 
     return callback`,
   listing_roots: `def listing_roots(roots):
@@ -70,7 +133,7 @@ const CLIENT_METHODS = new Map([
 ]);
 
 class PytestFile {
-  readonly used = new Set<keyof typeof HELPERS>();
+  readonly used = new Set<keyof typeof HELPERS>(['plain']);
   readonly #language: Language = {
     indent: '    ',
     padding: '',
@@ -79,20 +142,31 @@ class PytestFile {
     key: stringLiteral,
     computedKey: (expression) => expression,
     number: (digits) => digits,
-    reference: ({ variable, encoding, fallback }) => {
+    reference: ({ variable, encoding, fallback, issued }) => {
       if (fallback !== undefined) return `(os.environ.get(${stringLiteral(variable)}) or ${stringLiteral(fallback)})`;
-      const value = this.#call('env', stringLiteral(variable));
+      const value = issued ? `issued(${stringLiteral(variable)})` : this.#call('env', stringLiteral(variable));
       if (encoding === 'json') return `json.dumps(${value}, ensure_ascii=False)[1:-1]`;
       return encoding === 'url' ? `urllib.parse.quote(${value}, safe="")` : value;
     },
     parse: (expression) => `json.loads(${expression})`,
-    anyText: () => 'ANY',
+    anything: 'ANY',
+    helper: (name) => this.#use(name),
+    gap: ({ token, encoding }) =>
+      token ? this.#call('token', ...[token, encoding ?? []].flat().map(stringLiteral)) : this.#use('any_text'),
   };
-  readonly literals = new Literals(this.#language, new Environment());
+  readonly literals: Literals;
+
+  constructor(environment: Environment) {
+    this.literals = new Literals(this.#language, environment);
+  }
+
+  #use(helper: keyof typeof HELPERS): string {
+    this.used.add(helper);
+    return helper;
+  }
 
   #call(helper: keyof typeof HELPERS, ...args: string[]): string {
-    this.used.add(helper);
-    return `${helper}(${args.join(', ')})`;
+    return `${this.#use(helper)}(${args.join(', ')})`;
   }
 
   #server(conversation: Conversation, connection: Connection): string {
@@ -146,20 +220,35 @@ class PytestFile {
     return `await ${this.#call('request', client, stringLiteral(method), literals.object(members, level))}`;
   }
 
+  #captures(source: string, strings: Answer['masked']): string[] {
+    return this.literals.captures(strings).map(([at, expected]) => `assert ${source}${at} == ${expected}`);
+  }
+
+  /** It is a function if it has to wait for a token, which its own question may bring. */
+  #answer({ result, masked }: Answer, afterToken: boolean): string {
+    const captures = this.#captures('question', masked);
+    if (captures.length === 0 && !afterToken) return `    answers.append(${this.literals.value(result, 1)})`;
+    const lines = [...captures, `return ${this.literals.value(result, 2)}`];
+    return `\n    @answers.append\n    def _(question):\n${lines.map((line) => `        ${line}\n`).join('')}`;
+  }
+
   *step(client: string, step: Step): Generator<string> {
     const { literals } = this;
-    const { title, answers, expected, keptAs = 'result' } = step;
+    const { title, answers, expected, uncompared, keptAs = 'result' } = step;
     yield `    # ${title}`;
     if (step.needsToolList) yield `    await ${client}.list_tools()`;
-    for (const answer of answers) yield `    answers.append(${literals.value(answer, 1)})`;
+    const send = this.#send(client, step, 'code' in expected ? 2 : 1);
+    for (const answer of answers) yield this.#answer(answer, this.used.has('token'));
     if ('code' in expected) {
-      yield `    with pytest.raises(MCPError) as caught:\n        ${this.#send(client, step, 2)}`;
+      yield `    with pytest.raises(MCPError) as caught:\n        ${send}`;
       yield `    assert caught.value.code == ${expected.code}`;
       yield `    assert caught.value.message == ${literals.value(JSON.stringify(expected.message), 1, true)}`;
+      for (const line of this.#captures('plain(caught.value.error)', uncompared)) yield `    ${line}`;
       return;
     }
-    yield `    ${keptAs} = ${this.#send(client, step, 1)}`;
+    yield `    ${keptAs} = ${send}`;
     yield `    assert ${this.#call('compared', keptAs)} == ${literals.value(expected.result, 1, true)}`;
+    for (const line of this.#captures(`plain(${keptAs})`, uncompared)) yield `    ${line}`;
     if (answers.length > 0) yield '    assert answers == [], "questions that were not asked"';
   }
 }
@@ -167,8 +256,8 @@ class PytestFile {
 export const pytest: Format = {
   ...TEST_ROWS,
   *write(recording, selected) {
-    const file = new PytestFile();
     const groups = groupCalls(recording, selected);
+    const file = new PytestFile(new Environment(sentBy(recording, groups)));
     yield preamble((transport) => groups.some(({ conversation }) => transportOf(conversation) === transport));
     for (const [position, { conversation, calls }] of groups.entries()) {
       const suffix = position === 0 ? '' : `_${position + 1}`;

@@ -1,7 +1,7 @@
 // What a generated test does, whatever its language.
 import { objectText } from '#shared/json/edit';
-import { entriesAt, textAt } from '#shared/json/spans';
-import { asNumber, asObject, asString, dig } from '#shared/json/value';
+import { entriesAt, stringAt, textAt } from '#shared/json/spans';
+import { asNumber, asString, dig } from '#shared/json/value';
 import type { ServerConfig, Setting } from '#shared/servers/config';
 import type { Place } from '#shared/servers/variables';
 import type { Conversation } from '../log/conversation';
@@ -11,6 +11,7 @@ import { callRows, groupCalls, obstacleTo, titleOf, UNCOMPARED, type Call } from
 import type { Format } from './format';
 import type { Literals } from './literal';
 import type { ShareableRecording } from './shareable';
+import { maskedStrings, type MaskedString } from './tokens';
 
 export const TEST_ROWS: Omit<Format, 'write'> = {
   holds: ['settings'],
@@ -25,14 +26,23 @@ export const TEST_ROWS: Omit<Format, 'write'> = {
   },
 };
 
+export interface Answer {
+  /** JSON text. */
+  result: string;
+  /** In the parameters of the question. */
+  masked: MaskedString[];
+}
+
 export interface Step {
   title: string;
   method: string;
   /** JSON text by name, without `_meta`. */
   params: Map<string, string>;
-  /** What the person answered to the server's questions, in order, as JSON text. */
-  answers: string[];
+  /** What the person answered to the server's questions, in order. */
+  answers: Answer[];
   expected: { result: string } | { code: number; message: string };
+  /** In the result's `_meta` or the error's `data`, which are not compared, but may bring a token. */
+  uncompared: MaskedString[];
   /** The variable that keeps this result, for the sake of its cursor. */
   keptAs?: string;
   /** The variable of the result whose cursor this request carries on from. */
@@ -43,18 +53,24 @@ export interface Step {
 
 const isQuestion = (method: unknown): boolean => method === 'elicitation/create' || method === 'sampling/createMessage';
 
-function answersIn(recording: Recording, { row, children }: Call): string[] {
+const answerTo = (question: string, result: string | undefined): Answer[] =>
+  result && isQuestion(stringAt(question, 'method'))
+    ? [{ result, masked: maskedStrings(textAt(question, 'params') ?? '') }]
+    : [];
+
+function answersIn(recording: Recording, { row, children }: Call): Answer[] {
   const { rows } = recording.index;
   let round = row;
   return children.flatMap((child) => {
     if (rows.kind(child) !== 'request') return [];
+    const { text = '' } = messageOf(recording, child) ?? {};
     if (rows.direction(child) === 'in')
-      return (isQuestion(rows.methodOf(child)) && textAt(responseOf(recording, child)?.text ?? '', 'result')) || [];
-    const asked = asObject(dig(responseOf(recording, round)?.value, 'result', 'inputRequests'));
-    const given = new Map(entriesAt(messageOf(recording, (round = child))?.text ?? '', 'params', 'inputResponses'));
-    return Object.entries(asked).flatMap(
-      ([key, request]) => (isQuestion(dig(request, 'method')) && given.get(key)) || [],
-    );
+      return answerTo(text, textAt(responseOf(recording, child)?.text ?? '', 'result'));
+    const asked = entriesAt(responseOf(recording, round)?.text ?? '', 'result', 'inputRequests');
+    const given = new Map(entriesAt(text, 'params', 'inputResponses'));
+    round = child;
+    // A JavaScript client asks in the order of a parsed object's keys.
+    return Object.entries(Object.fromEntries(asked)).flatMap(([key, request]) => answerTo(request, given.get(key)));
   });
 }
 
@@ -84,12 +100,16 @@ export function* stepsOf(recording: Recording, calls: Call[]): Generator<Step | 
     yield {
       title,
       method,
-      params: new Map(membersAt(text, 'params', ['_meta'])),
+      params: new Map(membersAt(text, 'params', continues ? ['_meta', 'cursor'] : ['_meta'])),
       answers: answersIn(recording, call),
       expected:
         code === undefined
           ? { result: objectText(membersAt(response?.text ?? '', 'result', UNCOMPARED)) }
           : { code, message: asString(dig(error, 'message')) ?? '' },
+      uncompared: maskedStrings(
+        textAt(response?.text ?? '', code === undefined ? 'result' : 'error') ?? '',
+        code === undefined ? '_meta' : 'data',
+      ),
       keptAs: nextCursor && pages.get(nextCursor),
       continues,
       needsToolList: /\\nmcp-param-/i.test(recording.lineOf(rows.requestHead.get(call.row))),

@@ -5,7 +5,8 @@ import { groupCalls, UNCOMPARED } from './calls';
 import { Environment } from './environment';
 import type { Format } from './format';
 import { Literals, stringLiteral, type Language } from './literal';
-import { connectionOf, stepsOf, TEST_ROWS, transportOf, type Connection, type Step } from './test-plan';
+import { connectionOf, stepsOf, TEST_ROWS, transportOf, type Answer, type Connection, type Step } from './test-plan';
+import { sentBy } from './tokens';
 
 const TRANSPORTS = { stdio: 'StdioClientTransport', http: 'StreamableHTTPClientTransport', sse: 'SSEClientTransport' };
 
@@ -20,9 +21,57 @@ function request(client: Client, method: string, params: Record<string, unknown>
   const validate = (value: unknown) => ({ value: value as Record<string, unknown> });
   return client.request({ method, params }, { "~standard": { version: 1, vendor: "test", validate } });
 }`,
-  nextAnswer: `function nextAnswer(answers: unknown[]) {
+  nextAnswer: `function nextAnswer(answers: unknown[], question: unknown) {
   if (answers.length === 0) throw new Error("The server asked a question that was not recorded.");
-  return answers.shift() as never;
+  const answer = answers.shift();
+  return (typeof answer === "function" ? answer(question) : answer) as never;
+}`,
+  like: `/** Equal to these texts in a row. A function stands for any text that it accepts. */
+function like(...parts: (string | ((text: string) => boolean))[]) {
+  function asymmetricMatch(value: unknown) {
+    if (typeof value !== "string" && typeof value !== "number") return false;
+    const text = String(value);
+    let at = 0;
+    for (const [position, part] of parts.entries()) {
+      const next = parts[position + 1] ?? "";
+      let end = at + 1;
+      if (typeof part === "string") end = at + part.length;
+      else if (typeof next === "string")
+        end = position + 2 >= parts.length ? text.length - next.length : text.indexOf(next, at + 1);
+      const found = text.slice(at, end);
+      if (end <= at || !(typeof part === "string" ? part === found : part(found))) return false;
+      at = end;
+    }
+    return at === text.length;
+  }
+  return { like: parts.map((part) => (typeof part === "string" ? part : "…")).join(""), asymmetricMatch };
+}`,
+  members: `/** Equal to an object with these keys and values. */
+function members(...pairs: [unknown, unknown][]) {
+  function asymmetricMatch(value: object) {
+    const entries = Object.entries(value ?? {});
+    return entries.length === pairs.length && expect.arrayContaining(pairs).asymmetricMatch(entries);
+  }
+  return { members: pairs, asymmetricMatch };
+}`,
+  anyText: `function anyText() {
+  return true;
+}`,
+  token: `const tokens = new Map<string, string>();
+
+/** Keeps a token that the server issues. Where it comes again, it must be the same. */
+function token(name: string, encoding?: "url" | "json") {
+  return (text: string) => {
+    const value = encoding === "url" ? decodeURIComponent(text) : encoding ? JSON.parse(\`"\${text}"\`) : text;
+    if (!tokens.has(name)) tokens.set(name, value);
+    return tokens.get(name) === value;
+  };
+}
+
+function issued(name: string): string {
+  const value = tokens.get(name);
+  if (value === undefined) throw new Error(\`The server has given no value for \${name}.\`);
+  return value;
 }`,
   env: `function env(name: string): string {
   const value = process.env[name];
@@ -65,21 +114,32 @@ class VitestFile {
       if (significant(String(Number(digits))) === significant(digits)) return digits;
       return expected ? this.#call('rounded', `"${digits}"`) : this.#call('exact', `"${digits}"`, 'context');
     },
-    reference: ({ variable, encoding, fallback }) => {
+    reference: ({ variable, encoding, fallback, issued }) => {
       const name = this.#language.string(variable);
       if (fallback !== undefined) return `(process.env[${name}] || ${this.#language.string(fallback)})`;
-      const value = this.#call('env', name);
+      const value = issued ? `issued(${name})` : this.#call('env', name);
       if (encoding === 'json') return `JSON.stringify(${value}).slice(1, -1)`;
       return encoding === 'url' ? `encodeURIComponent(${value})` : value;
     },
     parse: (expression) => `JSON.parse(${expression})`,
-    anyText: () => 'expect.any(String)',
+    anything: 'expect.anything()',
+    helper: (name) => this.#use(name),
+    gap: ({ token, encoding }) =>
+      token ? this.#call('token', ...[token, encoding ?? []].flat().map(stringLiteral)) : this.#use('anyText'),
   };
-  readonly literals = new Literals(this.#language, new Environment());
+  readonly literals: Literals;
+
+  constructor(environment: Environment) {
+    this.literals = new Literals(this.#language, environment);
+  }
+
+  #use(helper: keyof typeof HELPERS): string {
+    this.used.add(helper);
+    return helper;
+  }
 
   #call(helper: keyof typeof HELPERS, ...args: string[]): string {
-    this.used.add(helper);
-    return `${helper}(${args.join(', ')})`;
+    return `${this.#use(helper)}(${args.join(', ')})`;
   }
 
   #transportArguments(connection: Connection): string {
@@ -111,7 +171,7 @@ class VitestFile {
       ['sampling', 'sampling/createMessage'],
     ] as const)
       if (capabilities[capability])
-        yield `  client.setRequestHandler("${method}", () => ${this.#call('nextAnswer', 'answers')});`;
+        yield `  client.setRequestHandler("${method}", ({ params }) => ${this.#call('nextAnswer', 'answers', 'params')});`;
     if (capabilities.roots)
       yield `  client.setRequestHandler("roots/list", () => (${literals.value(JSON.stringify({ roots: options.roots }), 1)}));`;
     for (const note of connection.notes) yield `  // ${note}`;
@@ -119,22 +179,46 @@ class VitestFile {
     yield '  context.onTestFinished(() => client.close());\n  await client.connect(transport);\n  let call;';
   }
 
-  *step({ title, method, params, answers, expected, keptAs, continues, needsToolList }: Step): Generator<string> {
+  #captures(source: string, strings: Answer['masked']): string[] {
+    return this.literals.captures(strings).map(([at, expected]) => `expect(${source}${at}).toEqual(${expected});`);
+  }
+
+  /** It is a function if it has to wait for a token, which its own question may bring. */
+  #answer({ result, masked }: Answer, afterToken: boolean): string {
+    const captures = this.#captures('question', masked);
+    if (captures.length === 0 && !afterToken) return this.literals.value(result, 1);
+    const lines = [...captures, `return ${this.literals.value(result, 2)};`];
+    return `(question: any) => {\n${lines.map((line) => `    ${line}\n`).join('')}  }`;
+  }
+
+  *step({
+    title,
+    method,
+    params,
+    answers,
+    expected,
+    uncompared,
+    keptAs,
+    continues,
+    needsToolList,
+  }: Step): Generator<string> {
     const { literals } = this;
     yield `\n  // ${title}`;
     if (needsToolList) yield '  await client.listTools();';
-    for (const answer of answers) yield `  answers.push(${literals.value(answer, 1)});`;
     const members = new Map(Array.from(params, ([key, value]) => [key, literals.value(value, 2)]));
+    for (const answer of answers) yield `  answers.push(${this.#answer(answer, this.used.has('token'))});`;
     if (continues) members.set('cursor', `${continues}.nextCursor`);
     const sent = literals.object(members, 1);
     yield `  call = ${method === 'tools/call' ? `client.callTool(${sent})` : this.#call('request', 'client', this.#language.string(method), sent)};`;
     if ('code' in expected) {
       const message = literals.value(JSON.stringify(expected.message), 2, true);
       yield `  await expect(call).rejects.toMatchObject(${literals.list('{', [`code: ${expected.code}`, `message: ${message}`], '}', 1)});`;
+      for (const line of this.#captures('(await call.catch((error) => error))', uncompared)) yield `  ${line}`;
       return;
     }
     if (keptAs) yield `  const ${keptAs} = await call;`;
     yield `  expect(${this.#call('compared', keptAs ?? 'await call')}).toEqual(${literals.value(expected.result, 1, true)});`;
+    for (const line of this.#captures('((await call) as any)', uncompared)) yield `  ${line}`;
     if (answers.length > 0) yield '  expect(answers, "questions that were not asked").toEqual([]);';
   }
 }
@@ -142,8 +226,8 @@ class VitestFile {
 export const vitest: Format = {
   ...TEST_ROWS,
   *write(recording, selected) {
-    const file = new VitestFile();
     const groups = groupCalls(recording, selected);
+    const file = new VitestFile(new Environment(sentBy(recording, groups)));
     const transports = new Set(groups.map(({ conversation }) => transportOf(conversation)));
     const imported = (['sse', 'http'] as const).filter((kind) => transports.has(kind)).map((kind) => TRANSPORTS[kind]);
     yield '// Repeats recorded MCP calls, in order. It needs: npm install --save-dev vitest @modelcontextprotocol/client@2';
