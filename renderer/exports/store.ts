@@ -4,7 +4,7 @@ import type { RowScope } from '#shared/log/selection';
 import { engine, useLogState } from '../engine';
 import { useLog } from '../log/store';
 import { resetWithSession } from '../sessions/lifetime';
-import { toast } from '../ui';
+import { copyMasked, toast } from '../ui';
 
 export type Extent = 'selection' | 'filter' | 'log';
 
@@ -32,6 +32,6 @@ export const openExport = (extent = likelyExtent()): void => useExport.setState(
 export const closeExport = (): void => useExport.setState({ extent: undefined });
 
 export async function copyAsCurl(): Promise<void> {
-  await navigator.clipboard.writeText(await engine.curlCommands(scopeOf('selection')));
+  await copyMasked(engine.curlCommands(scopeOf('selection')));
   toast('Copied as curl');
 }

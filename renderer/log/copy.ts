@@ -2,7 +2,7 @@ import { formatCount, plural } from '#shared/format';
 import { compactJson } from '#shared/json/layout';
 import { limits } from '#shared/limits';
 import { engine, useLogState } from '../engine';
-import { toast } from '../ui';
+import { copyText, toast } from '../ui';
 import { useLog } from './store';
 
 export type PayloadPart = 'message' | 'response';
@@ -47,6 +47,6 @@ export async function copySelection(part: PayloadPart): Promise<void> {
     texts.push(ids.length > 1 && payload.format === 'json' ? compactJson(payload.text) : payload.text);
   }
   if (texts.length === 0) return toast(`The selection has no ${part} to copy.`);
-  await navigator.clipboard.writeText(await engine.redact(texts.join('\n')));
+  await copyText(texts.join('\n'));
   toast(`Copied ${plural(texts.length, part)}`);
 }

@@ -48,7 +48,7 @@ export function CodeEditor({ className, ...content }: CodeEditorProps) {
     return editors.mountEditor(element, content, typingAt);
   });
   return (
-    <div className={cx(styles.frame, className)} data-editor={label}>
+    <div className={cx(styles.frame, className)} data-editor={label} data-editable={onChange && true}>
       <div ref={ref} className={styles.editor} />
       {!ready &&
         (onChange ? (

@@ -1,20 +1,13 @@
 import { Check, Copy } from 'lucide-react';
 import { useState } from 'react';
-import { engine } from '../engine';
 import { IconButton } from './Button';
+import { copyText } from './clipboard';
 import { toastError } from './toast';
 
-/** `text` may be a function, for what is costly to build or must be asked of the engine. */
-export function CopyButton({
-  text,
-  label = 'Copy',
-}: {
-  text: string | (() => string | Promise<string>);
-  label?: string;
-}) {
+export function CopyButton({ text, label = 'Copy' }: { text: string; label?: string }) {
   const [copied, setCopied] = useState(false);
   async function copy() {
-    await navigator.clipboard.writeText(await engine.redact(typeof text === 'string' ? text : await text()));
+    await copyText(text);
     setCopied(true);
     setTimeout(() => setCopied(false), 1200);
   }

@@ -1,5 +1,6 @@
 export { Badge } from './Badge';
 export { Button, IconButton } from './Button';
+export { copyMasked, copyText } from './clipboard';
 export { CodeDiff, CodeEditor } from './CodeEditor';
 export { askToConfirm } from './confirm';
 export { CopyButton } from './CopyButton';

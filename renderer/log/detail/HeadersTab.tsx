@@ -50,7 +50,7 @@ function Head({ side, head, serverId }: { side: HeadSide; head: ShownHead; serve
         <h3>{TITLES[side]}</h3>
         <CopyButton
           label={`Copy: ${TITLES[side]}`}
-          text={() => engine.redact([startLine, ...headers.map((header) => header.join(': '))].join('\n'))}
+          text={[startLine, ...headers.map((header) => header.join(': '))].join('\n')}
         />
       </header>
       <p className={styles.startLine}>

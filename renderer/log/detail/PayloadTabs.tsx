@@ -35,7 +35,7 @@ function TextSection({ title, shown: { text, truncated, format, bytes }, save }:
         {bytes !== undefined && <span>{formatBytes(bytes)}</span>}
         {format === 'binary' && <Badge tone="warning">Not UTF-8: bad bytes read \xNN</Badge>}
         {truncated && <Badge tone="warning">Only the start is shown</Badge>}
-        {!truncated && <CopyButton label={`Copy: ${title}`} text={() => engine.redact(text)} />}
+        {!truncated && <CopyButton label={`Copy: ${title}`} text={text} />}
         {truncated && save && (
           <Button size="small" variant="ghost" icon={Download} onClick={() => void save().catch(toastError)}>
             Save all
