@@ -11,6 +11,7 @@ import { PaletteHost } from '../palette/PaletteHost';
 import { PresentationHost } from '../present/PresentationHost';
 import { ReplayHost } from '../replay/ReplayHost';
 import { FileDrop } from '../sessions/FileDrop';
+import { SaveAsHost } from '../sessions/SaveAsHost';
 import { SessionBar } from '../sessions/SessionBar';
 import { useSettings } from '../settings/store';
 import { TapHost } from '../tap/TapHost';
@@ -51,6 +52,9 @@ export function App() {
       )}
       {host.kind === 'browser' && <MenuBar />}
       <SessionBar />
+      <PaneBoundary name="Save As">
+        <SaveAsHost />
+      </PaneBoundary>
       <JobBar kind="session" banner />
       <JobBar kind="upload" banner />
       <JobBar kind="mock" banner />

@@ -6,7 +6,9 @@ import { engine, useEngineQuery, useLogState } from '../engine';
 import { JobBar } from '../jobs/JobBar';
 import { cancelJob, saveAsJob, useJobs } from '../jobs/store';
 import { useLog } from '../log/store';
-import { Badge, Button, CodeEditor, Dialog, EmptyState, Notice, Select, Tabs, toast } from '../ui';
+import { SecretList } from '../secrets/SecretList';
+import { useReview } from '../secrets/use-review';
+import { Badge, Button, CodeEditor, copyMasked, Dialog, EmptyState, Notice, Select, Tabs, toast } from '../ui';
 import styles from './exports.module.css';
 import { closeExport, openExport, scopeOf, useExport, type Extent } from './store';
 
@@ -32,14 +34,18 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
   const format = useExport((state) => state.format);
   const { fileName, purpose } = EXPORT_FORMATS[format];
   const scope = scopeOf(extent);
-  const { data, error, loading } = useEngineQuery(() => engine.previewExport(format, scope), [format, scope]);
+  const review = useReview({ format, scope });
+  const { data, error, loading } = useEngineQuery(
+    () => engine.previewExport(format, scope),
+    [format, scope, review.choices],
+  );
   const [busy, setBusy] = useState(false);
   const [last, setLast] = useState<{ of: string; problem?: string }>();
   const job = useJobs((jobs) => jobs.export);
-  const choice = `${format} ${extent}`;
+  const choice = `${format} ${extent} ${review.choices}`;
   const outcome = last?.of === choice ? last : undefined;
   const copied = outcome && !outcome.problem;
-  const ready = data !== undefined && !loading && !busy;
+  const ready = data !== undefined && !loading && !busy && !review.choosing;
 
   function attempt(action: () => Promise<void>) {
     setBusy(true);
@@ -51,7 +57,7 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
   const unit = format === 'svg' || format === 'mermaid' ? 'row' : 'request';
 
   async function copy() {
-    await navigator.clipboard.writeText(await engine.exportText(format, scope));
+    await copyMasked(engine.exportText(format, scope));
     setLast({ of: choice });
   }
 
@@ -77,7 +83,7 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
               <JobBar kind="export" />
             ) : (
               <p role="status">
-                {data && !loading && `${plural(data.count, unit)}. Secrets and session ids are left out.`}
+                {data && !loading && `${plural(data.count, unit)}.`}
                 {data?.truncated && <Badge>The preview shows only the start</Badge>}
               </p>
             )}
@@ -96,17 +102,21 @@ export default function ExportDialog({ extent }: { extent: Extent }) {
         <ExtentChoice extent={extent} />
       </div>
       <p className={styles.purpose}>{purpose}</p>
-      {outcome?.problem && <Notice failure={{ message: outcome.problem }} />}
-      <div className={styles.preview} aria-busy={loading}>
-        {error && <EmptyState title="No preview">{error}</EmptyState>}
-        {data && (
-          <CodeEditor
-            label="Preview"
-            language={!data.truncated && data.text.startsWith('{') ? 'json' : 'text'}
-            value={data.text}
-          />
-        )}
+      <div className={styles.result}>
+        {/* The report fails where the export does, and the preview says why. */}
+        {!error && <SecretList review={review} className={styles.secrets} />}
+        <div className={styles.preview} aria-busy={loading}>
+          {error && <EmptyState title="No preview">{error}</EmptyState>}
+          {data && (
+            <CodeEditor
+              label="Preview"
+              language={!data.truncated && data.text.startsWith('{') ? 'json' : 'text'}
+              value={data.text}
+            />
+          )}
+        </div>
       </div>
+      {outcome?.problem && <Notice failure={{ message: outcome.problem }} />}
     </Dialog>
   );
 }

@@ -5,7 +5,9 @@ import { saveDeskNow } from '../desk/persistence';
 import { engine, useWorkspace } from '../engine';
 import { host } from '../host';
 import { runJob, saveAsJob } from '../jobs/store';
+import { runReport } from '../secrets/use-review';
 import { askForText, askToConfirm, toast } from '../ui';
+import { closeSaveAs, useSaveAs } from './save-as';
 
 export const EXTENSION = '.wirelens';
 
@@ -40,11 +42,27 @@ export async function pickRecording(): Promise<void> {
   if (file) await openRecording(file);
 }
 
+/** Shows first what the file would mask and what it would not, if there is any such thing. */
 export async function saveSessionAs(): Promise<void> {
-  const name = useWorkspace.getState().session?.name.replace(/[^\p{L}\p{N}]+/gu, '-') ?? 'session';
   saveDeskNow();
+  const report = runReport('session');
+  useSaveAs.setState({ report }, true);
+  const next = await report.then(
+    (found) => found && (found.values.length > 0 || found.problem ? 'review' : 'save'),
+    // The dialog says why, and still offers to save.
+    () => 'review',
+  );
+  // Another Save As, or another session, has taken its place.
+  if (useSaveAs.getState().report !== report) return;
+  if (next === 'review') return useSaveAs.setState({ reviewing: true });
+  closeSaveAs();
+  if (next === 'save') await writeSession();
+}
+
+export async function writeSession(): Promise<void> {
+  const name = useWorkspace.getState().session?.name.replace(/[^\p{L}\p{N}]+/gu, '-') ?? 'session';
   if (await saveAsJob('session', 'Saving the session', name.slice(0, 80) + EXTENSION, engine.saveSessionAs))
-    toast('Saved as one file, with its secrets masked.', 'success');
+    toast('Saved the session as one file.', 'success');
 }
 
 export async function renameSession({ id, name }: { id: string; name: string }): Promise<void> {
