@@ -80,6 +80,18 @@ export const WALKS = {
       await visitDialog(page, at, command);
   },
 
+  async 'the secrets in a file'({ app, servers }, at) {
+    const page = await openDemo(app, servers);
+    await openTool(page, 'add_task');
+    await expect(await call(page, { title: 'Rotate ghp_u7Kd92LmQx4Tz8Rb1Vn6Yc3Hs5Wf0Jp2Ae9G' })).toContainText('T-4');
+    for (const command of ['Export the Log', 'Save the Session As']) {
+      await goTo(page, command);
+      await expect(pane(page, 'Secrets').getByRole('table')).toBeVisible();
+      await at(`${command}, with secrets`);
+      await page.keyboard.press('Escape');
+    }
+  },
+
   async 'questions and checks'({ app, servers }, at) {
     const page = await openDemo(app, servers);
     await openTool(page, 'delete_task');
