@@ -71,17 +71,20 @@ export async function listen(server) {
 export const serveHttp = (handler) =>
   listen(createServer(async (request, response) => handler(request, response, await text(request))));
 
-export function openEngine() {
-  const app = new App(Session.create(), () => {});
+export function openEngine(session = Session.create()) {
+  const app = new App(session, () => {});
   const { workspace } = app;
   const api = apiOf(app);
+  let closing;
+  const close = app.close.bind(app);
+  app.close = () => (closing ??= close());
   onTestFinished(() => app.close());
   const rows = (query = '') => {
     api.setFilter(query);
     return api.rows(0, Infinity);
   };
-  async function connect(target, options) {
-    const config = newServer(target, options);
+  async function connect(target, options, id) {
+    const config = { ...newServer(target, options), ...(id && { id }) };
     await api.connect(config);
     const serverId = config.id;
     const request = (method, params, callId = crypto.randomUUID()) =>
@@ -94,7 +97,7 @@ export function openEngine() {
       call: (name, args = '{}', callId) => request('tools/call', `{"name":"${name}","arguments":${args}}`, callId),
     };
   }
-  return { workspace, api, rows, connect };
+  return { app, workspace, api, rows, connect };
 }
 
 export const until = (check) => vi.waitUntil(check, { timeout: 15_000, interval: 5 });

@@ -10,7 +10,10 @@ import { findSavedServer } from './saved-servers';
 import { loadSecrets } from './secret-store';
 
 const TOKEN = 'made-up-4f9a8b7c';
-const api = libraryApi({ onLibraryChange() {}, secretsOf: (id) => (id === 'live' ? { KEY: TOKEN } : undefined) });
+const api = libraryApi({
+  onLibraryChange() {},
+  secretsOf: (id) => (id === 'live' ? { secrets: { KEY: TOKEN } } : undefined),
+});
 const filesIn = (name: string) => readdirSync(join(dataFolder(), name)).map((file) => join(dataFolder(), name, file));
 const textIn = (name: string) =>
   filesIn(name)

@@ -1,6 +1,6 @@
 // The one way out of the data folder, for files, the clipboard and mocks.
 import { tryParse } from '#shared/json/value';
-import { hideInTarget } from '#shared/secrets/settings';
+import { hideInSetting, hideInTarget } from '#shared/secrets/settings';
 import type { ServerConfig, Setting, Target } from '#shared/servers/config';
 import { describeTarget } from '#shared/servers/describe';
 import type { Steps } from '#shared/steps';
@@ -148,20 +148,32 @@ export class Gate {
   }
 
   /** The line that says what was started repeats the arguments, of which one may have been locked since. */
-  #withLockedCommand(record: WireRecord): WireRecord {
-    if (record.type !== 'event' || record.event !== 'start') return record;
-    const server = this.recording.index.conversation(record.connection)?.server;
-    if (!server) return record;
-    const message = record.message.replace(describeTarget(server.target), () =>
-      describeTarget(this.server(server).target),
-    );
-    return { ...record, message };
+  #withLockedCommand(text: string, server: ServerConfig): string {
+    const command = describeTarget(server.target);
+    return text.includes(command) ? text.replaceAll(command, () => describeTarget(this.server(server).target)) : text;
+  }
+
+  /** A lock on a plain word holds only at its own place, which a text shows by what stands round it. */
+  #withLocks(text: string): string {
+    return this.#distinctServers.reduce((all, server) => {
+      const target = this.#lockedTarget(server);
+      if (target.kind !== 'url') return this.#withLockedCommand(all, server);
+      const locked = target.headers.filter(({ secret }) => secret).map(({ name }) => name.toLowerCase());
+      return all.replace(/^([\w-]+)(: *)(.+)/gm, (line, name: string, colon: string, value: string) =>
+        locked.includes(name.toLowerCase())
+          ? name + colon + hideInSetting({ name, value, secret: true }, this.vault.keep)
+          : line,
+      );
+    }, text);
   }
 
   record(stored: WireRecord): WireRecord {
     if (stored.type === 'connection') return { ...stored, server: this.server(stored.server) };
     const { vault } = this;
-    let record = this.#withLockedCommand(stored);
+    let record: WireRecord = stored;
+    const started =
+      stored.type === 'event' && stored.event === 'start' && this.recording.index.conversation(stored.connection);
+    if (started) record = this.#changed(record, (text) => this.#withLockedCommand(text, started.server));
     if (vault.table.hasPlain) record = this.#changed(record, (text, isJson) => vault.restore(text, isJson));
     record = this.#maskerOf(record.connection).record(record);
     if (this.#sessionIds.table.known.isEmpty) return record;
@@ -171,7 +183,10 @@ export class Gate {
   /** For text that the window shows: a payload, a head, or a part of either. */
   text(text: string): string {
     const isJson = /^\s*["{[]/.test(text) && tryParse(text) !== undefined;
-    const restored = this.vault.restore(isJson ? text : text.replace(SESSION_PLACE, this.#hideSessionId), isJson);
+    const restored = this.vault.restore(
+      isJson ? text : this.#withLocks(text).replace(SESSION_PLACE, this.#hideSessionId),
+      isJson,
+    );
     return this.#sessionIds.masked(this.vault.masked(restored, { isJson, source: 'received' }), { isJson });
   }
 

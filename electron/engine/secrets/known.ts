@@ -56,14 +56,11 @@ function* spellingsOf(secret: Named): Generator<Spelling> {
   ]);
   for (const text of spellings) if (text !== value) yield { form: 'other', text, secret };
   for (const text of new Set(base64Spellings(value))) yield { form: 'base64', text, secret };
-  if (value.length <= SHORTEST_PART || /\s/.test(value)) return;
+  if (value.length <= SHORTEST_PART || value.includes('\n')) return;
   const last = value.length - SAMPLE;
-  for (const offset of new Set(
-    Array.from({ length: MAX_SAMPLES + 1 }, (_, at) => (at < MAX_SAMPLES ? Math.min(at * SAMPLE, last) : last)),
-  )) {
-    const text = value.slice(offset, offset + SAMPLE);
-    if (isOpaque(text)) yield { form: 'sample', text, secret, offset };
-  }
+  const offsets = Array.from({ length: MAX_SAMPLES }, (_, at) => Math.min(at * SAMPLE, last));
+  for (const offset of new Set([...offsets, last]))
+    yield { form: 'sample', text: value.slice(offset, offset + SAMPLE), secret, offset };
 }
 
 /** The characters on either side hold some of the secret's bits. */
@@ -97,7 +94,10 @@ function match(text: string, start: number, needle: Needle): Found | undefined {
   if (needle.form !== 'sample')
     return needle.form === 'whole' ? foundAt(start, name, value) : derived('part', [start, end]);
   const [from, to] = partAround(text, start, value, needle.offset);
-  return to - from >= SHORTEST_PART && to - from < value.length ? derived('part', [from, to]) : undefined;
+  // A URL or a connection string also has parts that many others have.
+  const telling = to - from >= value.length * 0.85 || isOpaque(text.slice(from, to));
+  const isPart = to - from >= SHORTEST_PART && to - from < value.length && telling;
+  return isPart ? derived('part', [from, to]) : undefined;
 }
 
 /** Whether `inner` adds nothing to `outer`, as a sample of a whole secret or of its sibling does not. */

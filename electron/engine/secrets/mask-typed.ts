@@ -15,13 +15,12 @@ const forgetting =
   };
 
 export const maskNote = (note: string, vault: Vault): string =>
-  vault.masked(vault.masked(note), { source: 'received', hide: forgetting(vault) });
+  vault.masked(note, { source: 'received', hide: forgetting(vault) });
 
 /** The window's selection and drafts. A draft is JSON text in a string, and may hold further drafts or header lines. */
 export function maskDesk(desk: string, vault: Vault, nesting = 0): string {
   const isJson = /^\s*[{[]/.test(desk) && tryParse(desk) !== undefined;
   const inner = (text: string) =>
     nesting < MAX_NESTING && /[:=]/.test(text) ? maskDesk(text, vault, nesting + 1) : text;
-  const known = vault.masked(isJson ? mapStrings(desk, inner) : desk, { isJson });
-  return vault.masked(known, { isJson, source: 'sent', hide: forgetting(vault) });
+  return vault.masked(isJson ? mapStrings(desk, inner) : desk, { isJson, source: 'sent', hide: forgetting(vault) });
 }
