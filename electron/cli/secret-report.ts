@@ -1,4 +1,5 @@
 import { formatCount, plural } from '#shared/format';
+import { limits } from '#shared/limits';
 import type { Listed, Report } from '../engine/secrets/report';
 import type { TypedChoices } from '../engine/secrets/table';
 import { oneLine, warn } from './output';
@@ -19,8 +20,11 @@ export function printReport(
   const group = (state: Listed['state'], heading: (count: string) => string) => {
     const listed = values.filter((value) => value.state === state);
     const more = listed.length > SHOWN ? [`  and ${formatCount(listed.length - SHOWN)} more`] : [];
+    const over = unlisted > 0 && listed.length === limits.reportedValues ? 'over ' : '';
     if (listed.length > 0)
-      warn([heading(plural(listed.length, 'value')), ...listed.slice(0, SHOWN).map(lineFor), ...more].join('\n'));
+      warn(
+        [heading(over + plural(listed.length, 'value')), ...listed.slice(0, SHOWN).map(lineFor), ...more].join('\n'),
+      );
   };
   const ids = sessionIds > 0 ? ` and ${plural(sessionIds, 'session id')}` : '';
   group('masked', (count) => `Masked ${count}${ids}. If one is no secret, add --unmask NAME.`);

@@ -71,7 +71,10 @@ class Scanner {
       searched = Math.max(searched, end);
       if (!named && !fresh) return;
       const token = json.slice(start, end);
-      if (!token.startsWith('"')) return void (depth === 0 && found.push(...this.#number(token, start, name)));
+      if (!token.startsWith('"')) {
+        if (depth === 0) found.push(...this.#number(token, start, name));
+        return;
+      }
       const text = decodeString(token);
       const tie = near ? 'near' : depth === 0 && source !== 'setting' ? 'member' : 'quoted';
       const inner = (named ? underName(name, text, 0, tie, source) : []).concat(

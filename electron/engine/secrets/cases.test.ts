@@ -29,7 +29,7 @@ const OVER_STDIO = ['saved', 'fixture', 'vitest', 'pytest', 'svg', 'mermaid', 'c
 
 async function expectNoneLeaves(engine, ways) {
   const before = await allThatLeaves(engine);
-  expect(Object.keys(before).sort()).toEqual([...ways].sort());
+  expect(new Set(Object.keys(before))).toEqual(new Set(ways));
   expectNone(secrets, before);
   expectNone(secrets, await allThatLeaves(await restart(engine)));
   const formats = ways.filter((way) => !['saved', 'commands', 'clipboard'].includes(way));

@@ -33,7 +33,7 @@ export interface Report extends Omit<SecretReport, 'values'> {
 interface Where {
   row?: number;
   serverId?: string;
-  at(offset: number): string;
+  at: (offset: number) => string;
 }
 
 /** The start and the end tell tokens apart, and a short password has no characters to spare. */

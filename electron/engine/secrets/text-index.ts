@@ -1,5 +1,5 @@
 /** A shorter text cannot be looked for. */
-export const SHORTEST = 6;
+const SHORTEST = 6;
 
 const HASH_BITS = 24;
 const MASK = (1 << HASH_BITS) - 1;

@@ -68,7 +68,7 @@ describe('reopening', () => {
       },
     });
     first.api().saveDesk(first.state().session.id, desk);
-    first.api().setNote(rowId, 'Leaks tok-9876543');
+    await first.api().setNote(rowId, 'Leaks tok-9876543');
     expect(await first.api().loadDesk()).toBe(desk);
     const saved = join(scratch(), 'saved.wirelens');
     await first.api().saveSessionAs(saved);
@@ -139,7 +139,7 @@ describe("someone else's file", () => {
     );
     await theirs.api().connect(server);
     const { rowId } = await theirs.call(server.id, 'noisy');
-    theirs.api().setNote(rowId, 'Look here');
+    await theirs.api().setNote(rowId, 'Look here');
     await theirs.api().saveSessionAs(file);
     await theirs.app.close();
     const bytes = readFileSync(file);

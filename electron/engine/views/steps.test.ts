@@ -28,7 +28,7 @@ test('like notifications fold between a request and its response, and a note par
     expect.stringMatching(/^1,200 × notifications\/message/),
     expect.stringMatching(/^ok · /),
   ]);
-  api.setNote(call + 500, 'Here');
+  await api.setNote(call + 500, 'Here');
   expect(
     api
       .diagramAround(call)
@@ -55,7 +55,7 @@ test('a window holds a bounded stretch of the filtered log, and an export refuse
 
 test('a saved session exports with its notes, which stay text', async () => {
   const { api, call } = await chatter({ count: 2 });
-  api.setNote(call, '<script>a & b</script>;\n%%{init}%% \u0000#1');
+  await api.setNote(call, '<script>a & b</script>;\n%%{init}%% \u0000#1');
   const file = join(scratch(), 'saved.wirelens');
   await api.saveSessionAs(file);
   const exported = async (format) =>
