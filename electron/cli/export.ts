@@ -25,7 +25,7 @@ export async function run(file: string, options: ExportOptions): Promise<void> {
   const sessionId = sessionIdAt(file);
   const edits = { ...recording.index.savedEdits, ...(sessionId !== undefined && readEditsLeniently(sessionId)) };
   const vault = new Vault();
-  vault.table.recorded = recording.maskNames;
+  vault.table.isTaken = recording.hasMaskNamed;
   vault.table.adoptTyped(options);
   learnFromEdits(vault, edits);
   const configs = [...recording.index.conversations.map(({ server }) => server), ...(edits.servers ?? [])];

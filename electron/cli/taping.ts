@@ -8,7 +8,7 @@ import { openRecording } from './record-file';
 export async function openTaping(server: ReadyServer) {
   const { config, shown, vault, options } = server;
   const recording = await openRecording(options);
-  vault.table.recorded = recording.maskNames;
+  vault.table.isTaken = recording.hasMaskNamed;
   const finishing = recording.file && (await import('./finish-recording'));
   let closed = false;
   const earlier = lastOpened(recording, config.id) ?? lastOpened(recording);

@@ -87,7 +87,10 @@ export function fromBase64(encoded: string): string | undefined {
  * Twelve bytes of ASCII in base64. The clear top bit of each byte rules out half of the alphabet at three places in
  * four, which words, hashes and images hardly ever keep up.
  */
-export const ASCII_IN_BASE64 = /(?:[CDI-Za-f][A-HQ-Xg-nw-z0-3][ABEFIJMNQRUVYZcdghklopstwx014589][\w+/-]){4}/;
+const ASCII_IN_BASE64 = /(?:[CDI-Za-f][A-HQ-Xg-nw-z0-3][ABEFIJMNQRUVYZcdghklopstwx014589][\w+/-]){4}/;
+
+/** The same for any digits. */
+export const BASE64_CLUE = new RegExp(ASCII_IN_BASE64.source.replace(/0-3|014589/g, String.raw`\d`));
 
 const NOT_BASE64 = /[^\w+/\r\n-]|(?<![\w+/\r\n-]{60})[\r\n]|\n\r?\n/g;
 

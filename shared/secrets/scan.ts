@@ -1,7 +1,8 @@
 // Looks for secrets in a text, and in every text that is escaped or encoded inside it.
-import { decodeString, valueEnd } from '../json/spans';
+import { decodeString, valueEnd, type Span } from '../json/spans';
 import { tryParse } from '../json/value';
-import { ASCII_IN_BASE64, base64Texts, jsonString, unescapedLines, type Decoded } from './encodings';
+import { Clues } from './clues';
+import { BASE64_CLUE, base64Texts, jsonString, unescapedLines, type Decoded } from './encodings';
 import { foundAt, type Found, type Source } from './found';
 import { visitValues } from './json-values';
 import { escapeJson, hasMask, MASK, NUMBER_SUFFIX, type Hide, type MaskEncoding } from './masks';
@@ -23,19 +24,33 @@ export interface Search {
 const MAX_DEPTH = 5;
 const SHORTEST = 6;
 
-const CLUE = new RegExp(`${NAME_CLUE}|${SHAPE_CLUE}`, 'i');
-/** After an escape such as `\n`, a clue does not look like the start of a word until that is undone. */
-const ESCAPES = /\\|%[\da-f]{2}|&#?\w{2,5};/i;
+const NAMED = new RegExp(NAME_CLUE, 'i');
+const NAMES = new Clues([NAMED]);
+const SHAPES = new Clues([SHAPE_CLUE], { logins: true });
+const BASE64 = new Clues([BASE64_CLUE]);
+/** An escape counts, because it may break a secret up or hide the start of a word. */
+const HIDING = new Clues([BASE64_CLUE], { escapes: true });
+const ANY = new Clues([NAMED, SHAPE_CLUE, BASE64_CLUE], { logins: true, escapes: true });
+const THOROUGH = new Clues([NAMED, SHAPE_CLUE, BASE64_CLUE, STRAY_CLUE], { logins: true, escapes: true });
+
+/** There are none where anything may be a secret. */
+const cluesFor = ({ source, thorough }: Search): Clues | undefined =>
+  source === 'auth' || source === 'setting' ? undefined : thorough ? THOROUGH : source ? ANY : HIDING;
 
 /** A quick test that spares most traffic the search. It is true of every text in which `scan` finds anything. */
-export function mayHoldSecret(text: string, { source, known, thorough }: Search): boolean {
-  if (source === 'auth' || source === 'setting' || (thorough && STRAY_CLUE.test(text))) return true;
-  return (
-    (source !== undefined && CLUE.test(text)) ||
-    ESCAPES.test(text) ||
-    ASCII_IN_BASE64.test(text) ||
-    (known !== undefined && known(text).length > 0)
-  );
+export const mayHoldSecret = (text: string, search: Search): boolean =>
+  (cluesFor(search)?.in(text) ?? true) || (search.known?.(text).length ?? 0) > 0;
+
+/** Tells whether a token of `json` may hold a secret. It is asked about the tokens in order. */
+function suspicion(json: string, search: Search): (token: Span) => boolean {
+  const clues = cluesFor(search);
+  const known = (search.known?.(json) ?? []).sort((a, b) => b.end - a.end);
+  let clue = -1;
+  return ({ start, end }) => {
+    if (clue < start) clue = clues?.next(json, start) ?? start;
+    while ((known.at(-1)?.end ?? Infinity) <= start) known.pop();
+    return clue < end || (known.at(-1)?.start ?? Infinity) < end;
+  };
 }
 
 class Scanner {
@@ -64,10 +79,12 @@ class Scanner {
   json(json: string, depth: number): Found[] {
     const { source } = this.search;
     const found: Found[] = [];
+    const isSuspect = suspicion(json, this.search);
     let searched = 0;
-    visitValues(json, ({ start, end }, name, near) => {
+    visitValues(json, (span, name, near) => {
+      const { start, end } = span;
       const named = source && name !== '' && kindOfName(name) !== undefined;
-      const fresh = end > searched && end - start >= SHORTEST;
+      const fresh = end > searched && end - start >= SHORTEST && isSuspect(span);
       searched = Math.max(searched, end);
       if (!named && !fresh) return;
       const token = json.slice(start, end);
@@ -110,17 +127,16 @@ class Scanner {
 
   #prose(text: string, depth: number, name: string): Found[] {
     const { source, known, thorough } = this.search;
-    const detects = source && (source === 'auth' || CLUE.test(text));
     const found = [
-      detects ? namedIn(text, source, depth === 0) : [],
-      detects ? shapesIn(text, source) : [],
+      source && (source === 'auth' || NAMES.in(text)) ? namedIn(text, source, depth === 0) : [],
+      source && SHAPES.in(text) ? shapesIn(text, source) : [],
       source === 'setting' ? opaqueWordsIn(text, name) : [],
       known?.(text) ?? [],
       thorough ? strayKeysIn(text, name) : [],
     ].flat();
     if (depth >= MAX_DEPTH) return found;
     // Base64 in a setting is opaque, and so is masked as it is written.
-    for (const texts of source === 'setting' ? [unescapedLines] : [unescapedLines, base64Texts])
+    for (const texts of source !== 'setting' && BASE64.in(text) ? [unescapedLines, base64Texts] : [unescapedLines])
       for (const inner of texts(text)) this.#lift(found, this.text(inner.text, depth + 1, name), inner);
     return found;
   }

@@ -7,17 +7,17 @@ import { isCrafted, isOpaque, isPlaceholder } from './values';
 
 const PREFIXES =
   String.raw`[sr]k_(?:live|test|prod)_ whsec_ sk[-_] gh[pousr]_ github_pat_ gl(?:pat|dt|rt|ptt|cbt|oas|soat|agent)-
-  npm_ pypi-Ag rubygems_ hf_ gsk_ xai- pplx- r8_ tvly- pcsk_ lsv2_ xox[abeprs][-.] xapp- AIza GOCSPX- ya29\. A[KS]IA(?=[A-Z\d]{16}\b)
-  SG\. xkeysib- shp(?:at|ca|pa|ss)_ sq0(?:atp|csp)- do[opr]_v1_ dapi(?=[a-f\d]{32}) dp\.(?:pt|st)\. hv[sb]\. lin_api_ ntn_
+  npm_ pypi-Ag rubygems_ hf_ gsk_ xai- pplx- r\d_ tvly- pcsk_ lsv\d_ xox[abeprs][-.] xapp- AIza GOCSPX- ya\d\d\. A[KS]IA(?=[A-Z\d]{16}\b)
+  SG\. xkeysib- shp(?:at|ca|pa|ss)_ sq\d(?:atp|csp)- do[opr]_v\d_ dapi(?=[a-f\d]{32}) dp\.(?:pt|st)\. hv[sb]\. lin_api_ ntn_
   secret_(?=[A-Za-z\d]{43}) figd_ ATATT sbp_ sb_secret_ pscale_(?:tkn|oauth|pw)_ PMAK- pul- glsa_ glc_ sntry[su]_ dckr_pat_
-  HRKU- fo1_ ops_eyJ AGE-SECRET-KEY-1`
+  HRKU- fo\d_ ops_eyJ AGE-SECRET-KEY-\d`
     .split(/\s+/)
     .join('|');
 
 const WEBHOOK_HOSTS = String.raw`hooks\.(?:slack|zapier)\.com|discord(?:app)?\.com/api/webhooks|[\w-]{1,63}\.webhook\.office\.com`;
 
-/** The source of an expression, to be used without case, that matches every text in which `shapesIn` finds anything. */
-export const SHAPE_CLUE = String.raw`(?<![a-z\d])(?:${PREFIXES})|eyJ|basic(?:[ +]|%20)|hook|@|%40|curl `;
+/** Matches a word of every text in which `shapesIn` finds anything, apart from a login before an `@`. */
+export const SHAPE_CLUE = new RegExp(String.raw`(?<![A-Za-z\d])(?:${PREFIXES})|eyJ|[Bb]earer|Basic|hook|PRIVATE|curl`);
 
 const PREFIXED = new RegExp(
   String.raw`(?<![A-Za-z\d])(?<![a-z]-(?=sk))(?:${PREFIXES})((?:[\w+=-]|[./](?=[\w-]{9})){8,2000})`,

@@ -39,7 +39,8 @@ export async function saveCall(
   const known = { ...(await loadSecrets(secretsKey(call.id))), ...revealed };
   let params = fillKnownMasks(call.params, lookUp(known), true);
   const vault = new Vault();
-  vault.table.recorded = new Set(maskNamesIn(params));
+  const unknown = maskNamesIn(params);
+  vault.table.isTaken = (name) => unknown.includes(name);
   const masks = new Map<string, string>();
   for (const [name, value] of [fromVariables, secrets, known].flatMap((some) => Object.entries(some))) {
     masks.set(value, masks.get(value) ?? vault.keep(name, value));

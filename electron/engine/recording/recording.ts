@@ -38,8 +38,6 @@ export class Recording {
   readonly findings = this.index.findings;
   /** Lines that are not records, such as one that a crash cut short. */
   damagedLines = 0;
-  /** The names of the masks that were read from the file. */
-  readonly maskNames = new Set<string>();
   /** Called after any change, perhaps a million times a second. Several may be told as one. */
   onChange: (changes?: number) => void = () => {};
   /** How much of the file is in the index. */
@@ -85,6 +83,18 @@ export class Recording {
     await this.load();
     this.index.closeAll();
   }
+
+  #maskNames: Set<string> | undefined;
+
+  /** Whether an earlier run has given a mask this name. Most sessions never ask, so the file is read only then. */
+  readonly hasMaskNamed = (name: string): boolean => {
+    if (!this.#maskNames) {
+      this.#maskNames = new Set();
+      for (const lines of this.file?.mode === 'create' || this.#closed ? [] : (this.file?.slices() ?? []))
+        for (const one of maskNamesIn(lines)) if (!this.#maskNames.has(one)) this.#maskNames.add(detached(one));
+    }
+    return this.#maskNames.has(name);
+  };
 
   /** From 0 to 1 while there is more to load. */
   get progress(): number | undefined {
@@ -136,9 +146,7 @@ export class Recording {
   #indexLines(bytes: Buffer): void {
     const allAscii = isAscii(bytes);
     // With one character a byte, a line's length is its size in the file.
-    const text = bytes.toString('latin1');
-    for (const name of maskNamesIn(text)) if (!this.maskNames.has(name)) this.maskNames.add(detached(name));
-    const lines = text.split('\n');
+    const lines = bytes.toString('latin1').split('\n');
     for (const raw of lines) {
       const ascii = allAscii || !NOT_ASCII.test(raw);
       const line = ascii ? raw : Buffer.from(raw, 'latin1').toString();

@@ -43,8 +43,8 @@ export class SecretTable {
   /** Grows with each value that is looked for. */
   version = 0;
   onSought = (): void => {};
-  /** The masks in the recording, whose names an earlier run may have given to values that this one does not know. */
-  recorded: ReadonlySet<string> = new Set();
+  /** An earlier run may have given a name to a value that this one does not know. */
+  isTaken = (_name: string): boolean => false;
   hasPlain = false;
   readonly #byName = new Map<string, Secret>();
   readonly #byIdentity = new Map<string, Secret>();
@@ -76,7 +76,7 @@ export class SecretTable {
   /** A setting keeps its name from run to run, so that an earlier run's masks are filled in with it. */
   #freeName(base: string, configured: boolean): string {
     let name = base;
-    while (this.#byName.has(name) || (!configured && this.recorded.has(name))) {
+    while (this.#byName.has(name) || (!configured && this.isTaken(name))) {
       const uses = (this.#nameUses.get(base) ?? 1) + 1;
       this.#nameUses.set(base, uses);
       name = `${base}-${uses}`;

@@ -1,21 +1,26 @@
 /** A shorter text cannot be looked for. */
 const SHORTEST = 6;
 
-const HASH_BITS = 24;
-const MASK = (1 << HASH_BITS) - 1;
-const SHIFT = HASH_BITS / SHORTEST;
+const HASHES = 1 << 24;
 const PLACES_TRIED = 64;
 /** A text that only repeats itself is compared at every step of its like, so it must be short and have few rivals. */
 const REPEATING = { length: 64, others: 4 };
 
-/** Each character is shifted out after `SHORTEST` more, so the hash rolls along a text by itself. */
-const rolled = (hash: number, code: number): number => ((hash << SHIFT) ^ code) & MASK;
-
-/** The hash of the `SHORTEST` characters from `at`. */
+/** The hash of the `SHORTEST` characters from `at`. Each is shifted out by that many more, so it rolls along a text. */
 export function hashAt(text: string, at: number): number {
   let hash = 0;
-  for (let index = at; index < at + SHORTEST; index++) hash = rolled(hash, text.charCodeAt(index));
+  for (let index = at; index < at + SHORTEST; index++) hash = ((hash << 4) ^ text.charCodeAt(index)) & 0xffffff;
   return hash;
+}
+
+/** The first place from `from` on whose hash has its bit in `used`, or -1. Every character of traffic passes here. */
+function nextUsed(text: string, from: number, used: Uint8Array): number {
+  const { length } = text;
+  for (let at = from, hash = 0; at < length; at++) {
+    hash = ((hash << 4) ^ text.charCodeAt(at)) & 0xffffff;
+    if ((used[hash >> 3] ?? 0) & (1 << (hash & 7)) && at - from >= SHORTEST - 1) return at + 1 - SHORTEST;
+  }
+  return -1;
 }
 
 /** Finds any number of texts in one pass, in time that does not grow with their number. */
@@ -49,7 +54,7 @@ export class TextIndex<Item> {
 
   /** For a text of which only the hash at `offset` is known. */
   addHashed(hash: number, item: Item, offset = 0): void {
-    const used = (this.#used ??= new Uint8Array((MASK + 1) / 8));
+    const used = (this.#used ??= new Uint8Array(HASHES / 8));
     used[hash >> 3] = (used[hash >> 3] ?? 0) | (1 << (hash & 7));
     const bucket = this.#buckets.get(hash) ?? [];
     bucket.push({ item, offset });
@@ -60,13 +65,9 @@ export class TextIndex<Item> {
   search(text: string, onCandidate: (item: Item, start: number) => void): void {
     const used = this.#used;
     if (!used) return;
-    for (let at = 0, hash = 0; at < text.length; at++) {
-      hash = rolled(hash, text.charCodeAt(at));
-      if (((used[hash >> 3] ?? 0) & (1 << (hash & 7))) === 0) continue;
-      for (const { item, offset } of this.#buckets.get(hash) ?? []) {
-        const start = at + 1 - SHORTEST - offset;
-        if (start >= 0) onCandidate(item, start);
-      }
+    for (let at = nextUsed(text, 0, used); at >= 0; at = nextUsed(text, at + 1, used)) {
+      for (const { item, offset } of this.#buckets.get(hashAt(text, at)) ?? [])
+        if (at >= offset) onCandidate(item, at - offset);
     }
   }
 }

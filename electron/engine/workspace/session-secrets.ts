@@ -32,7 +32,7 @@ export class SessionSecrets {
     const { recording } = session;
     this.recalled = recording.file?.mode === 'create';
     this.#learnt = this.recalled ? Infinity : 0;
-    this.vault.table.recorded = recording.maskNames;
+    this.vault.table.isTaken = recording.hasMaskNamed;
     learnFromEdits(this.vault, session.edits);
     this.sweep = new Sweep(this.vault, {
       file: () => (recording.file?.mode === 'read' ? undefined : recording.file),
