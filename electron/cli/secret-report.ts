@@ -1,10 +1,8 @@
 import { formatCount, plural } from '#shared/format';
 import { limits } from '#shared/limits';
 import type { Listed, Report } from '../engine/secrets/report';
-import type { TypedChoices } from '../engine/secrets/table';
+import { typedValue, type TypedChoices } from '../engine/secrets/table';
 import { oneLine, warn } from './output';
-
-const SHOWN = 20;
 
 /** What goes to stderr ends in a CI log, so it has no part of a masked value. */
 function lineFor({ name, state, excerpt, row, place, count }: Listed): string {
@@ -19,12 +17,8 @@ export function printReport(
 ): void {
   const group = (state: Listed['state'], heading: (count: string) => string) => {
     const listed = values.filter((value) => value.state === state);
-    const more = listed.length > SHOWN ? [`  and ${formatCount(listed.length - SHOWN)} more`] : [];
     const over = unlisted > 0 && listed.length === limits.reportedValues ? 'over ' : '';
-    if (listed.length > 0)
-      warn(
-        [heading(over + plural(listed.length, 'value')), ...listed.slice(0, SHOWN).map(lineFor), ...more].join('\n'),
-      );
+    if (listed.length > 0) warn([heading(over + plural(listed.length, 'value')), ...listed.map(lineFor)].join('\n'));
   };
   const ids = sessionIds > 0 ? ` and ${plural(sessionIds, 'session id')}` : '';
   group('masked', (count) => `Masked ${count}${ids}. If one is no secret, add --unmask NAME.`);
@@ -33,13 +27,13 @@ export function printReport(
   if (unlisted > 0) warn(`${plural(unlisted, 'more value')} went unlisted.`);
   if (problem) warn(problem);
   const named = (word: string) =>
-    values.filter(({ name, value }) => [name, name.replace(/-\d+$/, ''), value].includes(word));
+    values.filter(({ name, value }) => [name, name.replace(/-\d+$/, ''), value].includes(typedValue(word)));
   for (const [option, words] of Object.entries({ '--mask': mask, '--unmask': unmask })) {
     for (const [position, word] of words.entries()) {
       // The word may be the secret itself.
       const which = words.length > 1 ? `${option} number ${position + 1}` : option;
       if (named(word).length === 0 && unlisted === 0)
-        warn(`${which} matched nothing. It takes a name from this list, or a value.`);
+        warn(`${which} matched nothing. It takes a name from this list, or a value. Write a plain word as =WORD.`);
       else if (
         option === '--unmask' &&
         named(word).some(({ state, value }) => state === 'masked' && value === undefined)

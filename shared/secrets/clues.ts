@@ -27,7 +27,7 @@ const SLOTS = 1 << 13;
 export class Clues {
   readonly #harmless = new Int32Array(SLOTS * 2);
 
-  /** Each of `words` matches within a word and the character on each side of it, whatever its digits are. `logins` also finds `name:password@`. */
+  /** Each of `words` matches within a word and the character on each side of it, whatever its digits are. `logins` also finds `name:password@`, and the four colons of `.pgpass`. */
   constructor(
     private readonly words: RegExp[],
     private readonly also: { logins?: boolean; escapes?: boolean } = {},
@@ -43,7 +43,7 @@ export class Clues {
     const harmless = this.#harmless;
     const classes = CLASSES;
     const { length } = text;
-    let afterColon = false;
+    let colons = 0;
     for (let at = from, before = 0; at < length; at++) {
       let code = text.charCodeAt(at);
       let kind = code < 128 ? classes[code] : OTHER;
@@ -68,8 +68,8 @@ export class Clues {
         }
       }
       before = code;
-      if (kind === BREAK || kind === COLON) afterColon = kind === COLON;
-      else if (kind === AT && afterColon && this.also.logins) return at;
+      if (kind === BREAK) colons = 0;
+      else if (this.also.logins && (kind === COLON ? ++colons === 4 : kind === AT && colons > 0)) return at;
       else if (kind === ESCAPE && this.also.escapes) {
         ESCAPE_AT.lastIndex = at;
         if (ESCAPE_AT.test(text)) return at;

@@ -54,6 +54,8 @@ function decodeWebEscape(escape: string): string {
   }
 }
 
+export const fromWeb = (text: string): string => text.replace(WEB_ESCAPE, decodeWebEscape);
+
 const ESCAPES = [
   [JSON_ESCAPE, decodeJsonEscape],
   [WEB_ESCAPE, decodeWebEscape],

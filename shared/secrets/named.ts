@@ -10,7 +10,9 @@ import {
   isLabel,
   isOpaque,
   isPlaceholder,
+  isRandom,
   isReference,
+  isTemplate,
 } from './values';
 
 /**
@@ -33,6 +35,8 @@ const isCode = (value: string): boolean =>
   /[([{]|&&|\|\||=>|\?[.?]|^[-!+*&|=/<>:?.#@$]|^[A-Za-z_$][\w$]*(?:\.|->|::)[A-Za-z_$#]|^[A-Za-z_$][A-Za-z_$]*[!?]?$/.test(
     value,
   );
+/** What follows "password" in a sentence about one. */
+const TECHNICAL = /^(?:sha|md|base|utf|pbkdf|argon|oauth|rfc|pkcs|aes|hs|rs|es|x|v)-?\d+[a-z]{0,2}$/i;
 
 /** Where credentials are expected, the name suffices unless the value is evidently something else. */
 function whereExpected(kind: NameKind, value: string, tie: Tie, source: Source): Verdict {
@@ -49,9 +53,15 @@ function whereExpected(kind: NameKind, value: string, tie: Tie, source: Source):
 function underStrongName(kind: NameKind, value: string, tie: Tie, typed: boolean): Verdict {
   // The name of a class or of a header.
   if (kind === 'secret' && !typed && /^(?:[A-Z][a-z]{2,}|[A-Z]+-)(?:-?[A-Z][a-z]{2,})+$/.test(value)) return 'doubtful';
-  if (/\s/.test(value)) return typed ? 'secret' : tie === 'member' && value.length < 80 ? 'doubtful' : undefined;
+  if (/\s/.test(value))
+    return typed || (tie === 'assigned' && kind === 'credential')
+      ? 'secret'
+      : tie === 'member' && value.length < 80
+        ? 'doubtful'
+        : undefined;
   if (isOpaque(value) || (isCrafted(value) && tie !== 'near') || tie === 'assigned' || tie === 'query') return 'secret';
-  if (tie === 'near') return isCrafted(value) && /\d/.test(value) ? 'secret' : undefined;
+  if (tie === 'near')
+    return (isCrafted(value) && /\d/.test(value) && !TECHNICAL.test(value)) || isRandom(value) ? 'secret' : undefined;
   if (/^\w+(?:\.[A-Za-z_]\w*)+$/.test(value) || value.length < 4) return undefined;
   const suggestive = typed || /\d/.test(value) || (kind === 'credential' && tie !== 'bare' && /[-_]/.test(value));
   return suggestive && isDistinctive(value) ? 'secret' : 'doubtful';
@@ -71,12 +81,17 @@ function underWeakName(kind: NameKind, value: string, tie: Tie, sent: boolean): 
 
 function judge(kind: NameKind, value: string, tie: Tie, source: Source): Verdict {
   if (value === '' || value.length > MAX_VALUE) return undefined;
-  const code = (tie === 'bare' || tie === 'near') && isCode(value) && !isKeyLike(value.replace(/[^\w+/-].*/s, ''));
-  if (code) return undefined;
+  const code =
+    (tie === 'bare' || tie === 'near') &&
+    isCode(value) &&
+    !isKeyLike(value.replace(/[^\w+/-].*/s, '')) &&
+    !(/^[a-z]{12,}$/i.test(value) && isRandom(value));
+  if (code || (source === 'received' && /^[a-z_.]{3,60}[([]/.test(value))) return undefined;
   if ((source === 'auth' || source === 'setting') && tie !== 'near') return whereExpected(kind, value, tie, source);
   const typed = source === 'sent' && tie === 'member';
   if (typed && kind === 'credential') return isInstruction(value) ? undefined : 'secret';
-  if (isReference(value) || (typed ? isInstruction(value) : isPlaceholder(value))) return undefined;
+  if (isReference(value) || (typed ? isInstruction(value) : isTemplate(value))) return undefined;
+  if (!typed && isPlaceholder(value)) return tie === 'assigned' && kind === 'credential' ? 'doubtful' : undefined;
   if (kind === 'credential' || kind === 'secret') return underStrongName(kind, value, tie, typed);
   return underWeakName(kind, value, tie, typed || (source === 'sent' && tie === 'query'));
 }
@@ -112,13 +127,18 @@ export function underName(name: string, value: string, start: number, tie: Tie, 
   }
   const scheme = AUTH_SCHEME.exec(value)?.[0] ?? '';
   const verdict = judge(scheme ? 'secret' : kind, value.slice(scheme.length), tie, source);
-  if (verdict === 'secret') return credentialIn(name, value, start);
+  // A word in a result is as likely an example as a password.
+  if (verdict === 'secret')
+    return credentialIn(name, value, start).map((one) => ({
+      ...one,
+      local: source === 'received' && !isDistinctive(one.value),
+    }));
   return verdict ? [foundAt(start + scheme.length, name, value.slice(scheme.length), { doubtful: true })] : [];
 }
 
 /** What may stand between a name and its value: the end of a quote, emphasis, or the remarks of a page's outline. */
 const CLOSERS = String.raw`["'\x60\]*]{0,3}(?: \[[\w=]{1,30}\]){0,3}`;
-const SEPARATORS = String.raw`,?\s{1,40}["']?value["']?[:=]|[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:|//)\*{0,2}|\|(?!\|))|>|(?<=["']),| is | (?!-)`;
+const SEPARATORS = String.raw`,?\s{1,40}["']?value["']?[:=]|: ?[A-Za-z][\w.[\]| ]{0,30} =(?= )|[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:|//)\*{0,2}|\|(?!\|))|>|(?<=["']),| is | (?!-)`;
 const NAME_END = new RegExp(
   String.raw`(?:${NAME_CLUE}|^code(?==))([\w.-]{0,40})${CLOSERS}(${SEPARATORS})[ \t]{0,40}`,
   'gi',
@@ -142,13 +162,14 @@ function tieOf(
   source: Source,
 ): Exclude<Tie, 'member' | 'quoted'> | undefined {
   const isOption = /^--?[a-z]/i.test(name);
-  if (separator === ' ') return isOption ? 'bare' : undefined;
+  if (separator === ' ') return isOption ? 'bare' : /^pass(?:word|wd|phrase)$/i.test(name) ? 'near' : undefined;
   if (separator === '>') return before.endsWith('<') ? 'bare' : undefined;
   if (/^(?: is |,|\s*\|)$/.test(separator)) return 'near';
   if (separator !== '=') return 'bare';
   if (/[?&#]$/.test(before) || (before === '' && source === 'auth')) return 'query';
   const inConnectionString = /[\w ]=[^;=]*; ?$/.test(before) && /^[A-Z]|^(?:password|pwd)$/.test(name);
-  return source === 'setting' || isOption || /^-?[A-Z][A-Z\d_]*$/.test(name) || inConnectionString
+  const isProperty = /(?:^|\n)$/.test(before) && /^[a-z\d]+(?:[.-][a-z\d]+)+$/.test(name);
+  return source === 'setting' || isOption || isProperty || /^-?[A-Z][A-Z\d_]*$/.test(name) || inConnectionString
     ? 'assigned'
     : 'bare';
 }
@@ -177,11 +198,17 @@ export function namedIn(text: string, source: Source, isMessage: boolean): Found
     unquoted.lastIndex = start;
     const value = quoted ? quoted[0].slice(1, -1) : (unquoted.exec(text)?.[0].replace(/(?<![.*])[.*]{1,2}$/, '') ?? '');
     const opening = quoted || /^["']/.test(value) ? 1 : 0;
+    // A word that ends a line of YAML is no variable, as it would be in code.
+    const endsLine =
+      separator === ':' &&
+      /^[a-z]{6,}$/.test(value) &&
+      /^\r?(?:\n|$)/.test(text.slice(start + value.length, start + value.length + 2));
+    const isData = tie === 'bare' && (opening || endsLine);
     const own = underName(
       name,
       quoted ? value : value.slice(opening),
       start + opening,
-      opening && tie === 'bare' ? (isMessage ? 'member' : 'quoted') : tie,
+      isData ? (isMessage && opening ? 'member' : 'quoted') : tie,
       source,
     );
     for (const one of own) found.push(one);

@@ -13,7 +13,8 @@ export const NAME_CLUE = String.raw`pass(?:w|phr|code|(?![a-z]))|secret|(?<!prog
 
 const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(/\s+/g, '|')})$`);
 
-const CREDENTIAL = /(?:password|passwd|passphrase|passcode|apikey|clientsecret|(?:access|refresh|auth|api)token)$/;
+const CREDENTIAL =
+  /(?:password|passwd|passphrase|passcode|apikey|clientsecret|(?:require|master|store|key|root|admin|user|db)pass|(?:access|refresh|auth|api)token)$/;
 const SECRET = /secret$|^(?:credential|cred|authori[sz]ation|cookie|jwt|bearer|pwd|(?:secret|access|private)key)$/;
 const TOKEN = oneOf('auth assertion pat dsn dpop sk pw pass');
 const LINK = oneOf('sig signature session sid (?:php)?sessid');
@@ -96,7 +97,7 @@ export const detached = (text: string): string => ` ${text}`.slice(1);
 export const isSecretName = (name: string): boolean =>
   name !== 'PWD' && ['credential', 'secret', 'token', 'key'].includes(kindOfName(name) ?? '');
 
-/** Whether a hash or a UUID under this name identifies something, rather than grants access to it. */
+/** Whether a value under this name identifies something, rather than grants access to it. */
 export const namesIdentifier = (name: string): boolean =>
   /^(?:id|uuid|guid|sha|hash|digest|checksum|commit|rev|revision|ref|version|tag|etag|tenant|subscription|project|cursor|integrity)$/.test(
     wordsOf(name).at(-1) ?? '',

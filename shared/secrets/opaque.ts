@@ -19,13 +19,17 @@ const isPlain = (word: string): boolean =>
     /[a-z]/i.test(word)
   );
 
+/** Under a name that says so, a hash or a short code identifies something. A long one might still be a key. */
+const isIdentifier = (value: string, name: string): boolean =>
+  namesIdentifier(name) && (isHash(value) || /^[\w-]{1,23}$/.test(value));
+
 /** In a URL only the opaque part is masked, so that the rest still says where the server is. */
 function opaqueParts(url: string, start: number): Found[] {
   const afterHost = /:\/\/[^/?#]*/.exec(url);
   const from = afterHost ? afterHost.index + afterHost[0].length : 0;
   return Array.from(url.slice(from).matchAll(/[/?&#](?:([\w.-]+)=(?=[^=&]))?([^/?&#]+)/g)).flatMap(
     ({ 0: whole, 1: name = 'url-part', 2: part = '', index }) =>
-      isPlain(part) || /@[a-f\d]{40}$/.test(part) || (isHash(part) && namesIdentifier(name))
+      isPlain(part) || /@[a-f\d]{40}$/.test(part) || isIdentifier(part, name)
         ? []
         : foundAt(start + from + index + whole.length - part.length, name, part),
   );
@@ -39,7 +43,7 @@ function opaqueIn(word: string, start: number, name: string): Found[] {
     return Array.from(word.matchAll(/[A-Za-z\d]{24,}/g)).flatMap(({ 0: part, index }) =>
       isKeyLike(part) ? foundAt(start + index, name, part) : [],
     );
-  if (isPlain(word) || /@sha256:[a-f\d]{64}$/.test(word) || (isHash(word) && namesIdentifier(name))) return [];
+  if (isPlain(word) || /@sha256:[a-f\d]{64}$/.test(word) || isIdentifier(word, name)) return [];
   const user = /^[\w.-]{1,64}:(?=.)/.exec(word)?.[0] ?? '';
   const kept = isPlain(user) ? user.length : 0;
   return [foundAt(start + kept, name, word.slice(kept))];
@@ -56,7 +60,7 @@ export const opaqueWordsIn = (text: string, name: string): Found[] =>
 /** Every text with a stray key matches it. */
 export const STRAY_CLUE = /(?<![A-Za-z\d])(?=[A-Za-z]{0,200}\d)[A-Za-z\d]{20}/;
 /** A longer one is data, such as an image. */
-const STRAY = /(?<![\w+/=-])[\w+/-]{24,200}={0,2}(?![\w+/=-])/g;
+const STRAY = /(?<![\w+/-])[\w+/-]{24,200}={0,2}(?![\w+/=-])/g;
 
 /** In traffic, what looks like a key and has no name to explain it. */
 export function strayKeysIn(text: string, name: string): Found[] {
@@ -64,7 +68,8 @@ export function strayKeysIn(text: string, name: string): Found[] {
   return Array.from(text.matchAll(STRAY)).flatMap(({ 0: word, index }) => {
     const run = (word.match(/[A-Za-z\d]{20,}/g) ?? []).find(isRandom);
     const checksum =
-      /(?:sha-?\d+|h1|md5)[:=] ?$/i.test(text.slice(Math.max(0, index - 12), index)) || /^sha\d+-|ABCDEFGH/.test(word);
+      /(?:sha-?\d+|h1|md5)[:=] ?$/i.test(text.slice(Math.max(0, index - 12), index)) ||
+      /^sha\d+-|^AAAA|ABCDEFGH/.test(word);
     return run && isKeyLike(word) && /\d/.test(run) && !isHash(run) && !checksum && !isPlaceholder(word)
       ? foundAt(index, /^(?:|text)$/.test(name) ? 'value' : name, word, { doubtful: true })
       : [];

@@ -2,10 +2,10 @@
 import { decodeString, valueEnd, type Span } from '../json/spans';
 import { tryParse } from '../json/value';
 import { Clues } from './clues';
-import { BASE64_CLUE, base64Texts, jsonString, unescapedLines, type Decoded } from './encodings';
+import { BASE64_CLUE, base64Texts, fromWeb, jsonString, unescapedLines, type Decoded } from './encodings';
 import { foundAt, type Found, type Source } from './found';
 import { visitValues } from './json-values';
-import { escapeJson, hasMask, MASK, NUMBER_SUFFIX, type Hide, type MaskEncoding } from './masks';
+import { escapeJson, hasMask, MASK, NUMBER_SUFFIX, type Hide } from './masks';
 import { namedIn, underName } from './named';
 import { kindOfName, NAME_CLUE } from './names';
 import { opaqueWordsIn, STRAY_CLUE, strayKeysIn } from './opaque';
@@ -163,19 +163,25 @@ export function scan(text: string, isJson: boolean, search: Search, name = ''): 
   );
 }
 
-function encodingOf(value: string, written: string): MaskEncoding | undefined {
-  if (written === escapeJson(value)) return 'json';
-  return value.isWellFormed() && written === encodeURIComponent(value) ? 'url' : undefined;
+const ENCODERS = {
+  json: escapeJson,
+  url: (value: string) => encodeURIComponent(value.toWellFormed()),
+};
+
+/** Encoders disagree on what they escape, and mean the same. */
+function spellsAs(value: string, written: string): keyof typeof ENCODERS | undefined {
+  if (tryParse(`"${written}"`) === value) return 'json';
+  return !written.includes('&') && fromWeb(written) === value ? 'url' : undefined;
 }
 
-/** A mask must give back exactly what was written, so a spelling that it cannot name is a secret of its own. */
+/** A mask must give back what was written, so a spelling that it cannot name is a secret of its own. */
 function maskFor(overlapping: Found[], start: number, end: number, written: string, hide: Hide): string {
   const whole = overlapping.filter((one) => one.start === start && one.end === end);
-  for (const { name, value, local } of whole.toReversed()) {
-    const encoding = value === written ? undefined : encodingOf(value, written);
-    if (encoding) return hide(name, value, { encoding, local });
-  }
   const exact = whole.find(({ value }) => value === written);
+  for (const { name, value, local } of whole) {
+    const encoding = value === written ? undefined : spellsAs(value, written);
+    if (encoding && (!exact || ENCODERS[encoding](value) === written)) return hide(name, value, { encoding, local });
+  }
   if (exact) return hide(exact.name, written, { local: exact.local });
   return hide(`${(whole[0] ?? overlapping[0])?.name}.encoded`, written, { local: true });
 }

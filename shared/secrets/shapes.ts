@@ -1,7 +1,7 @@
 // Secrets that give themselves away by their shape or their place, wherever they stand.
 import { fromBase64 } from './encodings';
 import { foundAt, type Found, type Source } from './found';
-import { isCrafted, isOpaque, isPlaceholder } from './values';
+import { isCrafted, isDistinctive, isOpaque, isPlaceholder } from './values';
 
 // Every count has an upper bound, since V8 runs out of stack on an open one over megabytes.
 
@@ -16,8 +16,10 @@ const PREFIXES =
 
 const WEBHOOK_HOSTS = String.raw`hooks\.(?:slack|zapier)\.com|discord(?:app)?\.com/api/webhooks|[\w-]{1,63}\.webhook\.office\.com`;
 
-/** Matches a word of every text in which `shapesIn` finds anything, apart from a login before an `@`. */
-export const SHAPE_CLUE = new RegExp(String.raw`(?<![A-Za-z\d])(?:${PREFIXES})|eyJ|[Bb]earer|Basic|hook|PRIVATE|curl`);
+/** Matches a word of every text in which `shapesIn` finds anything, apart from a login between colons or before an `@`. */
+export const SHAPE_CLUE = new RegExp(
+  String.raw`(?<![A-Za-z\d])(?:${PREFIXES})|eyJ|[Bb]earer|Basic|hook|PRIVATE|curl|[Aa]uth[=(]|^.auth $|(?:^|[\s"'])-p`,
+);
 
 const PREFIXED = new RegExp(
   String.raw`(?<![A-Za-z\d])(?<![a-z]-(?=sk))(?:${PREFIXES})((?:[\w+=-]|[./](?=[\w-]{9})){8,2000})`,
@@ -42,7 +44,21 @@ const URL_USER = /(?<=https?:\/\/)[^\s/?#:@"'<>\\]{1,1000}(?=@)/gi;
 /** Go's MySQL driver, and Oracle's. */
 const DSN_PASSWORD =
   /(?<=(?<![\w.-])[\w.-]{1,64}:)(?!\/\/)[^\s"'@\\]{1,1000}(?=@(?:tcp|unix)\()|(?<=:thin:\w{1,64}\/)[^\s"'@]{1,200}(?=@)/g;
-const LOGIN_OPTION = /(?<=\bcurl\b.{0,500} (?:-u|--user)[ =]["']?[^\s:"']{1,200}:)[^\s"']{1,500}/g;
+/** The options of curl, sshpass, `docker login` and MySQL's programs, a login in Python, and a line of `.pgpass`. */
+const LOGINS: [clue: string, password: RegExp][] = [
+  ['curl', /(?<=\bcurl\b.{0,500} (?:-u|--user)[ =]["']?[^\s:"']{1,200}:)[^\s"']{1,500}/g],
+  ['curl', /(?<=\bcurl\b.{0,500} (?:-b|--cookie) ["']?[\w.-]{1,100}=)[^\s"';]{8,4000}/g],
+  [' -p ', /(?<=\b(?:sshpass|login\b.{0,200}) -p ["']?)[^\s"']{1,500}/g],
+  [
+    '-p',
+    /(?<=(?:^|[\s"'])-p)(?=[^\s"']{0,99}[A-Z])(?=[^\s"']{0,99}[a-z])(?![A-Z]?[a-z]{2,99}(?:[A-Z][a-z]{2,99}){0,9}(?:[\s"'=]|$))[\w!#%&*+?@^~-]{8,100}(?=[\s"']|$)/g,
+  ],
+  ['uth', /(?<=[Aa]uth ?=? ?\(["'][^"'\n]{1,200}["'], ?["'])[^"'\n]{1,500}(?=["']\))/g],
+  [
+    ':',
+    /(?<=^(?![\da-f:]{1,99}$)[\w.*-]{1,200}:(?:\d{4,5}|\*):(?!\d{1,9}:)[\w*-]{1,64}:[\w.*@-]{1,64}:)[^\s:]{4,500}$/gm,
+  ],
+];
 
 /** The password behind `Basic` is also echoed by itself. Some services take a key as the user, and no password. */
 export function basicLogin(start: number, encoded: string): Found[] {
@@ -80,18 +96,18 @@ function* schemesIn(text: string): Generator<Found> {
 function* loginsIn(text: string, source: Source): Generator<Found> {
   const expected = source === 'auth' || source === 'setting';
   const counts = (value: string) => expected || (value.length > 3 && !isPlaceholder(value));
-  if (text.includes('curl'))
-    for (const { 0: password, index } of text.matchAll(LOGIN_OPTION))
-      if (counts(password)) yield foundAt(index, 'password', password);
+  const password = (start: number, value: string) =>
+    counts(value) ? [foundAt(start, 'password', value, { local: source === 'received' && !isDistinctive(value) })] : [];
+  for (const [clue, login] of LOGINS)
+    if (text.includes(clue)) for (const { 0: value, index } of text.matchAll(login)) yield* password(index, value);
   if (!text.includes('@')) return;
-  for (const { 1: user = '', 2: password = '', index } of text.matchAll(URL_PASSWORD))
-    if (counts(password)) yield foundAt(index + user.length + 1, 'password', password);
+  for (const { 1: user = '', 2: value = '', index } of text.matchAll(URL_PASSWORD))
+    yield* password(index + user.length + 1, value);
   // In http and https, a user alone is how a token is given.
   for (const { 0: user, index } of text.matchAll(URL_USER))
     if (expected || isOpaque(user)) yield foundAt(index, 'user', user);
   if (/@(?:tcp|unix)\(|:thin:/.test(text))
-    for (const { 0: password, index } of text.matchAll(DSN_PASSWORD))
-      if (counts(password)) yield foundAt(index, 'password', password);
+    for (const { 0: value, index } of text.matchAll(DSN_PASSWORD)) yield* password(index, value);
 }
 
 export const shapesIn = (text: string, source: Source): Found[] => [

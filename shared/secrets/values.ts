@@ -80,12 +80,21 @@ const STAND_IN = new RegExp(`^[^a-z\\d]{0,9}(?:(?:${STAND_IN_WORDS.split(/\s+/).
 const TEMPLATE =
   /^(?:<.*>|\[.*\]|\{.*\}|%\(?\w*\)?[%s]?|\$[A-Za-z_]+|\$\(.*|[A-Z]+(?:_[A-Z]+)+)$|\$\{|\{\{|\.\.\.|…|\*\*\*|xxx|XXX/s;
 
-/** Stands where a secret would, as in documentation, a template or a schema. */
-export function isPlaceholder(value: string): boolean {
-  if (isInstruction(value) || /EXAMPLE|^YOUR[A-Z]+$|([Xx*•0])\1{7}/.test(value)) return true;
-  if (isOpaque(value)) return false;
-  return TEMPLATE.test(value) || STAND_IN.test(value);
-}
+/** Stands where a secret would, as in documentation or a template. */
+export const isTemplate = (value: string): boolean =>
+  isInstruction(value) ||
+  /EXAMPLE|^YOUR[A-Z]+$|([Xx*•0])\1{7}/.test(value) ||
+  (TEMPLATE.test(value) && !isOpaque(value));
+
+/** The same, or words such as `my-secret` that mostly stand for one. */
+export const isPlaceholder = (value: string): boolean => isTemplate(value) || STAND_IN.test(value);
+
+const USUAL_PASSWORD =
+  /^(?:postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|oracle|rabbitmq|elastic|keycloak|grafana|airflow|minioadmin|docker|ubuntu|admin(?:istrator)?|localhost|changeme|default|testing|develop(?:ment)?|unused|ollama|anything|\d+)$/i;
+
+/** A word that someone chose for a password, where the usual ones are also the names of products and accounts. */
+export const isChosenWord = (value: string): boolean =>
+  value.length >= 6 && !USUAL_PASSWORD.test(value) && !isPlaceholder(value);
 
 /** Whether a value is distinctive enough to mask wherever it turns up. `1`, `true` and `postgres` are not. */
 export const isDistinctive = (value: string): boolean =>

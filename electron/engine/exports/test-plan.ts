@@ -1,9 +1,10 @@
 // What a generated test does, whatever its language.
 import { objectText } from '#shared/json/edit';
 import { entriesAt, stringAt, textAt } from '#shared/json/spans';
-import { asNumber, asString, dig } from '#shared/json/value';
-import type { ServerConfig, Setting } from '#shared/servers/config';
+import { asNumber, asString, dig, isObject } from '#shared/json/value';
+import { CLIENT_CAPABILITIES, type ClientCapability, type ServerConfig, type Setting } from '#shared/servers/config';
 import type { Place } from '#shared/servers/variables';
+import { META } from '#shared/wire/revisions';
 import type { Conversation } from '../log/conversation';
 import type { Recording } from '../recording/recording';
 import { messageOf, responseOf } from '../views/payloads';
@@ -126,6 +127,22 @@ export type Connection = { server: ServerConfig; notes: string[] } & (
   | { urlVariable: string; url?: string; headers?: string }
 );
 
+/** A server offers tools by what its client can do, and a command or a tapped host declares less than the settings say. */
+function declaredBy(recording: Recording, { openingRow }: Conversation): ClientCapability[] | undefined {
+  const params = dig(messageOf(recording, openingRow)?.value, 'params');
+  const declared = dig(params, 'capabilities') ?? dig(params, '_meta', META.clientCapabilities);
+  if (!isObject(declared)) return undefined;
+  const url = dig(declared, 'elicitation', 'url');
+  const has: Record<ClientCapability, unknown> = {
+    'elicitation-form': dig(declared, 'elicitation', 'form') ?? (!url && declared.elicitation),
+    'elicitation-url': url,
+    sampling: declared.sampling,
+    roots: declared.roots,
+    tasks: declared.tasks,
+  };
+  return CLIENT_CAPABILITIES.filter((name) => has[name]);
+}
+
 /** `level` is the indentation of the lines on which the expressions begin. */
 export function connectionOf(
   recording: ShareableRecording,
@@ -133,7 +150,11 @@ export function connectionOf(
   literals: Literals,
   level: number,
 ): Connection {
-  const server = recording.gate.server(conversation.server);
+  const shown = recording.gate.server(conversation.server);
+  const server = {
+    ...shown,
+    options: { ...shown.options, capabilities: declaredBy(recording, conversation) ?? shown.options.capabilities },
+  };
   const { target } = server;
   const text = (setting: string, place: Place = 'other') =>
     literals.text(literals.environment.settingParts(setting, place, server));

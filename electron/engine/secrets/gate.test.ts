@@ -215,7 +215,12 @@ describe('the report', () => {
     const { engine, rowId, values } = await reported();
     const place = { row: rowId, place: '$.result.content[0].text', count: 1 };
     expect(values).toMatchObject([
-      { state: 'doubtful', excerpt: `${ticket.slice(0, 4)}…${ticket.slice(-4)}`, ...place },
+      {
+        state: 'doubtful',
+        excerpt: `${ticket.slice(0, 4)}…${ticket.slice(-4)}`,
+        ...place,
+        place: `${place.place}, line 2`,
+      },
       { state: 'masked', name: 'GITHUB_TOKEN', ...place },
     ]);
     const har = await engine.api.reportSecrets({ format: 'har', scope: WHOLE_LOG });

@@ -90,6 +90,8 @@ function match(text: string, start: number, needle: Needle): Found | undefined {
   const derived = (suffix: string, [from, to]: [number, number]) =>
     foundAt(from, `${name}.${suffix}`, text.slice(from, to), { local: true });
   const end = start + needle.text.length;
+  // A word inside a longer one is another word.
+  if (!isDistinctive(needle.text) && /[a-z]/i.test((text[start - 1] ?? '') + (text[end] ?? ''))) return undefined;
   if (needle.form === 'base64') return derived('base64', withEdges(text, start, end));
   if (needle.form !== 'sample')
     return needle.form === 'whole' ? foundAt(start, name, value) : derived('part', [start, end]);

@@ -2,7 +2,7 @@
 import type { ReportedValue, SecretReport, ValueState } from '#shared/api/secrets';
 import { formatPath } from '#shared/fixtures/paths';
 import { clip } from '#shared/format';
-import { childSpans, skipSpace, type JsonPath } from '#shared/json/spans';
+import { childSpans, skipSpace, type ChildSpan, type JsonPath } from '#shared/json/spans';
 import { tryParse } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import type { Source } from '#shared/secrets/found';
@@ -42,26 +42,28 @@ function excerptOf(value: string): string {
   return `${value.slice(0, Math.max(1, shown))}…${value.slice(value.length - shown)}`.toWellFormed();
 }
 
-function pathAt(json: string, offset: number): JsonPath {
+/** The innermost value that holds `offset`. */
+function pathAt(json: string, offset: number): { path: JsonPath; start: number } {
   const path: (string | number)[] = [];
-  for (let start: number | undefined = skipSpace(json, 0); start !== undefined && path.length < PLACE_CHARS;) {
-    const children = childSpans(json, start);
-    start = undefined;
-    for (const child of children) {
-      if (child.end <= offset) continue;
-      if (child.start <= offset) [start] = [child.start, path.push(child.key)];
-      break;
-    }
+  for (let start = skipSpace(json, 0); ;) {
+    let inner: ChildSpan | undefined;
+    for (inner of childSpans(json, start)) if (inner.end > offset) break;
+    if (!inner || inner.start > offset || path.length >= PLACE_CHARS) return { path, start: inner ? offset : start };
+    path.push(inner.key);
+    start = inner.start;
   }
-  return path;
 }
 
 function placeIn(record: WireRecord, text: string, offset: number): string {
   if (!isTraffic(record)) return 'event';
-  if (record.form === 'json') return formatPath(pathAt(text, offset));
+  if (record.form === 'json') {
+    const { path, start } = pathAt(text, offset);
+    const line = (text.slice(start, offset).match(/\\./g) ?? []).filter((escape) => escape === '\\n').length + 1;
+    return clip(formatPath(path), PLACE_CHARS) + (line > 1 ? `, line ${line}` : '');
+  }
   if (record.type !== 'head') return { line: 'line', stderr: 'stderr', body: 'body', sse: 'stream event' }[record.type];
   const lineStart = text.lastIndexOf('\n', offset) + 1;
-  return lineStart === 0 ? 'URL' : `header ${text.slice(lineStart, offset).split(':')[0]}`;
+  return lineStart === 0 ? 'URL' : clip(`header ${text.slice(lineStart, offset).split(':')[0]}`, PLACE_CHARS);
 }
 
 /** Takes what has passed the gate. */
@@ -89,7 +91,7 @@ export class Reporter {
       value,
       excerpt: value && excerptOf(value),
       row,
-      place: clip(at(offset), PLACE_CHARS),
+      place: at(offset),
       count: 0,
       serverIds: new Set(),
     };

@@ -1,7 +1,7 @@
 import type { Found } from '#shared/secrets/found';
 import { maskName } from '#shared/secrets/masks';
-import { detached } from '#shared/secrets/names';
-import { isCrafted, isDistinctive, isOpaque, isPlaceholder } from '#shared/secrets/values';
+import { detached, kindOfName } from '#shared/secrets/names';
+import { isChosenWord, isCrafted, isDistinctive, isOpaque, isPlaceholder } from '#shared/secrets/values';
 import { digest } from '../files';
 import type { Fingerprint } from './fingerprint';
 import { KnownSecrets } from './known';
@@ -32,6 +32,9 @@ export interface TypedChoices {
   mask?: string[];
   unmask?: string[];
 }
+
+/** A plain word would be taken for a name, so as a value it is written after `=`. */
+export const typedValue = (word: string): string => word.replace(/^=/, '');
 
 /** A session's secrets under the names that their masks carry, and the person's choices about them. */
 export class SecretTable {
@@ -94,7 +97,7 @@ export class SecretTable {
   }
 
   add(wanted: string, value: string, { configured = false, local = false } = {}): Secret {
-    const distinctive = isDistinctive(value);
+    const distinctive = isDistinctive(value) || (!local && kindOfName(wanted) === 'credential' && isChosenWord(value));
     // Two settings that are both `1` or `true` are not one secret.
     const identity = distinctive ? value : `${maskName(wanted)}=${value}`;
     let secret = this.#byIdentity.get(value) ?? this.#byIdentity.get(identity);
@@ -146,10 +149,10 @@ export class SecretTable {
 
   /** To be called before anything is masked. */
   adoptTyped({ mask = [], unmask = [] }: TypedChoices): void {
-    for (const word of unmask) this.#plainWords.add(word);
+    for (const word of unmask) this.#plainWords.add(typedValue(word));
     for (const word of mask) {
       this.maskedNames.add(word);
-      if (isCrafted(word) || isOpaque(word) || /\s/.test(word)) this.choose('value', word, true);
+      if (/^=|\s/.test(word) || isCrafted(word) || isOpaque(word)) this.choose('value', typedValue(word), true);
     }
   }
 
