@@ -1,4 +1,5 @@
 // Values that have nothing against them but that they are opaque.
+import { decodeHeaderValue } from '../wire/mcp-headers';
 import { foundAt, type Found } from './found';
 import { namesIdentifier } from './names';
 import { isHash, isKeyLike, isOpaque, isPath, isPlaceholder, isRandom } from './values';
@@ -43,7 +44,8 @@ function opaqueIn(word: string, start: number, name: string): Found[] {
     return Array.from(word.matchAll(/[A-Za-z\d]{24,}/g)).flatMap(({ 0: part, index }) =>
       isKeyLike(part) ? foundAt(start + index, name, part) : [],
     );
-  if (isPlain(word) || /@sha256:[a-f\d]{64}$/.test(word) || isIdentifier(word, name)) return [];
+  if (isPlain(decodeHeaderValue(word) ?? word) || /@sha256:[a-f\d]{64}$/.test(word) || isIdentifier(word, name))
+    return [];
   const user = /^[\w.-]{1,64}:(?=.)/.exec(word)?.[0] ?? '';
   const kept = isPlain(user) ? user.length : 0;
   return [foundAt(start + kept, name, word.slice(kept))];
