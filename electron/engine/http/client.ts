@@ -9,7 +9,7 @@ import { hostOf, portOf } from './address';
 import { Cookies } from './cookies';
 import { Dialer, isPrivateAddress, PrivateAddressError } from './dial';
 import { exchange, type HttpRequest, type HttpResponse } from './exchange';
-import { proxyRefusal } from './failures';
+import { proxyRefusal } from './network-failures';
 import { loginHeader, proxyFor } from './proxy';
 
 export type { HttpResponse };

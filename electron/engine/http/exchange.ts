@@ -18,7 +18,8 @@ import { Pending } from '../transports/pending';
 import { tooLarge } from '../transports/transport';
 import { BodyDecoder } from './body-decoder';
 import { DecodingError } from './decoding-layer';
-import { decodingFailure, networkFailure } from './failures';
+import { decodingFailure } from './failures';
+import { networkFailure } from './network-failures';
 import { SseSplitter } from './sse-splitter';
 
 export interface HttpRequest {

@@ -7,7 +7,7 @@ import { overrideHeaders, type Header } from '#shared/wire/http-head';
 import { FailureError, failureText } from '../failure';
 import { portOf } from '../http/address';
 import { Dialer } from '../http/dial';
-import { networkFailure, proxyRefusal } from '../http/failures';
+import { networkFailure, proxyRefusal } from '../http/network-failures';
 import { loginHeader, proxyFor } from '../http/proxy';
 
 /** Shorter than servers keep an idle socket, so that no request meets one that is closing. */
