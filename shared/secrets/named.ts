@@ -35,6 +35,8 @@ const isCode = (value: string): boolean =>
   /[([{]|&&|\|\||=>|\?[.?]|^[-!+*&|=/<>:?.#@$]|^[A-Za-z_$][\w$]*(?:\.|->|::)[A-Za-z_$#]|^[A-Za-z_$][A-Za-z_$]*[!?]?$/.test(
     value,
   );
+/** Where an env file would have the value itself, a script looks it up. */
+const LOOKUP = /^[a-z_.]{3,60}[([]|^(?:os|process|env|settings|config|self)\.[\w.]+$/;
 /** What follows "password" in a sentence about one. */
 const TECHNICAL = /^(?:sha|md|base|utf|pbkdf|argon|oauth|rfc|pkcs|aes|hs|rs|es|x|v)-?\d+[a-z]{0,2}$/i;
 
@@ -86,7 +88,7 @@ function judge(kind: NameKind, value: string, tie: Tie, source: Source): Verdict
     isCode(value) &&
     !isKeyLike(value.replace(/[^\w+/-].*/s, '')) &&
     !(/^[a-z]{12,}$/i.test(value) && isRandom(value));
-  if (code || (source === 'received' && /^[a-z_.]{3,60}[([]/.test(value))) return undefined;
+  if (code || (source === 'received' && LOOKUP.test(value))) return undefined;
   if ((source === 'auth' || source === 'setting') && tie !== 'near') return whereExpected(kind, value, tie, source);
   const typed = source === 'sent' && tie === 'member';
   if (typed && kind === 'credential') return isInstruction(value) ? undefined : 'secret';
