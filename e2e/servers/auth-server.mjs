@@ -11,6 +11,10 @@
 //   refuse-tokens  the MCP server accepts no token
 //   echo           `whoami` repeats the token
 //   outage         the token endpoint answers 503
+//   stream         a GET opens a stream
+//   no-revocation  the authorization server offers none
+//   hold           the token endpoint does its work, and answers only after `/control/release`
+// `POST /control/fail` takes `{ path, status, error }` for the authorization server to answer with, or nothing to stop.
 // `POST /control/expire` ends the access tokens, and `/control/revoke` the refresh tokens too. `/control/id-token`
 // issues an ID token, and `/control/key` takes the public key of `preset`. Each answers with what has been seen.
 import { createHash, createPublicKey, randomBytes, verify } from 'node:crypto';
@@ -28,11 +32,14 @@ const seen = {
   secrets: [],
   foreignHeaders: [],
   idToken: '',
+  streams: 0,
 };
 const accessTokens = new Map();
 const refreshTokens = new Map();
 const assertions = new Map();
 let presetKey;
+let fault;
+const held = [];
 
 const secret = (value = randomBytes(18).toString('base64url')) => (seen.secrets.push(value), value);
 const encode = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
@@ -70,6 +77,7 @@ async function serve(route) {
   const server = createServer(async (request, response) => {
     const { method, headers } = request;
     const answer = route({ method, headers, response, url: new URL(request.url, origin), body: await text(request) });
+    if (request.url === '/token' && on.has('hold')) await new Promise((resolve) => held.push(resolve));
     if (answer) response.writeHead(answer[0], answer[1]).end(answer[2]);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -158,6 +166,7 @@ function authority(presetId) {
 
   return serve(({ url, headers, body }) => {
     const { origin, pathname } = url;
+    if (fault && pathname.startsWith(fault.path)) return refuse(fault.error, fault.status);
     if (pathname === '/authorize') return authorize(url);
     if (headers['x-tenant'] || headers.cookie || /^(?:Bearer|DPoP)/.test(headers.authorization))
       seen.foreignHeaders.push(headers);
@@ -166,7 +175,7 @@ function authority(presetId) {
         issuer: origin,
         authorization_endpoint: on.has('insecure-authorize') ? 'file:///authorize' : `${origin}/authorize`,
         token_endpoint: `${origin}/token`,
-        revocation_endpoint: `${origin}/revoke`,
+        revocation_endpoint: on.has('no-revocation') ? undefined : `${origin}/revoke`,
         registration_endpoint: on.has('no-registration') ? undefined : `${origin}/register`,
         response_types_supported: ['code'],
         code_challenge_methods_supported: on.has('no-pkce') ? undefined : ['S256'],
@@ -204,6 +213,8 @@ const currentIssuer = () => (on.has('migrated') ? nextIssuer : issuer);
 
 const controls = {
   state() {},
+  fail: (_url, body) => (fault = body && JSON.parse(body)),
+  release: () => on.delete('hold') && held.splice(0).forEach((answer) => answer()),
   set: (url) => on.add(url.search.slice(1)),
   unset: (url) => on.delete(url.search.slice(1)),
   expire: () => accessTokens.clear(),
@@ -256,9 +267,12 @@ const origin = await serve(({ method, url, headers, body, response }) => {
     !on.has('dpop') || (proof?.key === claims?.key && proof?.ath === sha256(token ?? '') && proof.htm === method);
   if (claims?.iss !== currentIssuer() || claims.aud !== url.origin || !proven || on.has('refuse-tokens'))
     return challenge(401, 'invalid_token', 'read');
-  if (first === 'sse' && method === 'GET') {
-    stream = response.writeHead(200, { 'Content-Type': 'text/event-stream' });
-    return void stream.write('event: endpoint\ndata: /messages\n\n');
+  if (method === 'GET' && (first === 'sse' || on.has('stream'))) {
+    seen.streams++;
+    response.once('close', () => seen.streams--);
+    response.writeHead(200, { 'Content-Type': 'text/event-stream' });
+    if (first === 'sse') stream = response;
+    return void response.write(first === 'sse' ? 'event: endpoint\ndata: /messages\n\n' : ': open\n\n');
   }
   if (method !== 'POST' || first === 'sse') return [405, {}];
   const message = JSON.parse(body);

@@ -1,5 +1,6 @@
 // A protected server, and a stand-in for the person who signs in to it.
 import { readFileSync } from 'node:fs';
+import { CookieJar } from 'tough-cookie';
 import { expect } from 'vitest';
 import { EXPORT_FORMATS } from '#shared/api/exports';
 import { maskNamesIn, maskOf } from '#shared/secrets/masks';
@@ -8,11 +9,22 @@ import { fromRoot, openEngine, serveProgram, until } from './engine';
 
 export const PRESET = { clientId: 'preset', clientSecret: 'preset-secret-1' };
 
-export async function protectedServer(...switches) {
-  const url = await serveProgram(fromRoot('e2e/servers/auth-server.mjs'), ...switches);
+async function controlled(program, switches) {
+  const url = await serveProgram(fromRoot(`e2e/servers/${program}`), ...switches);
   const control = async (action = 'state', body = '') =>
     (await fetch(new URL(`/control/${action}`, url), { method: 'POST', body })).json();
   return { url, control };
+}
+
+export const protectedServer = (...switches) => controlled('auth-server.mjs', switches);
+export const oidcServer = (...switches) => controlled('oidc-server.mjs', switches);
+
+/** Follows redirects and keeps cookies, as a browser does, and gives the last page. */
+async function visit(url, jar = new CookieJar()) {
+  const response = await fetch(url, { redirect: 'manual', headers: { Cookie: await jar.getCookieString(url) } });
+  for (const cookie of response.headers.getSetCookie()) await jar.setCookie(cookie, url);
+  const [page, location] = [await response.text(), response.headers.get('location')];
+  return location ? visit(new URL(location, url).href, jar) : page;
 }
 
 /** Starts connecting. `connected` settles once any sign-in has ended. */
@@ -35,7 +47,7 @@ export function begin(target, options = {}) {
     call,
     connected: api.connect(config),
     /** Follows the authorization URL, and gives the page that the browser ends on. */
-    browse: async () => (await fetch((await prompt()).url)).text(),
+    browse: async () => visit((await prompt()).url),
     steps: () => state().auth.steps.map((step) => `${step.title}: ${step.state}`),
     failure: () => state().status.failure?.message,
   };
@@ -80,6 +92,6 @@ export async function expectNoLeak({ api, workspace, id, state }, server) {
   const sendable = fillable.map((name) => workspace.vault.reveal(name)).filter((value) => value !== 'node-1');
   for (const token of sendable)
     expect(JSON.parse(atob(token.split('.')[1].replaceAll('-', '+').replaceAll('_', '/'))).aud).toBe(
-      state().auth.grant?.resource ?? new URL(server.url).origin,
+      state().auth?.grant?.resource ?? new URL(server.url).origin,
     );
 }
