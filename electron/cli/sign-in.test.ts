@@ -21,6 +21,7 @@ test('sign-out forgets a token that other options got', async () => {
   const options = ['--auth', 'client-credentials', '--client-id', PRESET.clientId];
   expect((await wirelens(['call', 'whoami', server.url, ...options], { env })).code).toBe(0);
   expect((await wirelens(['sign-out', server.url])).stderr).toContain('Forgot 1 token');
+  expect((await server.control()).revoked).toBe(1);
   expect(readdirSync(join(process.env.WIRELENS_HOME, 'secrets'))).toEqual([]);
 });
 

@@ -1,20 +1,23 @@
-import type { AuthState } from '#shared/api/auth';
+import { describeSignOut } from '#shared/api/auth';
+import type { ServerState } from '#shared/api/servers';
 import type { Command } from '../commands/command';
-import { engine } from '../engine';
+import { engine, useWorkspace } from '../engine';
+import { host } from '../host';
 import { selectedServer } from '../servers/actions';
+import { toast } from '../ui/toast';
 
 const command = (
   id: string,
   title: string,
-  enabled: (auth: AuthState) => unknown,
+  enabled: (server: ServerState) => unknown,
   run: (serverId: string) => Promise<void>,
 ): Command => ({
   id: `auth.${id}`,
   title,
   menu: 'Server',
   enabled() {
-    const auth = selectedServer()?.auth;
-    return Boolean(auth && enabled(auth));
+    const server = selectedServer();
+    return Boolean(server && enabled(server));
   },
   run() {
     const server = selectedServer();
@@ -25,15 +28,36 @@ const command = (
 export const refreshCommand = command(
   'refresh',
   'Refresh the Access Token',
-  ({ grant }) => grant?.refreshable,
+  ({ auth }) => auth?.grant?.refreshable,
   (serverId) => engine.refreshAuth(serverId),
 );
 
+/** Any server at a URL may have a token, from an earlier run or earlier settings. */
 export const forgetCommand = command(
   'forget',
   'Sign Out and Forget the Tokens',
-  ({ grant }) => grant,
-  (serverId) => engine.signOut(serverId),
+  ({ config }) => config.target.kind === 'url',
+  async (serverId) => {
+    const result = await engine.signOut(serverId);
+    toast(describeSignOut(result), result.problem ? 'warning' : 'neutral');
+  },
 );
 
-export const authCommands = [refreshCommand, forgetCommand];
+/** The selected server's, or else the first that waits. */
+const signInUrl = () =>
+  [selectedServer(), ...useWorkspace.getState().servers].flatMap((server) =>
+    server?.auth?.prompt?.kind === 'browser' ? server.auth.prompt.url : [],
+  )[0];
+
+const browserCommand: Command = {
+  id: 'auth.browser',
+  title: 'Sign In with the Browser',
+  menu: 'Server',
+  enabled: () => signInUrl() !== undefined,
+  run() {
+    const url = signInUrl();
+    return url && host.openUrl(url);
+  },
+};
+
+export const authCommands = [browserCommand, refreshCommand, forgetCommand];

@@ -85,7 +85,8 @@ const ACTIONS: ServerAction[] = [
     icon: Trash2,
     danger: true,
     async run({ config }) {
-      const message = 'Its settings go with it. Its rows stay in the log.';
+      const message =
+        'Its settings go with it, and so does a sign-in that no other server uses. Its rows stay in the log.';
       if (await askToConfirm({ title: `Remove ${config.name}?`, message, action: 'Remove' }))
         await engine.removeServer(config.id);
     },

@@ -1,3 +1,5 @@
+import { plural } from '../format';
+
 export interface AuthStep {
   /** Such as "Find the authorization server". */
   title: string;
@@ -39,6 +41,22 @@ export interface AuthState {
   grant?: AuthGrant;
 }
 
+/** The counts are of sign-ins, each with its access and refresh token. */
+export interface SignOutResult {
+  forgotten: number;
+  revoked: number;
+  /** Why revoking failed. */
+  problem?: string;
+}
+
+export function describeSignOut({ forgotten, revoked, problem }: SignOutResult): string {
+  if (forgotten === 0) return 'No token is stored for this server.';
+  const forgot = `Forgot ${plural(forgotten, 'token')}`;
+  if (problem) return `${forgot}, but revoking failed. ${problem}`;
+  if (revoked === forgotten) return `${forgot}, which ${forgotten === 1 ? 'is' : 'are'} also revoked.`;
+  return `${forgot}. Where the issuer offers no revocation, a token stays valid until it expires.`;
+}
+
 /** The state is `ServerState.auth`. `connect` and calls do not resolve while a prompt waits. */
 export interface AuthApi {
   answerAuthConsent(serverId: string, allow: boolean): void;
@@ -46,6 +64,6 @@ export interface AuthApi {
   cancelAuth(serverId: string): void;
   /** Gets a new access token now. Throws if that fails. */
   refreshAuth(serverId: string): Promise<void>;
-  /** Revokes the tokens where the authorization server allows it, and forgets them and the registered client. */
-  signOut(serverId: string): Promise<void>;
+  /** Forgets and revokes every token of the server's URL, and disconnects whatever used one. It needs no connection. */
+  signOut(serverId: string): Promise<SignOutResult>;
 }

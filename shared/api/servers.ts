@@ -10,7 +10,7 @@ export interface Failure {
   /** Evidence to show verbatim, such as the last lines of stderr. */
   output?: string;
   /** `session-lost`: the server has forgotten the session. `gone`: it cannot be reached any more. */
-  cause?: 'session-lost' | 'gone';
+  cause?: 'session-lost' | 'gone' | 'signed-out';
   /** The origin and path at which the server does seem to be. */
   suggestedUrl?: string;
 }
@@ -108,7 +108,7 @@ export interface ServersApi {
   endSession(serverId: string): Promise<void>;
   /** How the lists differ from those of the connection before. */
   changes(serverId: string): EntryChange[];
-  /** Disconnects it and takes it off the list. Its rows stay in the log. */
+  /** Disconnects it, takes it off the list and forgets the tokens that only it used. Its rows stay in the log. */
   removeServer(serverId: string): Promise<void>;
   /** Asks the server for all of its lists again. */
   refresh(serverId: string): Promise<void>;

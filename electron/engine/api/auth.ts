@@ -1,4 +1,5 @@
 import type { AuthApi } from '#shared/api/auth';
+import { signOut } from '../auth/sign-out';
 import type { LogView } from './log';
 
 export function authApi(view: LogView): AuthApi {
@@ -11,6 +12,6 @@ export function authApi(view: LogView): AuthApi {
     answerAuthConsent: (serverId, allow) => authOf(serverId).answerConsent(allow),
     cancelAuth: (serverId) => authOf(serverId).cancel(),
     refreshAuth: (serverId) => authOf(serverId).refresh(),
-    signOut: (serverId) => authOf(serverId).signOut(),
+    signOut: (serverId) => signOut(view.workspace, serverId),
   };
 }

@@ -1,4 +1,5 @@
 import type { CoreApi } from '#shared/api/index';
+import { removeWithTokens } from '../auth/sign-out';
 import type { App } from '../workspace/app';
 import { authApi } from './auth';
 import { callsApi } from './calls';
@@ -19,8 +20,10 @@ export function coreApi(app: App, view: LogView): CoreApi {
     app.libraryVersion++;
     app.onChange();
   };
+  const servers = serversApi(workspace);
+  const library = libraryApi({ onLibraryChange, secretsOf: (serverId) => workspace.servers.get(serverId) });
   return {
-    ...serversApi(workspace),
+    ...servers,
     ...logApi(workspace, view),
     ...callsApi(workspace),
     ...protocolApi(workspace),
@@ -32,6 +35,8 @@ export function coreApi(app: App, view: LogView): CoreApi {
     jobProgress: (kind) => workspace.jobs.progressOf(kind),
     cancelJob: (kind) => workspace.jobs.cancel(kind),
     ...findingsApi(view),
-    ...libraryApi({ onLibraryChange, secretsOf: (serverId) => workspace.servers.get(serverId) }),
+    ...library,
+    removeServer: (id) => removeWithTokens(workspace, id, () => servers.removeServer(id)),
+    deleteServer: (id) => removeWithTokens(workspace, id, () => library.deleteServer(id)),
   };
 }

@@ -29,7 +29,7 @@ function signInAtProvider(attempt: Attempt, network: AuthNetwork, authority: Aut
   const { settings, tape } = attempt.host;
   const client = { client_id: settings.idpClientId ?? '', client_secret: settings.idpClientSecret || undefined };
   const nonce = randomUUID();
-  return withCallback(attempt, undefined, async (callback) => {
+  return withCallback(attempt, async (callback) => {
     const parameters = await obtainCode(attempt, network, callback, { authority, client, scope: 'openid', nonce });
     const redeem = async () => {
       const { id_token: token } = await new TokenEndpoint(network, authority.metadata, client).request(parameters);

@@ -6,7 +6,7 @@ import type { AuthSettings, TargetOf } from '#shared/servers/config';
 import { excerpt } from '../excerpt';
 import { FailureError } from '../failure';
 import type { Tape } from '../recording/tape';
-import type { GrantStore } from './grant';
+import type { GrantStore } from './grant-store';
 
 export interface AttemptHost {
   tape: Tape;
@@ -27,6 +27,9 @@ const OAUTH_HINTS: Partial<Record<string, string>> = {
   invalid_target: 'Set the resource that the authorization server knows this server by.',
   invalid_grant: 'What was presented has expired, was used already, or is meant for someone else.',
 };
+
+const PASSING_CODES = ['server_error', 'temporarily_unavailable', 'slow_down', 'too_many_requests', 'use_dpop_nonce'];
+const FINAL_CODES = ['invalid_grant', 'invalid_client', 'unauthorized_client'];
 
 const oauthCodeOf = (error: unknown): string | undefined =>
   error instanceof Error && error.name === 'OAuthError' ? asString(dig(error, 'code')) : undefined;
@@ -60,7 +63,12 @@ export class StepError extends FailureError {
 
   /** The authorization server said no. After an outage, by contrast, the same request may succeed. */
   get refused(): boolean {
-    return !!this.oauthCode && this.oauthCode !== 'server_error' && this.oauthCode !== 'temporarily_unavailable';
+    return !!this.oauthCode && !PASSING_CODES.includes(this.oauthCode);
+  }
+
+  /** It said that the grant or its client is no good, which alone is a reason to delete one. */
+  get final(): boolean {
+    return FINAL_CODES.includes(this.oauthCode ?? '');
   }
 }
 

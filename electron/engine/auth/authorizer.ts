@@ -1,5 +1,6 @@
 import type { DpopSession } from '@modelcontextprotocol/client';
-import type { AuthState } from '#shared/api/auth';
+import type { AuthState, SignOutResult } from '#shared/api/auth';
+import type { Failure } from '#shared/api/servers';
 import { errorMessage } from '#shared/format';
 import { bearerValue } from '#shared/servers/auth-methods';
 import type { AuthSettings, ServerOptions, TargetOf } from '#shared/servers/config';
@@ -11,7 +12,8 @@ import type { Tape } from '../recording/tape';
 import { Attempt, StepError } from './attempt';
 import { challengeOf, mayBeOAuth, scopesIn, type Challenge } from './challenge';
 import type { Need } from './flow';
-import { describeGrant, GrantStore, hasPassed, isRefreshable, maskGrant, type Grant } from './grant';
+import { describeGrant, hasPassed, isRefreshable, maskGrant, SIGNED_OUT, withhold, type Grant } from './grant';
+import { forgetGrants, GrantStore } from './grant-store';
 
 const MAX_STEP_UPS = 2;
 /** A token that another connection stored may be refused before a new one is tried. */
@@ -26,6 +28,8 @@ interface AuthorizerHost {
   options: ServerOptions;
   /** Stops the clocks of requests while `work` goes on. */
   holding<Result>(work: Promise<Result>): Promise<Result>;
+  /** The token was forgotten elsewhere, so the streams that it opened must end. */
+  onSignedOut?(failure: Failure): void;
 }
 
 /** One connection's token: it sends it, and gets another when the server refuses it. */
@@ -71,6 +75,22 @@ export class Authorizer implements Credentials {
     if (!this.#attempt && !this.#grant) return undefined;
     const { steps = [], prompt } = this.#attempt ?? {};
     return { steps: structuredClone(steps), prompt, grant: this.#grant && describeGrant(this.#grant, this.#settings) };
+  }
+
+  /** Lets go of a token that another connection or process has signed out of, and says whether it did. */
+  dropForgotten(): boolean {
+    if (!this.#grant || !this.#store?.isForgotten(this.#grant)) return false;
+    this.#attempt = undefined;
+    this.#adopt(undefined);
+    return true;
+  }
+
+  #requireSignedIn(): void {
+    if (!this.dropForgotten()) return;
+    this.host.tape.note(SIGNED_OUT.message);
+    this.#stopped = new FailureError(SIGNED_OUT);
+    this.host.onSignedOut?.(SIGNED_OUT);
+    throw this.#stopped;
   }
 
   #adopt(grant: Grant | undefined): void {
@@ -120,6 +140,7 @@ export class Authorizer implements Credentials {
   async #renew(store: GrantStore, need: Need): Promise<void> {
     // A step-up that the person turned down is not put to them again for the next request in line.
     while (this.#running) await (need.kind === 'scope' ? this.#running : this.#running.catch(() => {}));
+    this.#requireSignedIn();
     if (this.#closed || (this.#grant && this.#grant.accessToken !== need.old?.accessToken)) return;
     if (this.#stopped instanceof Error) throw this.#stopped;
     if (this.#stopped) return;
@@ -129,8 +150,9 @@ export class Authorizer implements Credentials {
         if (grant) this.#adopt(grant);
         else this.#stopped = 'no OAuth';
       } catch (error) {
-        const refused = need.kind === 'refresh' && error instanceof StepError && error.refused;
-        if (refused) this.#adopt(need.old && { ...need.old, refreshToken: undefined });
+        this.#requireSignedIn();
+        const spent = need.kind === 'refresh' && error instanceof StepError && error.final;
+        if (spent) this.#adopt(need.old && { ...need.old, refreshToken: undefined });
         if (need.kind === 'token') this.#stopped = error as Error;
         throw error;
       }
@@ -166,6 +188,7 @@ export class Authorizer implements Credentials {
   async authorize(send: () => Promise<HttpResponse>): Promise<HttpResponse> {
     const store = this.#store;
     if (!store) return send();
+    this.#requireSignedIn();
     const began = Date.now();
     const first = this.#grant;
     if (first && hasPassed(first.expiresAt) && isRefreshable(first, this.#settings) && !this.#stopped) {
@@ -215,26 +238,31 @@ export class Authorizer implements Credentials {
     await this.#renew(this.#store, { kind: 'refresh', challenge: old.challenge, old });
   }
 
-  /** The tokens are forgotten even if revoking them fails, which the steps then show. */
-  async signOut(): Promise<void> {
-    const store = this.#store;
-    if (!store) return;
+  /** For every token of the URL, whatever settings got it. They are forgotten even if revoking them fails. */
+  async signOut(): Promise<SignOutResult> {
+    const { tape, target } = this.host;
+    const url = new URL(target.url);
+    const result: SignOutResult = { forgotten: 0, revoked: 0 };
     await this.#settle();
-    await this.#run(store, !this.#closed, async (attempt) => {
-      const grant = (await store.load()) ?? this.#grant;
-      if (grant) maskGrant(this.host.tape.vault, grant);
-      this.#stopped = new FailureError({
-        message: 'You have signed out.',
-        hint: 'Make a call or reconnect to sign in again.',
-      });
-      this.#adopt(undefined);
-      await attempt.step(
+    await this.#run(new GrantStore(url, this.#settings), false, async (attempt) => {
+      const held = await attempt.step(
         'Forget the tokens',
-        () => store.forget(),
-        () => (grant ? 'They are removed from this machine.' : 'None were stored.'),
+        () => forgetGrants(url),
+        ({ length }) => (length > 0 ? 'They are removed from this machine.' : 'None were stored.'),
       );
-      if (grant) await (await import('./flow')).revokeGrant(attempt, grant).catch(() => {});
+      this.#adopt(undefined);
+      result.forgotten = held.length;
+      for (const { grant, settings } of held) {
+        maskGrant(tape.vault, grant);
+        withhold(tape.vault, { client_secret: settings.clientSecret });
+        try {
+          if (await (await import('./flow')).revokeGrant(attempt, grant, settings)) result.revoked++;
+        } catch {
+          result.problem = attempt.steps.at(-1)?.reason;
+        }
+      }
     });
+    return result;
   }
 
   async #settle(): Promise<void> {

@@ -4,7 +4,7 @@ import {
   startAuthorization,
   validateAuthorizationResponseIssuer,
 } from '@modelcontextprotocol/client';
-import { FailureError } from '../failure';
+import { FailureError, failureOf } from '../failure';
 import type { Attempt } from './attempt';
 import { Callback } from './callback';
 import type { Authority } from './discovery';
@@ -13,10 +13,9 @@ import type { AuthNetwork } from './network';
 
 const TITLE = 'Sign in with the browser';
 
-/** Keeps the callback open for as long as `work` takes. */
+/** Keeps the callback open for as long as `work` takes, and shows its outcome in the browser. */
 export async function withCallback<Result>(
   attempt: Attempt,
-  preferredPort: number | undefined,
   work: (callback: Callback) => Promise<Result>,
 ): Promise<Result> {
   const { attended, settings } = attempt.host;
@@ -26,13 +25,16 @@ export async function withCallback<Result>(
       hint: 'Sign in once in the app or in a terminal, and the token is reused. In a script, use WIRELENS_TOKEN or --auth client-credentials. --sign-in print prints the URL and waits.',
     });
   }
-  const callback = await Callback.open(settings.callbackPort, preferredPort).catch((error: FailureError) =>
+  const callback = await Callback.open(settings.callbackPort).catch((error: FailureError) =>
     Promise.reject(attempt.fail(TITLE, error.failure)),
   );
   try {
-    return await work(callback);
-  } finally {
-    callback.close();
+    const result = await work(callback);
+    await callback.close();
+    return result;
+  } catch (error) {
+    await callback.close(failureOf(error));
+    throw error;
   }
 }
 
@@ -85,15 +87,9 @@ export function obtainCode(
     withhold(tape.vault, { code_verifier: codeVerifier });
     await network.vet(url);
     attempt.note(`Waiting for a sign-in at ${url.href}`);
-    const answer = callback.wait((parameters) => {
-      withhold(tape.vault, { code: parameters.get('code') ?? undefined });
-      return codeIn(parameters, authority);
-    });
-    return prepareAuthorizationCodeRequest(
-      await attempt.ask({ kind: 'browser', url: url.href }, answer),
-      codeVerifier,
-      callback.url,
-    );
+    const answer = await attempt.ask({ kind: 'browser', url: url.href }, callback.wait());
+    withhold(tape.vault, { code: answer.get('code') ?? undefined });
+    return prepareAuthorizationCodeRequest(codeIn(answer, authority), codeVerifier, callback.url);
   };
   return attempt.step(TITLE, work, () => 'The browser came back with a code.');
 }

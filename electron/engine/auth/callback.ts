@@ -3,8 +3,9 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { Failure } from '#shared/api/servers';
 import { formatDuration } from '#shared/format';
-import { FailureError, failureOf } from '../failure';
+import { FailureError } from '../failure';
 import { errorCode } from '../files';
 
 const PERSON_WAIT_MS = 600_000;
@@ -31,18 +32,18 @@ export class Callback {
   readonly state = randomBytes(24).toString('base64url');
   port = 0;
   readonly #server = createServer((request, response) => this.#handle(request, response));
-  #receive: ((parameters: URLSearchParams, response: ServerResponse) => void) | undefined;
+  #receive: ((parameters: URLSearchParams) => void) | undefined;
+  /** The tabs that wait to be told how the sign-in ended. A reload adds one. */
+  readonly #waiting = new Set<ServerResponse>();
   #timer: NodeJS.Timeout | undefined;
 
-  /** A port that is only `preferred` gives way to a free one. */
-  static async open(port: number | undefined, preferred = 0): Promise<Callback> {
+  static async open(port = 0): Promise<Callback> {
     const callback = new Callback();
     try {
-      await once(callback.#server.listen(port || preferred, '127.0.0.1'), 'listening');
+      await once(callback.#server.listen(port, '127.0.0.1'), 'listening');
     } catch (error) {
-      if (!port && preferred) return Callback.open(undefined);
       throw new FailureError({
-        message: `The callback cannot listen on port ${port ?? 0} (${errorCode(error)}).`,
+        message: `The callback cannot listen on port ${port} (${errorCode(error)}).`,
         hint: 'Stop what uses that port, or set another callback port.',
       });
     }
@@ -69,33 +70,32 @@ export class Callback {
         'Its state parameter does not match, so it was ignored. Start again from Wirelens.',
       );
     }
-    this.#receive(parameters, response);
-    this.#receive = undefined;
+    this.#waiting.add(response.once('close', () => this.#waiting.delete(response)));
+    this.#receive(parameters);
   }
 
-  /** Resolves with what `read` makes of the first answer that has the right state. What it throws is shown in the browser. */
-  wait<Result>(read: (parameters: URLSearchParams) => Result): Promise<Result> {
+  /** Resolves with the first answer that has the right state. Its page goes on loading until `close`. */
+  wait(): Promise<URLSearchParams> {
     return new Promise((resolve, reject) => {
       const message = `The browser did not come back in ${formatDuration(PERSON_WAIT_MS)}.`;
       this.#timer = setTimeout(
         () => reject(new FailureError({ message, hint: `Check that the client may redirect to ${this.url}.` })),
         PERSON_WAIT_MS,
       );
-      this.#receive = (parameters, response) => {
-        try {
-          const result = read(parameters);
-          response.once('close', () => resolve(result));
-          show(response, 200, 'You are signed in', 'You can close this tab and go back to Wirelens.');
-        } catch (error) {
-          response.once('close', () => reject(error as Error));
-          show(response, 400, 'The sign-in failed', failureOf(error).message);
-        }
-      };
+      this.#receive = resolve;
     });
   }
 
-  close(): void {
+  /** Tells the browser how the sign-in ended. */
+  async close(failure?: Failure): Promise<void> {
     clearTimeout(this.#timer);
+    this.#receive = undefined;
+    const shown = Array.from(this.#waiting, (response) => {
+      if (failure) show(response, 400, 'The sign-in failed', `${failure.message} ${failure.hint ?? ''}`);
+      else show(response, 200, 'You are signed in', 'You can close this tab and go back to Wirelens.');
+      return once(response, 'close');
+    });
+    await Promise.allSettled(shown);
     this.#server.close();
     this.#server.closeAllConnections();
   }

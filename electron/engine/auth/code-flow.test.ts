@@ -89,6 +89,31 @@ describe('signing in', () => {
     await expect(fetch(callback)).rejects.toThrow('fetch failed');
   });
 
+  test('the page waits for the exchange, and says how that ended', async () => {
+    const server = await protectedServer('hold');
+    const client = begin({ url: server.url });
+    const page = client.browse().then((text) => ({ text, last: client.steps().at(-1) }));
+    await until(async () => (await server.control()).grants.length > 0);
+    await server.control('release');
+    expect(await page).toEqual({ text: expect.stringContaining('You are signed in'), last: 'Exchange the code: done' });
+
+    const refused = begin({ url: server.url, auth: { ...PRESET, clientSecret: 'mistyped-secret-2' } });
+    expect(await refused.browse()).toMatch(/The sign-in failed.*invalid_client.*Check the client ID/);
+  });
+
+  test('a tab that is closed during the exchange does not stop the sign-in', async () => {
+    const server = await protectedServer('hold');
+    const client = begin({ url: server.url });
+    const tab = new AbortController();
+    const loading = fetch((await client.prompt()).url, { signal: tab.signal }).catch(() => {});
+    await until(async () => (await server.control()).grants.length > 0);
+    tab.abort();
+    await loading;
+    await server.control('release');
+    await client.connected;
+    expect(client.state().status.state).toBe('connected');
+  });
+
   test('a callback port that is taken is named', async () => {
     const callbackPort = Number(new URL(await listen(createServer())).port);
     const client = begin({ url: (await protectedServer()).url, auth: { callbackPort } });
@@ -211,6 +236,32 @@ describe('once signed in', () => {
     await expectNoLeak(client, server);
   });
 
+  test('no passing failure of a refresh costs the sign-in', async () => {
+    const server = await protectedServer();
+    const client = await signIn({ url: server.url });
+    for (const [path, status, error] of [
+      ['/token', 429, 'too_many_requests'],
+      ['/token', 503, 'service_unavailable'],
+      ['/token', 500, 'invalid_grant'],
+      ['/token', 408, 'timeout'],
+      ['/token', 400, 'slow_down'],
+      ['/.well-known', 429, 'rate_limited'],
+    ]) {
+      await server.control('fail', JSON.stringify({ path, status, error }));
+      await expect(client.api.refreshAuth(client.id)).rejects.toThrow(error);
+      await server.control('expire');
+      expect((await client.call('whoami')).failure.message).toContain(error);
+    }
+    // A firewall's answer says nothing of the token either.
+    await server.control('fail', JSON.stringify({ path: '/token', status: 403, error: 'blocked' }));
+    await expect(client.api.refreshAuth(client.id)).rejects.toThrow('blocked');
+    await server.control('fail');
+    const restarted = begin({ url: server.url });
+    await restarted.connected;
+    expect((await client.call('whoami')).type).toBe('result');
+    expect((await server.control()).grants).toEqual(['authorization_code', 'refresh_token']);
+  });
+
   test.each([
     [[], 'result'],
     [['stingy'], 'no-answer'],
@@ -220,7 +271,6 @@ describe('once signed in', () => {
     const [outcome] = await Promise.all([client.call('write'), client.browse()]);
     expect(outcome.type).toBe(type);
     expect(await server.control()).toMatchObject({
-      registrations: 1,
       authorizations: [{ scope: 'read' }, { scope: 'read write' }],
     });
     const fixture = JSON.parse(await client.api.exportText('fixture', { query: 'name:write' }));

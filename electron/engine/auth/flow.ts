@@ -1,6 +1,7 @@
 // Gets and revokes tokens. This file and those it imports use the SDK, which is slow to load, so it is imported late.
+import { discoverAuthorizationServerMetadata } from '@modelcontextprotocol/client';
 import type { AuthSettings } from '#shared/servers/config';
-import { asString, dig } from '#shared/json/value';
+import { asString, dig, tryParse } from '#shared/json/value';
 import { FailureError } from '../failure';
 import { identityAssertion, suppliedToken } from './assertions';
 import { StepError, type Attempt } from './attempt';
@@ -8,7 +9,7 @@ import { obtainCode, withCallback } from './browser';
 import { scopesIn, type Challenge } from './challenge';
 import { discover, type Discovery } from './discovery';
 import { newDpopKey } from './dpop';
-import { expiryOf, hasPassed, maskGrant, type Client, type Grant } from './grant';
+import { expiryOf, hasPassed, maskGrant, SIGNED_OUT, type Client, type Grant } from './grant';
 import { AuthNetwork } from './network';
 import { identifyClient, presetClient } from './registration';
 import { TokenEndpoint } from './token-endpoint';
@@ -54,6 +55,7 @@ function missingSetting(settings: AuthSettings): string | undefined {
 class Flow {
   /** What is held for this issuer and resource. Nothing from another issuer is ever used. */
   #held: Grant | undefined;
+  #wasStored = false;
 
   constructor(
     private readonly attempt: Attempt,
@@ -113,6 +115,8 @@ class Flow {
         allowed: network.allowed,
       };
       maskGrant(tape.vault, grant);
+      // A renewal must not undo a sign-out that overtook it. A code, though, is the person signing in again.
+      if (this.#wasStored && !parameters.has('code') && store.isForgotten(grant)) throw new FailureError(SIGNED_OUT);
       await store.save(grant);
       return grant;
     };
@@ -129,8 +133,10 @@ class Flow {
     const { kind, old, challenge } = this.need;
     const { metadata, resource } = this.discovery;
     const stored = await store.load({ issuer: metadata.issuer, resource });
-    const held = (this.#held =
-      stored ?? (old?.issuer === metadata.issuer && old.resource === resource ? old : undefined));
+    this.#wasStored = !!stored;
+    // What is no longer stored was refused or signed out of, and serves for its scopes only.
+    const spent = old?.issuer === metadata.issuer && old.resource === resource ? old : undefined;
+    const held = (this.#held = stored ?? (spent && { ...spent, refreshToken: undefined, idToken: undefined }));
     if (!held) return undefined;
     maskGrant(tape.vault, held);
     const enough = kind !== 'scope' || scopesIn(challenge.scope).every((scope) => held.scopes.includes(scope));
@@ -147,7 +153,8 @@ class Flow {
       return await this.#redeem('Refresh the token', clientOf(held, settings), parameters, held.scopes.join(' '), held);
     } catch (error) {
       if (!(error instanceof StepError && error.refused)) throw error;
-      await store.drop(held);
+      // Another process may have used the refresh token a moment earlier, and stored the next one.
+      if (error.final && !(await store.drop(held))) return this.#reuseOrRefresh();
       if (kind === 'refresh') throw error;
       return undefined;
     }
@@ -156,18 +163,15 @@ class Flow {
   #withBrowser(): Promise<Grant> {
     const { attempt, network, discovery: authority } = this;
     const scope = this.#scope();
-    // A server that has refused a token may have forgotten the client too, and would strand the person on an error page.
-    const earlier = this.need.kind === 'scope' ? this.#held : undefined;
-    return withCallback(attempt, earlier?.callbackPort, async (callback) => {
-      const known = earlier?.callbackPort === callback.port ? earlier.client : undefined;
-      const client = await identifyClient(attempt, network, { authority, redirectUrl: callback.url, scope, known });
+    return withCallback(attempt, async (callback) => {
+      const client = await identifyClient(attempt, network, { authority, redirectUrl: callback.url, scope });
       const parameters = await obtainCode(attempt, network, callback, {
         authority,
         client,
         scope,
         resource: authority.resource,
       });
-      return this.#redeem('Exchange the code', client, parameters, scope, { callbackPort: callback.port });
+      return this.#redeem('Exchange the code', client, parameters, scope);
     });
   }
 
@@ -234,16 +238,26 @@ export async function obtainGrant(attempt: Attempt, need: Need): Promise<Grant |
   }
 }
 
-export async function revokeGrant(attempt: Attempt, grant: Grant): Promise<void> {
+/** Resolves with whether the issuer offers that. It asks the issuer alone, since the MCP server may be gone. */
+export function revokeGrant(attempt: Attempt, grant: Grant, settings: AuthSettings): Promise<boolean> {
   const network = new AuthNetwork(attempt, grant.challenge.fromPublic, grant.allowed);
-  const { metadata } = await discover(attempt, network, grant.challenge);
-  const url = metadata.issuer === grant.issuer ? asString(dig(metadata, 'revocation_endpoint')) : undefined;
-  const endpoint = new TokenEndpoint(network, metadata, clientOf(grant, attempt.host.settings), attempt.host.settings);
   const revoke = async () => {
-    if (url && grant.refreshToken) await endpoint.revoke(url, grant.refreshToken, 'refresh_token');
-    if (url) await endpoint.revoke(url, grant.accessToken, 'access_token');
+    // The SDK leaves the revocation endpoint out of OpenID metadata, so it is read from the document itself.
+    let document: unknown;
+    const fetchFn: typeof network.fetch = async (...request) => {
+      const response = await network.fetch(...request);
+      document = tryParse(await response.clone().text());
+      return response;
+    };
+    const metadata = await discoverAuthorizationServerMetadata(grant.issuer, { fetchFn });
+    const url = asString(dig(document, 'revocation_endpoint'));
+    if (!metadata || !url) return false;
+    const endpoint = new TokenEndpoint(network, metadata, clientOf(grant, settings), settings);
+    if (grant.refreshToken) await endpoint.revoke(url, grant.refreshToken, 'refresh_token');
+    await endpoint.revoke(url, grant.accessToken, 'access_token');
+    return true;
   };
-  await attempt.step('Revoke the tokens', revoke, () =>
-    url ? 'They are revoked.' : 'Their issuer offers no revocation, so they stay valid until they expire.',
+  return attempt.step('Revoke the tokens', revoke, (revoked) =>
+    revoked ? 'They are revoked.' : 'Their issuer offers no revocation, so they stay valid until they expire.',
   );
 }

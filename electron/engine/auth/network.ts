@@ -1,4 +1,5 @@
 import { formatDuration } from '#shared/format';
+import { asString, dig, tryParse } from '#shared/json/value';
 import type { Header } from '#shared/wire/http-head';
 import { FailureError } from '../failure';
 import { hostOf } from '../http/address';
@@ -16,6 +17,19 @@ function requireSecure(url: URL, what: string): void {
   throw new FailureError({
     message: `${what} ${url.protocol}${url.host && '//'}${url.host} is refused: it must be https, or http on loopback.`,
     hint: "Correct the authorization server's metadata, or override the endpoint.",
+  });
+}
+
+/** Discovery goes on to its next URL after a 500 or 502, which some servers answer for a path that they lack. */
+const isOutage = (status: number, method: string): boolean =>
+  [408, 425, 429, 503, 504].includes(status) || (status >= 500 && method !== 'GET');
+
+function outage({ url, status, body }: HttpResponse): FailureError {
+  const value = tryParse(body?.text ?? '');
+  const said = ['error', 'error_description'].flatMap((name) => asString(dig(value, name)) ?? []).join(': ');
+  return new FailureError({
+    message: `${url.host} answered HTTP ${status}${said && ` (${said})`}.`,
+    hint: 'Try again later.',
   });
 }
 
@@ -106,6 +120,8 @@ export class AuthNetwork {
     const body = init.body ? await new Response(init.body).text() : undefined;
     const response = await this.#send(url, method, [...new Headers(init.headers)], body);
     this.guarded ||= isPublic(response);
+    // The SDK would take the body for a refusal, or the status for a lack of metadata.
+    if (isOutage(response.status, method)) throw outage(response);
     // The client has followed the redirects that are safe, and the SDK must not follow any other.
     const headers = response.headers.filter(([name]) => !/^location$/i.test(name));
     return new Response(response.body?.text ?? null, { status: response.status, headers });

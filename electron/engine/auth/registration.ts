@@ -3,6 +3,7 @@ import type { AuthSettings } from '#shared/servers/config';
 import { FailureError } from '../failure';
 import { VERSION } from '../version';
 import type { Attempt } from './attempt';
+import { scopesIn } from './challenge';
 import type { Authority } from './discovery';
 import { withhold, type Client } from './grant';
 import type { AuthNetwork } from './network';
@@ -16,14 +17,16 @@ interface Registration {
   authority: Authority;
   redirectUrl: string;
   scope?: string;
-  /** Registered with this issuer and redirect URL before. */
-  known?: Client;
 }
 
+/**
+ * Each sign-in registers anew. An earlier client may be held to its first scopes or be forgotten, and the person would
+ * be stranded on an error page.
+ */
 export async function identifyClient(
   attempt: Attempt,
   network: AuthNetwork,
-  { authority: { metadata }, redirectUrl, scope, known }: Registration,
+  { authority: { metadata }, redirectUrl, scope }: Registration,
 ): Promise<Client> {
   const { settings, tape } = attempt.host;
   const hint = `Register a client with ${metadata.issuer}, and set its client ID and a callback port. Its redirect URL is http://127.0.0.1:PORT/callback.`;
@@ -33,7 +36,6 @@ export async function identifyClient(
       validateClientMetadataUrl(settings.clientMetadataUrl);
       return [{ client_id: settings.clientMetadataUrl }, 'is a client ID metadata document'];
     }
-    if (known) return [known, 'was registered earlier'];
     if (!metadata.registration_endpoint)
       throw new FailureError({ message: 'The authorization server does not register clients on request.', hint });
     const methods = metadata.token_endpoint_auth_methods_supported;
@@ -48,14 +50,24 @@ export async function identifyClient(
         (method) => methods?.includes(method) ?? true,
       ),
     };
-    const { client_id, client_secret, token_endpoint_auth_method } = await registerClient(metadata.issuer, {
-      metadata,
-      clientMetadata,
-      scope,
-      fetchFn: network.fetch,
-    }).catch((error: unknown) => {
-      throw error instanceof RegistrationRejectedError ? new FailureError({ message: error.message, hint }) : error;
-    });
+    const register = (scopes: string[]) =>
+      registerClient(metadata.issuer, {
+        metadata,
+        clientMetadata,
+        scope: scopes.join(' ') || undefined,
+        fetchFn: network.fetch,
+      });
+    const wanted = scopesIn(scope);
+    const listed = wanted.filter((name) => metadata.scopes_supported?.includes(name) ?? true);
+    const { client_id, client_secret, token_endpoint_auth_method } = await register(wanted)
+      // Some register only the scopes that they list, and grant a resource's own scopes all the same.
+      .catch((error: unknown) => {
+        if (error instanceof RegistrationRejectedError && listed.length < wanted.length) return register(listed);
+        throw error;
+      })
+      .catch((error: unknown) => {
+        throw error instanceof RegistrationRejectedError ? new FailureError({ message: error.message, hint }) : error;
+      });
     withhold(tape.vault, { client_secret });
     return [{ client_id, client_secret, token_endpoint_auth_method }, 'was registered dynamically'];
   };

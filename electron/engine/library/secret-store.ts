@@ -26,6 +26,9 @@ async function read(key: string): Promise<Secrets> {
 
 export const loadSecrets = (key: string): Promise<Secrets> => inTurn(() => read(key));
 
+/** It needs no keychain. */
+export const hasSecrets = (key: string): boolean => shelf.read(key) !== undefined;
+
 /** Replaces what is stored under `key`. No secrets at all remove it. */
 export const storeSecrets = (key: string, secrets: Secrets): Promise<void> =>
   inTurn(async () => {

@@ -64,7 +64,13 @@ export class Connection {
     this.serverRequests = new ServerRequests(this.channel, handlers.ask);
     const { target, options } = config;
     if (target.kind === 'url')
-      this.auth = new Authorizer({ tape, target, options, holding: (work) => this.channel.peer.holding(work) });
+      this.auth = new Authorizer({
+        tape,
+        target,
+        options,
+        holding: (work) => this.channel.peer.holding(work),
+        onSignedOut: (failure) => this.lose(failure),
+      });
     setMaxListeners(0, this.closing);
   }
 

@@ -2,7 +2,8 @@
 import { errorMessage } from '#shared/format';
 import { hideInTarget } from '#shared/secrets/settings';
 import type { ServerConfig } from '#shared/servers/config';
-import { GrantStore, maskGrant } from '../auth/grant';
+import { maskGrant } from '../auth/grant';
+import { GrantStore } from '../auth/grant-store';
 import { prepare, reviewOf } from '../library/prepare';
 import { serverShelf } from '../library/saved-servers';
 import { loadSecrets } from '../library/secret-store';

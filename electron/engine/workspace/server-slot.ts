@@ -198,6 +198,7 @@ export class ServerSlot {
     let failure = lost;
     let wentAway = false;
     for (let attempts = 0; target.kind === 'url' && !signal.aborted; attempts++) {
+      if (failure.cause === 'signed-out') break;
       const gone = failure.cause === 'gone';
       // A server that went away has usually forgotten its sessions, and a new one is what the person wants then.
       const forgot = failure.cause === 'session-lost';
