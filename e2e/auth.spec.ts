@@ -83,6 +83,43 @@ test('signs in, outlives its token, steps up, and is still signed in after a res
   await page.getByRole('button', { name: 'Forget' }).click();
   await expect(pane(page, 'Sign-in').getByRole('heading')).toHaveText('Signed out');
   await expect.poll(async () => (await control(url, 'state')).revoked).toBeGreaterThan(0);
+  await expect(statusBar(page)).toContainText('Disconnected');
+});
+
+test('signs in by keyboard with a copied URL, and signs out after a restart', async ({ app, servers, context }) => {
+  test.skip(app.host === 'desktop', 'The clipboard cannot be read.');
+  // The key counts as a secret, and the clipboard's gate would mask it.
+  const clientMetadataUrl = 'https://client.invalid/wirelens.json?key=Zk3j9QpL0aXw7Rt2Vb8N';
+  const url = await servers.node([AUTH_SERVER, 'cimd']);
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  let page = await app.open();
+  await submitTarget(page, url);
+  const prompt = pane(page, 'Sign-in prompt');
+  await expect(prompt).toBeVisible();
+  const dialog = await settings(page, 'Sign-in');
+  await dialog.getByText('Use a client that is registered already').click();
+  await dialog.getByLabel('Client metadata URL').fill(clientMetadataUrl);
+  await save(dialog);
+  await expect(prompt.getByRole('button').first()).toHaveAttribute('title', /client\.invalid/);
+
+  await page.keyboard.press('ControlOrMeta+J');
+  await expect(prompt).toBeFocused();
+  for (const key of ['F6', 'Shift+F6', 'Tab']) await page.keyboard.press(key);
+  await expect(prompt.getByRole('button', { name: 'Sign in with the browser' })).toBeFocused();
+  for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
+  await expect(prompt.getByRole('button', { name: 'Copied' })).toBeVisible();
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  expect(new URL(copied).searchParams.get('client_id')).toBe(clientMetadataUrl);
+  expect(await (await fetch(copied)).text()).toContain('You are signed in');
+  await expect(statusBar(page)).toContainText('Connected');
+
+  page = await app.restart();
+  await expect(statusBar(page)).toContainText('Disconnected');
+  await page.keyboard.press('ControlOrMeta+K');
+  await page.getByRole('dialog').getByRole('combobox').fill('Sign Out');
+  await page.getByRole('option', { name: 'Sign Out and Forget' }).click();
+  await expect(page.getByText('Forgot 1 token, which is also revoked.')).toBeVisible();
+  expect((await control(url, 'state')).revoked).toBe(2);
 });
 
 test('says why a sign-in failed, cancels one, and signs in with client credentials', async ({

@@ -5,6 +5,7 @@ import type { ServerConfig } from '#shared/servers/config';
 import { engine, useWorkspace } from '../engine';
 import { host } from '../host';
 import { visibleText } from '../log/visible-text';
+import { SIGN_IN_PROMPTS_ID } from '../questions/commands';
 import { Button, CopyButton, Notice, toastError } from '../ui';
 import styles from './auth.module.css';
 
@@ -46,7 +47,8 @@ function Prompt({ config: { id, name }, prompt }: { config: ServerConfig; prompt
         >
           Sign in with the browser
         </Button>
-        <CopyButton label="Copy the sign-in URL" text={prompt.url} />
+        {/* It is made for a browser, where a mask in place of the client ID or resource would break it. */}
+        <CopyButton label="Copy the sign-in URL" text={prompt.url} unmasked />
         <Button size="small" onClick={() => void engine.cancelAuth(id).catch(toastError)}>
           Cancel sign-in
         </Button>
@@ -63,7 +65,12 @@ export function SignInPrompts({ onAsk }: { onAsk: () => void }) {
   useEffect(() => {
     if (asking) tell();
   }, [asking]);
-  return servers.map(
-    ({ config, auth }) => auth?.prompt && <Prompt key={config.id} config={config} prompt={auth.prompt} />,
+  if (!asking) return null;
+  return (
+    <section id={SIGN_IN_PROMPTS_ID} aria-label="Sign-in prompt" data-pane tabIndex={-1} className={styles.prompts}>
+      {servers.map(
+        ({ config, auth }) => auth?.prompt && <Prompt key={config.id} config={config} prompt={auth.prompt} />,
+      )}
+    </section>
   );
 }

@@ -2,6 +2,7 @@ import type { Command } from '../commands/command';
 import { useWorkspace } from '../engine';
 
 export const QUESTION_DOCK_ID = 'question-dock';
+export const SIGN_IN_PROMPTS_ID = 'sign-in-prompts';
 
 /** A question never takes the focus by itself, or a server could catch keys that were meant for something else. */
 export const goToQuestion: Command = {
@@ -9,6 +10,7 @@ export const goToQuestion: Command = {
   title: 'Go to the Server’s Question',
   menu: 'View',
   shortcut: 'Mod+J',
-  enabled: () => useWorkspace.getState().questions.length > 0,
-  run: () => document.getElementById(QUESTION_DOCK_ID)?.focus(),
+  enabled: () =>
+    useWorkspace.getState().questions.length > 0 || useWorkspace.getState().servers.some(({ auth }) => auth?.prompt),
+  run: () => (document.getElementById(QUESTION_DOCK_ID) ?? document.getElementById(SIGN_IN_PROMPTS_ID))?.focus(),
 };

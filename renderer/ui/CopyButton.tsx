@@ -1,13 +1,13 @@
 import { Check, Copy } from 'lucide-react';
 import { useState } from 'react';
 import { IconButton } from './Button';
-import { copyText } from './clipboard';
+import { copyMasked, copyText } from './clipboard';
 import { toastError } from './toast';
 
-export function CopyButton({ text, label = 'Copy' }: { text: string; label?: string }) {
+export function CopyButton({ text, label = 'Copy', unmasked }: { text: string; label?: string; unmasked?: boolean }) {
   const [copied, setCopied] = useState(false);
   async function copy() {
-    await copyText(text);
+    await (unmasked ? copyMasked(Promise.resolve(text)) : copyText(text));
     setCopied(true);
     setTimeout(() => setCopied(false), 1200);
   }

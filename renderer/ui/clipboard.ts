@@ -1,7 +1,7 @@
 import { engine } from '../engine';
 import { toastError } from './toast';
 
-/** The one writer of the clipboard. Call it directly only for an export, which the engine has masked already. */
+/** The one writer of the clipboard. Call it directly only for an export, which is masked already, or a sign-in URL. */
 export async function copyMasked(masked: Promise<string>): Promise<void> {
   // The browser allows a write only near a key or click, so it is asked for at once and the text follows.
   const blob = masked.then((text) => new Blob([text], { type: 'text/plain' }));
