@@ -32,7 +32,7 @@ test('each stop of the tour is one call away from its explanation', async ({ app
   await expect(logRows(page, 'list_tasks').last()).toContainText(/\d s/);
 
   await next('Changed contract');
-  await expect(page.getByRole('status', { name: 'Changes since the connection before' })).toContainText('add_task');
+  await expect(page.getByRole('status', { name: 'Changes since an earlier connection' })).toContainText('add_task');
   await expect(pane(page, 'Tool')).toContainText('summary');
   await expect(await callWhenOpen()).toContainText('Input validation error');
   await pane(page, 'Tour').getByRole('button', { name: 'Finish' }).click();

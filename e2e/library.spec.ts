@@ -154,3 +154,40 @@ test('a saved call runs in one keystroke after a restart, and on another server'
   await expect(statusBar(page)).toContainText('Streamable HTTP');
   await expect(pane(page, 'Result')).toContainText('T-4');
 });
+
+test('a changed upload updates its server, a saved call follows it, and a value is retyped', async ({ app }) => {
+  const page = await app.open();
+  async function upload(STAGE: string) {
+    const shop = { command: process.execPath, args: [EVERYTHING], env: { STAGE, REGION: '${input:region}' } };
+    const buffer = Buffer.from(JSON.stringify({ servers: { shop } }));
+    await page.locator('dialog input[type=file]').setInputFiles({ name: 'mcp.json', mimeType: 'text/plain', buffer });
+  }
+  const region = page.getByRole('form', { name: 'Before connecting' }).getByLabel('region');
+  await page.getByRole('button', { name: 'Import servers' }).click();
+  await upload('prod');
+  await button(page, 'Import and connect').click();
+  await region.fill('west');
+  await button(page, 'Trust and connect').click();
+  await openTool(page, 'get-env');
+  await page.keyboard.press('ControlOrMeta+D');
+  await page.getByLabel('Name of the call').fill('where');
+  await page.keyboard.press('Enter');
+  await choose(page, 'saved servers', 'Import Servers…');
+  await upload('test');
+  await expect(page.getByRole('checkbox', { name: 'Replace the saved shop' })).toBeChecked();
+  await button(page, 'Import 1 server').click();
+  await expect(page.getByText('The saved settings of shop have changed').first()).toBeVisible();
+  await expect(savedServers(page)).toHaveCount(1);
+  await button(page, 'Run where').click();
+  await region.fill('esat');
+  await button(page, 'Trust and connect').click();
+  await expect(pane(page, 'Result')).toContainText('"STAGE": "test"');
+  await page.keyboard.press('ControlOrMeta+K');
+  await page.keyboard.type('Retype Values');
+  await page.keyboard.press('Enter');
+  await expect(region).toHaveValue('esat');
+  await region.fill('east');
+  await button(page, 'Continue').click();
+  await button(page, 'Run where').click();
+  await expect(pane(page, 'Result')).toContainText('"REGION": "east"');
+});

@@ -252,7 +252,7 @@ test('a restart keeps the tool, its arguments and the log, and shows what change
   const { page, path } = await greet(app);
   writeServer(path, 'Goodbye', 'new');
   await page.keyboard.press('ControlOrMeta+Shift+Enter');
-  const summary = page.getByRole('status', { name: 'Changes since the connection before' });
+  const summary = page.getByRole('status', { name: 'Changes since an earlier connection' });
   await expect(summary.getByRole('listitem')).toHaveText(['changed greet', 'added new', 'removed old']);
   await expect(page.getByRole('treeitem').first()).toContainText('3 changes');
   await expect(page.getByRole('treeitem', { name: 'new' })).toContainText('added');
@@ -289,7 +289,7 @@ test('a call that watching repeats shows its new result', async ({ app }) => {
   await page.getByRole('checkbox', { name: /Restart/ }).check();
   await page.getByRole('checkbox', { name: /repeat/ }).check();
   await page.getByRole('dialog').locator('[type=submit]').click();
-  await expect(logRows(page, 'tools/list')).toHaveCount(2);
+  await expect(page.getByRole('dialog')).toBeHidden();
   writeServer(path, 'Goodbye', 'old');
   await expect(pane(page, 'Result')).toContainText('Goodbye world');
 });

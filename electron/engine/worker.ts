@@ -18,7 +18,7 @@ const publish = oncePerFrame(() => {
 const start = workerData as EngineStart;
 const app = new App(firstSession(start), publish);
 app.workspace.recording.restForLaunch();
-if (start.server) void app.workspace.connect(start.server);
+if (start.server) void app.workspace.launch(start.server).catch(showProblem);
 else setTimeout(() => void warmUp(), WARM_UP_AFTER_MS).unref();
 
 function showProblem(error: unknown): void {

@@ -42,7 +42,11 @@ export function Asking({ config, review, needs }: { config: ServerConfig; review
       className={styles.asking}
       onSubmit={(event) => {
         event.preventDefault();
-        const answers = Object.fromEntries(needs.map(({ key }) => [key, typed[key] ?? '']));
+        const answers = Object.fromEntries(
+          needs
+            .filter(({ key, earlier }) => !earlier || typed[key] !== undefined)
+            .map(({ key }) => [key, typed[key] ?? '']),
+        );
         engine.proceed(config.id, answers).catch(toastError);
       }}
     >
@@ -54,7 +58,7 @@ export function Asking({ config, review, needs }: { config: ServerConfig; review
           title={`${config.name} needs ${needs.length === 1 ? 'a value' : 'these values'} to connect.`}
         />
       )}
-      {needs.map(({ key, label, description, secret }, position) => (
+      {needs.map(({ key, label, description, secret, earlier }, position) => (
         <label key={key} className={styles.need}>
           <code>{label}</code>
           <TextInput
@@ -62,7 +66,8 @@ export function Asking({ config, review, needs }: { config: ServerConfig; review
             autoFocus={position === 0 && !review}
             aria-label={label}
             type={secret ? 'password' : 'text'}
-            value={typed[key] ?? ''}
+            placeholder={earlier && typed[key] === undefined ? 'As before' : undefined}
+            value={typed[key] ?? earlier?.value ?? ''}
             onChange={({ target }) => setTyped({ ...typed, [key]: target.value })}
           />
           <small>{description}</small>

@@ -34,31 +34,42 @@ function Found() {
   );
 }
 
-function Plan({
-  plan,
-  leftOut,
-  onChange,
-}: {
-  plan: ImportPlan;
+/** Positions in the plan. */
+interface Choice {
   leftOut: number[];
-  onChange: (leftOut: number[]) => void;
-}) {
+  beside: number[];
+}
+
+const including = (positions: number[], position: number, included: boolean) =>
+  included ? [...positions, position] : positions.filter((other) => other !== position);
+
+function Plan({ plan, leftOut, beside, onChange }: Choice & { plan: ImportPlan; onChange: (choice: Choice) => void }) {
   return (
     <>
       <ul aria-label="Servers to import" className={styles.plan}>
-        {plan.items.map(({ config, action, enabled }, position) => (
+        {plan.items.map(({ config, action, enabled, replaces }, position) => (
           <li key={position}>
             <Checkbox
               label={config.name}
               disabled={action === 'known'}
               checked={action !== 'known' && !leftOut.includes(position)}
-              onChange={({ target }) =>
-                onChange(target.checked ? leftOut.filter((other) => other !== position) : [...leftOut, position])
-              }
+              onChange={({ target }) => onChange({ beside, leftOut: including(leftOut, position, !target.checked) })}
             />
             {!enabled && <Badge>disabled</Badge>}
-            <Badge tone={action === 'known' ? 'neutral' : 'accent'}>{ACTION_WORDS[action]}</Badge>
+            <Badge tone={action === 'known' ? 'neutral' : 'accent'}>
+              {ACTION_WORDS[beside.includes(position) ? 'add' : action]}
+            </Badge>
             <code>{describeTarget(config.target)}</code>
+            {replaces !== undefined && !leftOut.includes(position) && (
+              <div className={styles.replaces}>
+                <Checkbox
+                  label={`Replace the saved ${config.name}`}
+                  checked={!beside.includes(position)}
+                  onChange={({ target }) => onChange({ leftOut, beside: including(beside, position, !target.checked) })}
+                />
+                <code>{replaces}</code>
+              </div>
+            )}
           </li>
         ))}
       </ul>
@@ -82,8 +93,8 @@ function Plan({
 export default function ImportDialog({ source }: { source: ImportSource | undefined }) {
   const picker = useRef<HTMLInputElement>(null);
   const { data, error, loading } = useEngineQuery(() => source && engine.planImport(source), [source]);
-  const [choice, setChoice] = useState<{ of?: ImportSource; leftOut: number[]; problem?: string }>({ leftOut: [] });
-  const { leftOut = [], problem = source && error } = choice.of === source ? choice : {};
+  const [choice, setChoice] = useState<Partial<Choice> & { of?: ImportSource; problem?: string }>({});
+  const { leftOut = [], beside = [], problem = source && error } = choice.of === source ? choice : {};
   const [saving, setSaving] = useState(false);
   const plan = source && data;
   const fileName = source && ('path' in source ? source.path : source.name);
@@ -91,13 +102,13 @@ export default function ImportDialog({ source }: { source: ImportSource | undefi
   const lone = plan?.items.length === 1 && leftOut.length === 0;
   const busy = loading || saving;
 
-  const showProblem = (failure: unknown) => setChoice({ of: source, leftOut, problem: errorMessage(failure) });
+  const showProblem = (failure: unknown) => setChoice({ of: source, leftOut, beside, problem: errorMessage(failure) });
 
   async function save(thenConnect: boolean) {
     if (!source) return;
     setSaving(true);
     try {
-      const [first] = (await engine.importServers(source, leftOut)).items;
+      const [first] = (await engine.importServers(source, leftOut, beside)).items;
       closeDialog();
       if (thenConnect && first) connect(first.config).catch(toastError);
       else toast(`Imported ${plural(chosen.length, 'server')}.`, 'success');
@@ -163,7 +174,9 @@ export default function ImportDialog({ source }: { source: ImportSource | undefi
         </>
       )}
       {problem && <Notice failure={{ message: problem }} />}
-      {plan && <Plan plan={plan} leftOut={leftOut} onChange={(next) => setChoice({ of: source, leftOut: next })} />}
+      {plan && (
+        <Plan plan={plan} leftOut={leftOut} beside={beside} onChange={(next) => setChoice({ of: source, ...next })} />
+      )}
       {!source && <Found />}
     </Dialog>
   );

@@ -13,7 +13,7 @@ import { openExport, useLibrary } from './store';
 
 async function open(config: ServerConfig) {
   const listed = useWorkspace.getState().servers.find((server) => server.config.id === config.id);
-  if (listed && isLive(listed)) select({ serverId: config.id });
+  if (listed && isLive(listed) && !listed.config.fromRecording) select({ serverId: config.id });
   else await connect(config);
 }
 

@@ -17,7 +17,13 @@ export const saveServerCommand: Command = {
   id: 'library.save',
   title: 'Save the Server',
   menu: 'Server',
-  enabled: () => selectedServer() !== undefined,
+  enabled() {
+    const config = selectedServer()?.config;
+    return (
+      !!config &&
+      (!!config.fromRecording || !useLibrary.getState().servers.some((saved) => saved.config.id === config.id))
+    );
+  },
   async run() {
     const server = selectedServer();
     if (server) toast(`Saved ${(await engine.saveServer(server.config)).name}.`, 'success');

@@ -12,7 +12,7 @@ const STATE_LAG_MS = 1000;
 const listed = (serverId: string) => useWorkspace.getState().servers.find(({ config }) => config.id === serverId);
 
 /** Waits through a review and its questions. `false` if the connection fails or is given up. */
-function becomesConnected(serverId: string): Promise<boolean> {
+function becomesConnected(serverId: string, isSaved: boolean): Promise<boolean> {
   return new Promise((resolve) => {
     let timer: number | undefined;
     const stop = useWorkspace.subscribe(check);
@@ -22,7 +22,8 @@ function becomesConnected(serverId: string): Promise<boolean> {
       resolve(connected);
     }
     function check() {
-      const state = listed(serverId)?.status.state;
+      const server = listed(serverId);
+      const state = isSaved && server?.config.fromRecording ? undefined : server?.status.state;
       if (state === 'connected') finish(true);
       else if (state === 'asking' || state === 'connecting') {
         clearTimeout(timer);
@@ -34,14 +35,15 @@ function becomesConnected(serverId: string): Promise<boolean> {
 }
 
 async function reach(serverId: string, callName: string): Promise<boolean> {
-  const server = listed(serverId);
-  if (server?.status.state === 'connected') return true;
   const saved = useLibrary.getState().servers.find(({ config }) => config.id === serverId);
+  // A server from a recording does not get the calls of the saved one whose id it has.
+  const server = saved && listed(serverId)?.config.fromRecording ? undefined : listed(serverId);
+  if (server?.status.state === 'connected') return true;
   if (!server && !saved) throw new Error(`The server of "${callName}" is gone. The call's menu runs it on another.`);
   select({ serverId });
   if (server && isDown(server)) await resume(server);
   else if (!server && saved) await engine.connect(saved.config);
-  return becomesConnected(serverId);
+  return becomesConnected(serverId, saved !== undefined);
 }
 
 /** A second press while the server connects must not become a second call. */

@@ -12,8 +12,12 @@ function refresh() {
   );
 }
 
+let listed = '[]';
 useWorkspace.subscribe((now, before) => {
-  if (now.ready !== before.ready || now.libraryVersion !== before.libraryVersion) refresh();
+  // A listed server changes with its saved one, whoever wrote that.
+  const earlier = listed;
+  if (now.servers !== before.servers) listed = JSON.stringify(now.servers.map(({ config }) => config));
+  if (now.ready !== before.ready || now.libraryVersion !== before.libraryVersion || listed !== earlier) refresh();
 });
 // The command line, or another copy of the app, may have saved something meanwhile.
 window.addEventListener('focus', () => useWorkspace.getState().ready && refresh());

@@ -13,7 +13,7 @@ export function ChangeCount({ serverId }: { serverId: string }) {
   const count = useChanges(serverId)?.size;
   return (
     count && (
-      <Badge tone="accent" title="Since the connection before">
+      <Badge tone="accent" title="Since an earlier connection">
         {plural(count, 'change')}
       </Badge>
     )
@@ -37,9 +37,9 @@ export function ChangeSummary() {
   const changes = useChanges(serverId);
   if (!changes) return null;
   return (
-    <div role="status" aria-label="Changes since the connection before" className={styles.summary}>
+    <div role="status" aria-label="Changes since an earlier connection" className={styles.summary}>
       <GitCompareArrows />
-      <span>Since the connection before</span>
+      <span>Since an earlier connection</span>
       <ul>
         {[...changes].slice(0, SHOWN_CHANGES).map(([id, { kind, key, change }]) => (
           <li key={id}>

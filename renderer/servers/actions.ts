@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { ServerState, ServerStatus } from '#shared/api/servers';
+import type { ServerEdit, ServerState, ServerStatus } from '#shared/api/servers';
 import type { ServerConfig } from '#shared/servers/config';
 import { select, useDesk } from '../desk/store';
 import { engine, useWorkspace } from '../engine';
@@ -18,9 +18,27 @@ export function useSelectedServer(): ServerState | undefined {
 }
 
 /** Keeps the open entry when it is this server's own. */
+function show(serverId: string): void {
+  if (useDesk.getState().selection?.serverId !== serverId) select({ serverId });
+}
+
 export async function connect(config: ServerConfig): Promise<void> {
-  if (useDesk.getState().selection?.serverId !== config.id) select({ serverId: config.id });
+  show(config.id);
   await engine.connect(config);
+}
+
+export async function editServer(edit: ServerEdit): Promise<void> {
+  await engine.editServer(edit);
+  if (edit.connect) show(edit.after.id);
+}
+
+/** Connects on other settings. `connect` would not do, because it takes a saved server as it is saved. */
+export const connectAs = (before: ServerConfig, after: ServerConfig): Promise<void> =>
+  before.id === after.id ? editServer({ before, after, connect: true }) : connect(after);
+
+export async function retype({ id }: ServerConfig): Promise<void> {
+  select({ serverId: id });
+  await engine.retype(id);
 }
 
 export const isLive = ({ status }: ServerState): boolean =>

@@ -1,4 +1,4 @@
-// How each server's lists differ from those of its connection before.
+// How each server's lists differ from those of an earlier connection.
 import { create } from 'zustand';
 import type { EntryChange, ServerState } from '#shared/api/servers';
 import { entryId } from '../desk/store';
@@ -11,8 +11,6 @@ interface Changes {
   asked?: string;
   /** By `entryId`. */
   entries?: Map<string, EntryChange>;
-  /** Until the server next connects. */
-  dismissed?: boolean;
 }
 
 const useAllChanges = create<Record<string, Changes | undefined>>(() => ({}));
@@ -21,21 +19,19 @@ resetWithSession(useAllChanges);
 const update = (serverId: string, change: Changes) =>
   useAllChanges.setState((all) => ({ [serverId]: { ...all[serverId], ...change } }));
 
-export const dismissChanges = (serverId: string): void => update(serverId, { dismissed: true });
+export function dismissChanges(serverId: string): void {
+  engine.dismissChanges(serverId).then(() => update(serverId, { entries: undefined }), toastError);
+}
 
 export const useChanges = (serverId: string): Changes['entries'] =>
-  useAllChanges(({ [serverId]: changes }) =>
-    changes?.dismissed || !changes?.entries?.size ? undefined : changes.entries,
-  );
+  useAllChanges(({ [serverId]: changes }) => (changes?.entries?.size ? changes.entries : undefined));
 
 function follow({ servers }: { servers: ServerState[] }) {
   for (const {
     config: { id: serverId },
     lists,
-    status,
   } of servers) {
     const known = useAllChanges.getState()[serverId];
-    if (known?.dismissed && status.state === 'connecting') update(serverId, { dismissed: false, entries: undefined });
     const asked = JSON.stringify(
       Object.values(lists).flatMap(({ version, problem, growing }) => (growing ? [] : [version, problem])),
     );

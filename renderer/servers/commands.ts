@@ -7,6 +7,7 @@ import {
   RotateCcw,
   Settings2,
   SquarePen,
+  TextCursorInput,
   Trash2,
   Unplug,
   type LucideIcon,
@@ -19,7 +20,7 @@ import { attach, canResume, resume } from '../sessions/resume';
 import { openSettings } from '../settings/store';
 import { openTapDialog } from '../tap/store';
 import { askToConfirm, type MenuItem } from '../ui';
-import { connect, isLive, isWaiting, selectedServer, useAddServer } from './actions';
+import { connect, isLive, isWaiting, retype, selectedServer, useAddServer } from './actions';
 
 export const SEARCH_BOX_ID = 'server-search';
 
@@ -40,6 +41,13 @@ const ACTIONS: ServerAction[] = [
     icon: RotateCcw,
     shortcut: 'Mod+Shift+Enter',
     run: ({ config }) => connect(config),
+  },
+  {
+    id: 'retype',
+    title: 'Retype Values…',
+    icon: TextCursorInput,
+    enabled: ({ answered }) => answered,
+    run: ({ config }) => retype(config),
   },
   { id: 'resume', title: 'Resume', icon: Play, enabled: canResume, run: resume },
   {

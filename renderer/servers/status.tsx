@@ -8,7 +8,7 @@ import { Button, Notice, toastError } from '../ui';
 import { openSettings } from '../settings/store';
 import { ConnectionActions } from '../sessions/ConnectionActions';
 import { isDown } from '../sessions/resume';
-import { connect, isWaiting } from './actions';
+import { connectAs, isWaiting, retype } from './actions';
 import styles from './servers.module.css';
 
 const STATUS_WORDS: Record<ServerStatus['state'], string> = {
@@ -86,12 +86,17 @@ export function ConnectionNotice({ server, brief }: { server: ServerState; brief
             <Button
               size="small"
               variant="primary"
-              onClick={() => connect(movedTo(config, failure.suggestedUrl ?? '')).catch(toastError)}
+              onClick={() => connectAs(config, movedTo(config, failure.suggestedUrl ?? '')).catch(toastError)}
             >
               Connect to {failure.suggestedUrl}
             </Button>
           )}
           <ConnectionActions server={server} secondary={failure?.suggestedUrl !== undefined} />
+          {server.answered && (
+            <Button size="small" onClick={() => retype(config).catch(toastError)}>
+              Retype values
+            </Button>
+          )}
           <Button size="small" onClick={() => openSettings(config)}>
             Edit settings
           </Button>

@@ -3,8 +3,8 @@ import { errorMessage } from '#shared/format';
 import type { ServerConfig, ServerOptions, Target } from '#shared/servers/config';
 import { engine, useEngineQuery, useWorkspace } from '../engine';
 import { useIsSaved } from '../library/store';
-import { connect } from '../servers/actions';
-import { Button, Checkbox, Dialog, Notice, Select, Tabs, TextInput, toastError } from '../ui';
+import { editServer } from '../servers/actions';
+import { Button, Checkbox, Dialog, Notice, Select, Tabs, TextInput } from '../ui';
 import { AuthFields } from './AuthFields';
 import { completeConfig } from './complete';
 import { Field } from './fields';
@@ -49,7 +49,7 @@ export default function SettingsDialog({ initial }: { initial: ServerConfig }) {
   const changeTarget = (changed: Target) => setTargets({ ...targets, [kind]: changed });
   const sections = SECTIONS.filter(({ id }) => kind === 'url' || (id !== 'auth' && id !== 'network'));
 
-  const isSaved = useIsSaved(initial.id);
+  const isSaved = useIsSaved(initial.id) && !initial.fromRecording;
   const isListed = useWorkspace(({ servers }) => servers.some(({ config }) => config.id === initial.id));
   // A server that is described from scratch is worth keeping. One typed into the box belongs to its session.
   const [keep, setKeep] = useState(initial.name === '');
@@ -58,9 +58,10 @@ export default function SettingsDialog({ initial }: { initial: ServerConfig }) {
 
   async function submit(thenConnect: boolean) {
     try {
-      const config = completeConfig({ ...initial, name, target, options });
-      if (saves) await engine.saveServer(config);
-      if (thenConnect) connect(config).catch(toastError);
+      const after = completeConfig({ ...initial, name, target, options });
+      // Arguments from the command line keep their own `${NAME}`s through a rename.
+      if (isListed && target === initial.target) after.variables = initial.variables;
+      await editServer({ before: initial, after, keep, connect: thenConnect });
       closeSettings();
     } catch (error) {
       setProblem(errorMessage(error));

@@ -38,6 +38,8 @@ export interface ImportItem {
   enabled: boolean;
   /** `update` replaces an earlier import that the person has not edited. `known` is saved already. */
   action: 'add' | 'update' | 'known';
+  /** The command or URL that an update replaces, where no path proves that both come from one file. */
+  replaces?: string;
 }
 
 export interface ImportPlan {
@@ -58,7 +60,7 @@ export type SecretStorage = 'keychain' | 'file' | 'unreachable';
 export interface LibraryApi {
   library(): Library;
   secretStorage(): Promise<SecretStorage>;
-  /** Adds or replaces it. Secrets may be typed out, or masks whose values the live or the saved server has. */
+  /** Adds or replaces it, but one from a recording replaces none. Secrets may be typed out, or masks whose values it has. */
   saveServer(config: ServerConfig): Promise<ServerConfig>;
   /** The stored value behind a mask in a saved server's settings. */
   revealSaved(name: string, serverId: string): Promise<string | undefined>;
@@ -79,6 +81,6 @@ export interface LibraryApi {
   findConfigs(): Promise<FoundConfig[]>;
   /** Changes nothing and runs nothing. */
   planImport(source: ImportSource): Promise<ImportPlan>;
-  /** Saves the plan's items, except those at the positions in `leftOut`, and returns the rest. Runs nothing. */
-  importServers(source: ImportSource, leftOut: number[]): Promise<ImportPlan>;
+  /** Saves the plan's items, except those at the positions in `leftOut`, and returns the rest. Those in `beside` are added, and update nothing. Runs nothing. */
+  importServers(source: ImportSource, leftOut: number[], beside?: number[]): Promise<ImportPlan>;
 }

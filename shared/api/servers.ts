@@ -21,6 +21,8 @@ export interface Need {
   label: string;
   description?: string;
   secret: boolean;
+  /** It has an answer, which stays unless another is given. A secret one is not shown. */
+  earlier?: { value?: string };
 }
 
 /** What a server from a file would run or reach, and what it would be given. */
@@ -68,6 +70,8 @@ export interface ServerState {
   stateful: boolean;
   /** Whether `resume` would continue a session that the server may still hold. */
   resumable: boolean;
+  /** Whether the person has typed values for its variables, which `retype` asks for again. */
+  answered: boolean;
   /** Only the lists that were asked for. */
   lists: Partial<Record<ListKind, ListState>>;
   /** The resources that the person subscribed to, with how often each has been updated since. */
@@ -95,9 +99,26 @@ export interface EntryChange {
   change: 'added' | 'removed' | 'changed';
 }
 
+/** Only what differs between `before` and `after` is changed. */
+export interface ServerEdit {
+  before: ServerConfig;
+  after: ServerConfig;
+  /** Saves a server that is not saved yet. */
+  keep?: boolean;
+  /** Starts to connect, unless the open connection can take the change. */
+  connect?: boolean;
+}
+
 export interface ServersApi {
-  /** Adds the server, or replaces the one with its id, and connects. A failure shows in its status, and does not throw. */
+  /**
+   * Adds the server, or replaces the one with its id, and connects. A saved server connects as it is saved now.
+   * A failure shows in its status, and does not throw.
+   */
   connect(config: ServerConfig): Promise<void>;
+  /** Changes a saved or listed server. Throws if the same setting has been changed elsewhere since `before`. */
+  editServer(edit: ServerEdit): Promise<void>;
+  /** Disconnects, and asks again for the values that were typed for its variables. */
+  retype(serverId: string): Promise<void>;
   /** Approves the review, and answers the needs, of a server whose status is `asking`. */
   proceed(serverId: string, answers: Record<string, string>): Promise<void>;
   /** Continues the server's session if it is `resumable`, and otherwise connects anew. With `sessionId`, joins that one. */
@@ -106,8 +127,9 @@ export interface ServersApi {
   disconnect(serverId: string): Promise<void>;
   /** Sends DELETE, and disconnects. */
   endSession(serverId: string): Promise<void>;
-  /** How the lists differ from those of the connection before. */
+  /** How the lists differ from those of an earlier connection. Changes add up until they are dismissed. */
   changes(serverId: string): EntryChange[];
+  dismissChanges(serverId: string): void;
   /** Disconnects it, takes it off the list and forgets the tokens that only it used. Its rows stay in the log. */
   removeServer(serverId: string): Promise<void>;
   /** Asks the server for all of its lists again. */

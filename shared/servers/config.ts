@@ -134,6 +134,8 @@ export const serverConfigSchema = z.object({
   workspaceFolder: z.optional(z.string()),
   /** It came from a file, so the person reviews it before it first connects. */
   fromFile: z.optional(z.boolean()),
+  /** A recording may give a server any id, so this one is not the saved server that has its id. */
+  fromRecording: z.optional(z.boolean()),
 });
 
 export type Setting = z.output<typeof setting>;

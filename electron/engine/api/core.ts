@@ -17,10 +17,11 @@ import { timingApi } from './timing';
 export function coreApi(app: App, view: LogView): CoreApi {
   const { workspace } = view;
   const onLibraryChange = () => {
+    workspace.followSaved();
     app.libraryVersion++;
     app.onChange();
   };
-  const servers = serversApi(workspace);
+  const servers = serversApi(workspace, onLibraryChange);
   const library = libraryApi({ onLibraryChange, secretsOf: (serverId) => workspace.servers.get(serverId) });
   return {
     ...servers,

@@ -42,10 +42,10 @@ export function libraryApi(host: {
     saveExport: async (ids, hostName, path) => writeProjectFile(path, exportServers(ids, hostName).text),
     saveCall: (call, revealed) => changing(saveCall(call, host.secretsOf(call.serverId), revealed)),
     deleteCall: (id) => changing(deleteCall(id)),
-    paramsOfCall: (id, serverId = '') => paramsOfCall(id, host.secretsOf(serverId)),
+    paramsOfCall: (id, serverId = '') => paramsOfCall(id, serverId, host.secretsOf(serverId)),
     findConfigs: async (...args) => (await importing()).findConfigs(...args),
     planImport: async (source) => (await importing()).importServers(source),
-    importServers: async (source, leftOut) =>
-      changing((await importing()).importServers(source, (position) => !leftOut.includes(position))),
+    importServers: async (source, leftOut, beside) =>
+      changing((await importing()).importServers(source, (position) => !leftOut.includes(position), undefined, beside)),
   };
 }

@@ -44,9 +44,7 @@ export function protocolApi(workspace: Workspace): ProtocolApi {
     },
     async setRoots(serverId, roots) {
       workspace.server(serverId).setOptions({ roots });
-      const channel = openConnection(serverId)?.channel;
-      if (channel && !channel.modern && channel.options.capabilities.includes('roots'))
-        await channel.notify('notifications/roots/list_changed');
+      await workspace.server(serverId).mirror?.announceRoots();
     },
     callLogs: (rowId) => logsOfCall(workspace.recording, rowId),
     callParams: (rowId) => textAt(messageOf(workspace.recording, rowId)?.text ?? '', 'params'),

@@ -3,14 +3,19 @@ import { definitionText } from '../views/catalog';
 import { changesOf } from '../views/changes';
 import type { Workspace } from '../workspace/workspace';
 
-export const serversApi = (workspace: Workspace): ServersApi => ({
+export const serversApi = (workspace: Workspace, onLibraryChange: () => void): ServersApi => ({
   connect: (config) => workspace.connect(config),
+  editServer: (edit) => workspace.edit(edit).finally(onLibraryChange),
+  retype: (serverId) => workspace.server(serverId).retype(),
   proceed: (serverId, answers) => workspace.server(serverId).proceed(answers),
   resume: (serverId, sessionId) => workspace.server(serverId).connect({ resume: true, sessionId }),
   disconnect: (serverId) => workspace.server(serverId).disconnect(),
   endSession: (serverId) => workspace.server(serverId).endSession(),
   removeServer: (serverId) => workspace.remove(serverId),
-  changes: (serverId) => changesOf(workspace.recording, serverId),
+  changes: (serverId) => changesOf(workspace.recording, serverId, workspace.servers.get(serverId)?.marksSince),
+  dismissChanges(serverId) {
+    workspace.server(serverId).marksSince = workspace.recording.index.conversations.at(-1)?.number;
+  },
   refresh: (serverId) => workspace.server(serverId).live.refresh(),
   entries: (serverId, kind) => Array.from(workspace.catalog.of(serverId, kind).values(), ({ entry }) => entry),
   definition(serverId, kind, key) {

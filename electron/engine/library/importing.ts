@@ -8,7 +8,7 @@ import { HOSTS, usualFolders } from '#shared/import/hosts';
 import { configOf, type Imported, type ImportedServer } from '#shared/import/imported';
 import { NoServersError, readConfig } from '#shared/import/read';
 import type { ServerConfig } from '#shared/servers/config';
-import { freeName } from '#shared/servers/describe';
+import { describeTarget, freeName } from '#shared/servers/describe';
 import { digest } from '../files';
 import { splitSecrets, type Secrets } from '../secrets/config';
 import { serverShelf, writeServer, type StoredServer } from './saved-servers';
@@ -32,41 +32,86 @@ function projectOf(path: string): string | undefined {
 const digestOf = ({ target, variables, workspaceFolder }: ServerConfig): string =>
   digest(JSON.stringify([target, variables, workspaceFolder]));
 
-type Step = StoredServer & Pick<ImportItem, 'action'> & { secrets: Secrets };
+type Step = StoredServer & Pick<ImportItem, 'action' | 'replaces'> & { secrets: Secrets };
 
-async function stepFor(server: ImportedServer, path: string | undefined, namesakes: StoredServer[]): Promise<Step> {
-  const { name, project, enabled } = server;
-  const { config, secrets } = splitSecrets(configOf(server, project ?? (path && projectOf(path))));
-  const imported = { name, project, path, digest: digestOf(config) };
-  const step: Step = { config, enabled, imported, secrets, action: 'add' };
-  const isUnedited = (saved: StoredServer) => digestOf(saved.config) === saved.imported?.digest;
-  const isThisEntry = (saved: StoredServer) => saved.imported?.path === path && saved.imported?.project === project;
-  for (const saved of namesakes) {
-    const same = digestOf(saved.config) === imported.digest;
-    const editedSince = !same && saved.imported?.digest === imported.digest;
-    const unchanged = same && isDeepStrictEqual(await loadSecrets(saved.config.id), secrets);
-    const switched = path !== undefined && isThisEntry(saved) && saved.enabled !== enabled;
-    if (editedSince || (unchanged && !switched)) return { ...step, ...saved, action: 'known' };
-  }
-  const earlier = path && namesakes.find((saved) => isThisEntry(saved) && isUnedited(saved));
-  if (!earlier) return step;
-  const { id, name: savedName, options } = earlier.config;
-  return { ...step, config: { ...config, id, name: savedName, options }, action: 'update' };
+/** A pasted text has neither, and a browser tells only the name of a file. */
+interface Origin {
+  path?: string;
+  file?: string;
 }
 
-/** What importing would do. With `saves`, it is done for the items whose positions that accepts. */
+const fileOf = ({ path, file }: Origin) => (path === undefined ? file : basename(path));
+
+/** The saved servers that came from this entry of this source, as far as that can be told. */
+function earlierImports({ project }: ImportedServer, origin: Origin, namesakes: StoredServer[]): StoredServer[] {
+  const from = (fits: (earlier: Origin) => boolean) =>
+    namesakes.filter(({ imported }) => imported && imported.project === project && fits(imported));
+  const same = from(({ path, file }) => path === origin.path && file === origin.file);
+  if (same.length > 0) return same;
+  const name = fileOf(origin);
+  const likely = from((earlier) =>
+    origin.path === undefined ? name === undefined || (fileOf(earlier) ?? name) === name : earlier.file === name,
+  );
+  return likely.length === 1 ? likely : [];
+}
+
+async function stepFor(
+  server: ImportedServer,
+  origin: Origin,
+  namesakes: StoredServer[],
+  beside: boolean,
+): Promise<Step> {
+  const { name, project, enabled } = server;
+  const { path } = origin;
+  const earlier = beside ? [] : earlierImports(server, origin, namesakes);
+  const stepIn = (folder: string | undefined, from: Origin): Step & { imported: { digest: string } } => {
+    const { config, secrets } = splitSecrets(configOf(server, folder));
+    const imported = { name, project, path: from.path, file: from.file, digest: digestOf(config) };
+    return { config, enabled, imported, secrets, action: 'add' };
+  };
+  const added = stepIn(project ?? (path && projectOf(path)), origin);
+  // A source with no path says nothing of the project, so an earlier import keeps its own.
+  const stepOver = (saved: StoredServer) =>
+    path === undefined && earlier.includes(saved)
+      ? stepIn(saved.config.workspaceFolder, saved.imported ?? origin)
+      : added;
+  for (const saved of namesakes.filter(({ changing }) => !changing)) {
+    const step = stepOver(saved);
+    const same = digestOf(saved.config) === step.imported.digest;
+    const editedSince = !same && saved.imported?.digest === step.imported.digest;
+    const unchanged = same && isDeepStrictEqual(await loadSecrets(saved.config.id), step.secrets);
+    const switched = earlier.includes(saved) && saved.enabled !== enabled;
+    if (editedSince || (unchanged && !switched)) return { ...step, ...saved, action: 'known' };
+  }
+  const unedited = earlier.filter((saved) => digestOf(saved.config) === saved.imported?.digest);
+  const saved = unedited.find(({ config }) => config.name === name) ?? unedited[0];
+  if (!saved) return added;
+  const step = stepOver(saved);
+  const { id, name: savedName, options } = saved.config;
+  const isCertain = path !== undefined && saved.imported?.path === path;
+  const replaces = isCertain ? undefined : describeTarget(splitSecrets(saved.config).config.target);
+  return { ...step, config: { ...step.config, id, name: savedName, options }, action: 'update', replaces };
+}
+
+/** What importing would do. With `saves`, it is done for the items whose positions that accepts. Those in `beside` replace nothing. */
 export async function importServers(
   source: ImportSource,
   saves?: (position: number) => boolean,
   { servers, skipped } = readSource(source),
+  beside: number[] = [],
 ): Promise<ImportPlan> {
-  const path = 'path' in source ? resolve(source.path) : undefined;
+  const origin = 'path' in source ? { path: resolve(source.path) } : { file: source.name };
   const saved = serverShelf.list().items;
   const names = new Set(saved.map(({ config }) => config.name));
   const items: ImportItem[] = [];
   for (const [position, server] of servers.entries()) {
     const namesakes = saved.filter(({ imported, config }) => (imported ?? config).name === server.name);
-    const { action, secrets, ...stored } = await stepFor(server, path, namesakes);
+    const { action, replaces, secrets, ...stored } = await stepFor(
+      server,
+      origin,
+      namesakes,
+      beside.includes(position),
+    );
     if (action === 'add') {
       const qualified = server.project && names.has(server.name) && `${server.name} (${basename(server.project)})`;
       stored.config.name = freeName(qualified || server.name, names);
@@ -74,7 +119,7 @@ export async function importServers(
     }
     if (saves && !saves(position)) continue;
     if (saves && action !== 'known') await writeServer(stored, secrets);
-    items.push({ config: stored.config, enabled: stored.enabled, action });
+    items.push({ config: stored.config, enabled: stored.enabled, action, replaces });
   }
   return { items, skipped };
 }

@@ -13,7 +13,16 @@ import { Shelf } from './shelf';
 const text = z.string();
 export const callShelf = new Shelf(
   'calls',
-  z.object({ id: text, name: text, serverId: text, method: text, params: text, created: z.number() }),
+  z.object({
+    id: text,
+    name: text,
+    serverId: text,
+    method: text,
+    params: text,
+    created: z.number(),
+    /** The masks that stand for its server's secrets, and change with them. */
+    ofServer: z.optional(z.array(text)),
+  }),
 );
 
 const secretsKey = (id: string): string => `call:${id}`;
@@ -26,6 +35,12 @@ export interface LiveSecrets {
 
 const lookUp = (secrets: Secrets) => (name: string) => (Object.hasOwn(secrets, name) ? secrets[name] : undefined);
 
+async function secretsOfCall(id: string, ofOwnServer: Secrets = {}): Promise<Secrets> {
+  const names = callShelf.read(id)?.ofServer ?? [];
+  const current = Object.entries(ofOwnServer).filter(([name]) => names.includes(name));
+  return { ...(await loadSecrets(secretsKey(id))), ...Object.fromEntries(current) };
+}
+
 /** The server's secrets are masked wherever they turn up in the params. */
 export async function saveCall(
   call: SavedCall,
@@ -34,9 +49,9 @@ export async function saveCall(
 ): Promise<void> {
   const problem = syntaxProblem(call.params);
   if (problem) throw new Error(`The arguments are not valid JSON: ${problem}.`);
-  callShelf.read(call.id);
+  const before = callShelf.read(call.id);
   const { secrets = {}, fromVariables = {} } = server ?? {};
-  const known = { ...(await loadSecrets(secretsKey(call.id))), ...revealed };
+  const known = { ...(await secretsOfCall(call.id, secrets)), ...revealed };
   let params = fillKnownMasks(call.params, lookUp(known), true);
   const vault = new Vault();
   const unknown = maskNamesIn(params);
@@ -59,15 +74,21 @@ export async function saveCall(
     return value === undefined || Object.hasOwn(fromVariables, name) ? [] : [[name, value] as const];
   });
   await storeSecrets(secretsKey(call.id), Object.fromEntries(own));
-  callShelf.write(call.id, { ...call, params });
+  const isServers = (name: string, value: string) =>
+    Object.hasOwn(secrets, name) ? secrets[name] === value : before?.ofServer?.includes(name);
+  const ofServer = own.flatMap(([name, value]) => (isServers(name, value) ? [name] : []));
+  callShelf.write(call.id, { ...call, params, ofServer });
 }
 
-export async function paramsOfCall(id: string, server?: LiveSecrets): Promise<string> {
+export async function paramsOfCall(id: string, serverId: string, server?: LiveSecrets): Promise<string> {
   const call = callShelf.read(id);
   if (!call) throw new Error('That call is no longer saved.');
   return fillMasks(
     call.params,
-    lookUp({ ...server?.fromVariables, ...(await loadSecrets(secretsKey(id))) }),
+    lookUp({
+      ...server?.fromVariables,
+      ...(await secretsOfCall(id, serverId === call.serverId ? server?.secrets : {})),
+    }),
     escapeJson,
   );
 }

@@ -1,4 +1,4 @@
-import { readdirSync, existsSync, rmSync } from 'node:fs';
+import { readdirSync, existsSync, rmSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod/mini';
 import { errorMessage } from '#shared/format';
@@ -48,6 +48,15 @@ export class Shelf<Item extends object> {
       }
     }
     return { items, problems };
+  }
+
+  /** Tells of changes by any process until `signal` aborts, where the system can. */
+  watch(signal: AbortSignal, onChange: () => void): void {
+    try {
+      watch(join(dataFolder(), this.folder), { signal, persistent: false }, onChange).on('error', () => {});
+    } catch {
+      // Whoever uses an item reads it first, so only the news is late.
+    }
   }
 
   /** `undefined` removes the item. Throws rather than replace a file that it cannot read. */

@@ -16,13 +16,15 @@ function definitions(
   return new Map(Array.from(listedIn(kind, pages, false).keys(), (key, index) => [key, texts[index]]));
 }
 
-/** How the server's newest lists differ from those of its connection before. */
-export function changesOf(recording: Recording, serverId: string): EntryChange[] {
+/** How the server's newest lists differ from those that it had at the connection `since`, or else at the one before. */
+export function changesOf(recording: Recording, serverId: string, since?: number): EntryChange[] {
   const listers = recording.index.conversations.filter(
     ({ server, lists }) => server.id === serverId && Object.keys(lists).length > 0,
   );
-  const [previous, latest] = listers.slice(-2);
-  if (!previous || !latest) return [];
+  const latest = listers.at(-1);
+  const previous =
+    since === undefined ? listers.at(-2) : (listers.findLast(({ number }) => number <= since) ?? listers[0]);
+  if (!previous || !latest || previous === latest) return [];
   return LIST_KINDS.flatMap((kind): EntryChange[] => {
     if (listerOf(recording, serverId, kind) !== latest || latest.lists[kind]?.problem) return [];
     const before = definitions(recording, previous, kind);

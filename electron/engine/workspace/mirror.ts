@@ -68,6 +68,12 @@ export class Mirror {
     this.onChange();
   }
 
+  async announceRoots(): Promise<void> {
+    const { channel, isOpen } = this.connection;
+    if (isOpen && !channel.modern && channel.options.capabilities.includes('roots'))
+      await channel.notify('notifications/roots/list_changed');
+  }
+
   notice({ method, params }: JsonObject): void {
     if (method === 'notifications/message') return;
     if (method === 'notifications/subscriptions/acknowledged') this.#onListenAnswer?.();

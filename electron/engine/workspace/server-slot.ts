@@ -5,7 +5,9 @@ import { limits } from '#shared/limits';
 import { maskNamesIn } from '#shared/secrets/masks';
 import type { ServerConfig, ServerOptions } from '#shared/servers/config';
 import { FailureError, failureOf } from '../failure';
+import { connectsAlike, isSame } from '../library/edits';
 import { approve, prepare, reviewOf } from '../library/prepare';
+import { checkWhole, serverShelf, standsFor, type StoredServer } from '../library/saved-servers';
 import { loadSecrets, storeSecrets } from '../library/secret-store';
 import { Connection } from '../protocol/connection';
 import { foreignSession, freshStartNote, isResumable, lastOpened, recordedSession } from '../protocol/resume';
@@ -14,10 +16,11 @@ import { choicesOf } from '../secrets/choices';
 import { keepSecrets, splitSecrets, type Secrets } from '../secrets/config';
 import type { Session } from '../sessions/session';
 import { pause } from '../waiting';
+import { Answers } from './answers';
 import { awaitReturn } from './await-return';
 import { Mirror } from './mirror';
 import type { Questions } from './questions';
-import { watchSources } from './source-watcher';
+import { sourcePaths, watchSources } from './source-watcher';
 
 export interface SlotHost extends Recorder {
   session: Session;
@@ -25,6 +28,8 @@ export interface SlotHost extends Recorder {
   questions: Questions;
   onChange: () => void;
   onConfigChange: () => void;
+  /** Has `follow` called whenever a saved server changes. */
+  watchSaved(): void;
   call(request: CallRequest): Promise<unknown>;
 }
 
@@ -35,9 +40,11 @@ interface Intent {
   sessionId?: string;
   /** Why Wirelens connects unasked, for the log. */
   reason?: string;
+  /** The paths to go on watching. A build may have removed what they were derived from. */
+  watched?: string[];
 }
 
-/** A server in the window's list, through all of its connections. */
+/** A server in the window's list, through all of its connections. The settings of a saved one follow its file. */
 export class ServerSlot {
   /** With its secrets masked and its variables unfilled. */
   config: ServerConfig;
@@ -51,29 +58,107 @@ export class ServerSlot {
   readonly subscriptions = new Map<string, number>();
   mirror: Mirror | undefined;
   lastCall: CallRequest | undefined;
-  /** Kept while the app runs, so that a restart does not ask again. */
-  #answers: Record<string, string> = {};
+  answers = new Answers();
+  /** The number of the connection whose lists the change marks start from. */
+  marksSince: number | undefined;
+  /** Its last session was begun on other settings, and is not resumed. */
+  startsAnew = false;
+  /** Set while it is a saved server: the version of the stored secrets that `secrets` belongs to. */
+  #saved: { secretsVersion?: string } | undefined;
   #intent: Intent = {};
   /** Aborted when the current attempt or connection is no longer wanted. */
   #wanted = new AbortController();
+  #watching = new AbortController();
 
   constructor(
     config: ServerConfig,
     private readonly host: SlotHost,
+    known?: Secrets,
   ) {
-    ({ config: this.config, secrets: this.secrets } = splitSecrets(config));
+    ({ config: this.config, secrets: this.secrets } = splitSecrets(config, known));
   }
 
-  configure(config: ServerConfig): void {
-    ({ config: this.config, secrets: this.secrets } = splitSecrets(config, this.secrets));
-    this.stored = undefined;
+  get isSaved(): boolean {
+    return this.#saved !== undefined;
+  }
+
+  /** For settings that the session alone holds, and for changing between those and the saved server's. */
+  configure(typed: ServerConfig): Promise<void> {
+    const isOther = !typed.fromRecording !== !this.config.fromRecording;
+    const { config, secrets } = splitSecrets(typed, isOther ? {} : this.secrets);
+    const reopens = isOther || !connectsAlike(config, this.config) || !isSame(secrets, this.secrets);
+    if (isOther) this.answers = new Answers();
+    this.#saved = undefined;
+    const taken = this.#take(config, secrets, reopens);
     this.host.onConfigChange();
+    return taken;
   }
 
-  /** Changes options that need no new connection. */
+  /** Takes over what has changed in the saved server. `edited` says that the person has just done that here. */
+  async follow(edited = false): Promise<void> {
+    let saved: StoredServer | undefined;
+    try {
+      saved = serverShelf.read(this.config.id);
+      if (saved && !standsFor(this.config, saved)) saved = undefined;
+    } catch {
+      // The sidebar names a damaged file, and connecting fails on it.
+      return;
+    }
+    if (saved) this.host.watchSaved();
+    else this.#saved = undefined;
+    if (!saved || saved.changing) return;
+    const before = this.#saved;
+    const { config, secrets } = splitSecrets(saved.config);
+    const reopens = !connectsAlike(config, this.config) || (!!before && before.secretsVersion !== saved.secretsVersion);
+    this.#saved = { secretsVersion: saved.secretsVersion };
+    const inUse = this.status.state !== 'disconnected';
+    if (reopens || (!before && !inUse)) this.secrets = secrets;
+    if (!reopens && isSame(config, this.config)) return;
+    const failure = {
+      message: `The saved settings of ${config.name} have changed, so the earlier ones are no longer used.`,
+      hint: 'Connect again to use the new ones.',
+    };
+    const unasked = reopens && !edited;
+    if (unasked && this.mirror?.connection.isOpen) this.mirror.connection.tape.note(failure.message);
+    // They were typed for the earlier settings.
+    if (unasked) this.answers = new Answers();
+    const taken = this.#take(config, this.secrets, reopens);
+    if (unasked && inUse) this.#setStatus({ state: 'failed', failure });
+    if (!this.host.session.following) this.host.onConfigChange();
+    await taken;
+  }
+
+  /** No connection outlives the settings that it was opened on. Other changes reach the open one. */
+  async #take(config: ServerConfig, secrets: Secrets, reopens: boolean): Promise<void> {
+    const before = { ...this.config.options };
+    const { options } = config;
+    Object.assign(this, { config, secrets, stored: undefined });
+    this.host.onChange();
+    if (reopens) {
+      this.startsAnew = true;
+      this.#intent = {};
+      return void this.disconnect();
+    }
+    const { mirror } = this;
+    if (!mirror || this.#wanted.signal.aborted) return;
+    Object.assign(mirror.connection.config.options, { logLevel: undefined }, options);
+    const changed = (key: keyof ServerOptions) => !isSame(before[key], options[key]);
+    if (changed('logLevel') && mirror.connection.isOpen && mirror.connection.capabilities.logging)
+      void mirror.connection.sendLogLevel();
+    if (changed('roots')) void mirror.announceRoots();
+    if (changed('watch') || changed('watchPaths')) await this.#watch(sourcePaths(mirror.connection.config));
+  }
+
+  /** Changes options that need no new connection, and no others. The caller tells the server. */
   setOptions(options: Partial<ServerOptions>): void {
+    void this.follow();
+    const withOptions = (config: ServerConfig) => ({ ...config, options: { ...config.options, ...options } });
+    const saved = this.isSaved && serverShelf.read(this.config.id);
+    if (saved) serverShelf.write(this.config.id, { ...saved, config: withOptions(saved.config) });
     if (this.mirror) Object.assign(this.mirror.connection.config.options, options);
-    this.configure({ ...this.config, options: { ...this.config.options, ...options } });
+    this.config = withOptions(this.config);
+    this.stored &&= withOptions(this.stored);
+    this.host.onConfigChange();
   }
 
   #setStatus(status: ServerStatus): void {
@@ -83,7 +168,11 @@ export class ServerSlot {
 
   /** Throws if the server is not connected. */
   get live(): Mirror {
+    const wasOpen = this.mirror?.connection.isOpen;
+    // The news of a change may not have come yet.
+    if (this.isSaved) void this.follow();
     if (this.mirror?.connection.isOpen) return this.mirror;
+    if (wasOpen && this.status.state === 'failed') throw new FailureError(this.status.failure);
     throw new FailureError({ message: `${this.config.name} is not connected. Connect, then try again.` });
   }
 
@@ -92,28 +181,39 @@ export class ServerSlot {
   }
 
   proceed(answers: Record<string, string>): Promise<void> {
+    void this.follow();
     if (this.status.state !== 'asking') return Promise.resolve();
-    approve(this.config);
-    Object.assign(this.#answers, answers);
+    if (this.status.review) approve(this.config);
+    this.answers.take(this.status.needs, answers);
     return this.connect(this.#intent);
+  }
+
+  async retype(): Promise<void> {
+    const needs = this.answers.again(this.config, (text) => this.host.vault.mask(text));
+    if (needs.length === 0) return;
+    const closed = this.disconnect();
+    this.#intent = {};
+    this.#setStatus({ state: 'asking', needs });
+    await closed;
   }
 
   async connect(intent: Intent = {}): Promise<void> {
     const closed = this.disconnect();
+    void this.follow();
+    if (this.startsAnew) intent = { ...intent, resume: false };
     const { signal } = (this.#wanted = new AbortController());
     this.#intent = intent;
     this.#setStatus({ state: 'connecting' });
     try {
       this.#checkRoom();
+      if (intent.watched) await this.#watch(intent.watched);
       const config = await this.#prepare(signal);
       await closed;
       if (!config || signal.aborted) return;
-      if (config.options.watch) await watchSources(config, signal, (path) => void this.#restartFor(path));
+      if (!intent.watched) await this.#watch(sourcePaths(config));
       await this.#open(config, intent, signal);
     } catch (error) {
       if (signal.aborted) return;
-      // An answer may have been mistyped.
-      this.#answers = {};
       this.#setStatus({ state: 'failed', failure: failureOf(error) });
     }
   }
@@ -130,11 +230,15 @@ export class ServerSlot {
   /** The settings with everything filled in, or `undefined` while the person has to be asked. */
   async #prepare(signal: AbortSignal): Promise<ServerConfig | undefined> {
     const { config } = this;
-    if (maskNamesIn(JSON.stringify(config)).some((name) => !Object.hasOwn(this.secrets, name)))
-      this.secrets = splitSecrets(config, { ...(await loadSecrets(config.id)), ...this.secrets }).secrets;
-    const review = reviewOf(config, this.secrets);
-    const prepared = prepare(config, this.secrets, this.#answers);
+    const lacks = maskNamesIn(JSON.stringify(config)).some((name) => !Object.hasOwn(this.secrets, name));
+    const stored = lacks && this.#ownsStore() ? await loadSecrets(config.id) : {};
+    // Had the saved server changed meanwhile, these would be the secrets of other settings.
+    void this.follow();
     if (signal.aborted) return undefined;
+    if (!config.fromRecording) checkWhole(serverShelf.read(config.id));
+    if (lacks) this.secrets = splitSecrets(config, { ...stored, ...this.secrets }).secrets;
+    const review = reviewOf(config, this.secrets);
+    const prepared = prepare(config, this.secrets, this.answers.values);
     if (review || !prepared.ready) {
       this.#setStatus({ state: 'asking', review, needs: prepared.ready ? [] : prepared.needs });
       return undefined;
@@ -149,11 +253,21 @@ export class ServerSlot {
     return prepared.config;
   }
 
-  /** Adds to what is stored, because an older session and a saved server can share an id and need different secrets. */
+  /** The secrets under a saved server's id are for that server alone. */
+  #ownsStore(): boolean {
+    return !this.config.fromRecording || !serverShelf.read(this.config.id);
+  }
+
+  /** Adds to what is stored, which other sessions may need. A saved server's are replaced only together with its settings. */
   async #storeSecrets(): Promise<void> {
     const { id, name } = this.config;
     try {
-      if (Object.keys(this.secrets).length > 0) await storeSecrets(id, { ...(await loadSecrets(id)), ...this.secrets });
+      const { secrets, isSaved } = this;
+      if (Object.keys(secrets).length === 0 || !this.#ownsStore()) return;
+      const stored = await loadSecrets(id);
+      if (!isSaved) await storeSecrets(id, { ...stored, ...secrets });
+      else if (Object.keys(secrets).some((one) => !Object.hasOwn(stored, one)))
+        await storeSecrets(id, { ...secrets, ...stored });
     } catch (error) {
       // The connection needs no store.
       this.host.session.problem = `The secrets of ${name} are not stored, so a restart will ask for them. ${errorMessage(error)}`;
@@ -161,6 +275,7 @@ export class ServerSlot {
   }
 
   async #open(config: ServerConfig, { resume, sessionId, reason }: Intent, signal: AbortSignal): Promise<void> {
+    if (this.isSaved) void this.follow();
     if (signal.aborted) return;
     const { recording } = this.host;
     const earlier = resume || config.target.kind !== 'url' ? lastOpened(recording, config.id) : undefined;
@@ -171,6 +286,7 @@ export class ServerSlot {
         ? resumed && recordedSession(recording, resumed)
         : foreignSession(sessionId.trim(), config.options);
     const tape = new Tape(this.host, config, { shown: this.config, resumes: resumed?.number });
+    this.marksSince ??= tape.connection - 1;
     for (const note of [reason, earlier && freshStartNote(earlier, config)]) if (note) tape.note(note);
     const connection = new Connection(config, tape, {
       ask: (question, withdrawn) => this.host.questions.ask(config.id, question, withdrawn),
@@ -182,13 +298,27 @@ export class ServerSlot {
     this.mirror = mirror;
     await connection.open(session);
     if (signal.aborted || !connection.isOpen) return;
+    this.startsAnew = false;
     this.#setStatus({ state: 'connected' });
     await mirror.start();
   }
 
-  async #restartFor(path: string): Promise<void> {
-    await this.connect({ reason: `${path} changed, so the server is restarted.` });
-    const repeat = this.config.options.repeatLastCall && this.status.state === 'connected';
+  async #watch(paths: string[]): Promise<void> {
+    this.#watching.abort();
+    this.#watching = new AbortController();
+    if (paths.length === 0) return;
+    const signal = AbortSignal.any([this.#wanted.signal, this.#watching.signal]);
+    await watchSources(paths, signal, (path) => void this.#restartFor(path, paths));
+  }
+
+  async #restartFor(path: string, watched: string[]): Promise<void> {
+    // Settings that the person has not seen are not started by a change of a source file.
+    void this.follow();
+    if (this.#wanted.signal.aborted) return;
+    const connected = this.connect({ reason: `${path} changed, so the server is restarted.`, watched });
+    const { signal } = this.#wanted;
+    await connected;
+    const repeat = this.config.options.repeatLastCall && this.status.state === 'connected' && !signal.aborted;
     if (repeat && this.lastCall) await this.host.call(this.lastCall).catch(() => {});
   }
 
@@ -224,9 +354,13 @@ export class ServerSlot {
     await this.mirror?.connection.close({ endSession });
   }
 
+  get isResumable(): boolean {
+    return !this.startsAnew && isResumable(lastOpened(this.host.recording, this.config.id));
+  }
+
   async endSession(): Promise<void> {
-    if (this.status.state !== 'connected' && isResumable(lastOpened(this.host.recording, this.config.id)))
-      await this.connect({ resume: true });
+    void this.follow();
+    if (this.status.state !== 'connected' && this.isResumable) await this.connect({ resume: true });
     if (this.status.state === 'connected') await this.disconnect({ endSession: true });
   }
 }

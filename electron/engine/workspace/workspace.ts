@@ -1,12 +1,15 @@
 import type { CallRequest, CallResult } from '#shared/api/calls';
 import type { WorkspaceState } from '#shared/api/index';
-import type { ServerState } from '#shared/api/servers';
+import type { ServerEdit, ServerState } from '#shared/api/servers';
 import type { ServerConfig } from '#shared/servers/config';
 import { LIST_KINDS } from '#shared/wire/lists';
 import { Jobs } from '../jobs';
+import { withEdit } from '../library/edits';
+import { asLaunched, saveServer, serverShelf } from '../library/saved-servers';
 import { runCall } from '../protocol/call';
-import { isResumable, lastOpened } from '../protocol/resume';
+import { lastOpened } from '../protocol/resume';
 import type { Recording } from '../recording/recording';
+import type { Secrets } from '../secrets/config';
 import { maskDesk } from '../secrets/mask-typed';
 import type { Vault } from '../secrets/vault';
 import { Session } from '../sessions/session';
@@ -36,6 +39,8 @@ export class Workspace {
   #desk: string | undefined;
   /** How many of the recording's connections have had their server put on the list. */
   #adopted = 0;
+  readonly #closing = new AbortController();
+  #watchesSaved = false;
 
   constructor(
     readonly onChange: () => void,
@@ -50,6 +55,7 @@ export class Workspace {
     const { servers } = session.edits;
     for (const config of servers ?? [])
       this.servers.set(config.id, Object.assign(new ServerSlot(config, this), { stored: config }));
+    this.followSaved();
     if (servers || this.recording.file?.mode === 'create') this.#adopted = Infinity;
     else void session.loaded.then(() => this.#finishAdopting());
   }
@@ -58,7 +64,7 @@ export class Workspace {
   #adopt(configs: ServerConfig[]): void {
     for (const config of configs) {
       if (this.servers.get(config.id)?.mirror) continue;
-      this.servers.set(config.id, new ServerSlot({ ...config, fromFile: true }, this));
+      this.servers.set(config.id, new ServerSlot({ ...config, fromFile: true, fromRecording: true }, this));
     }
   }
 
@@ -73,7 +79,17 @@ export class Workspace {
     this.#adoptNewConnections();
     this.#adopt(this.recording.index.savedEdits?.servers ?? []);
     if (!this.session.following) this.#adopted = Infinity;
+    this.followSaved();
     this.onConfigChange();
+  }
+
+  followSaved(): void {
+    for (const slot of this.servers.values()) void slot.follow();
+  }
+
+  watchSaved(): void {
+    if (!this.#watchesSaved) serverShelf.watch(this.#closing.signal, () => this.followSaved());
+    this.#watchesSaved = true;
   }
 
   readonly onConfigChange = (): void =>
@@ -85,11 +101,35 @@ export class Workspace {
     return slot;
   }
 
-  connect(config: ServerConfig): Promise<void> {
-    const slot = this.servers.get(config.id) ?? new ServerSlot(config, this);
+  connect(config: ServerConfig, secrets?: Secrets): Promise<void> {
+    const slot = this.servers.get(config.id) ?? new ServerSlot(config, this, secrets);
     this.servers.set(config.id, slot);
-    slot.configure(config);
+    // A window's copy of a saved server may be out of date.
+    if (!slot.isSaved || config.fromRecording) void slot.configure(config);
     return slot.connect();
+  }
+
+  /** Connects the server that the command line named. */
+  async launch(named: ServerConfig): Promise<void> {
+    const { config, secrets } = await asLaunched(named);
+    await this.connect(config, secrets);
+  }
+
+  async edit({ before, after, keep, connect }: ServerEdit): Promise<void> {
+    const listed = this.servers.get(after.id);
+    void listed?.follow();
+    const slot = !listed?.config.fromRecording === !after.fromRecording ? listed : undefined;
+    const saved = after.fromRecording ? undefined : serverShelf.read(after.id);
+    let config = withEdit(slot?.config ?? saved?.config ?? before, before, after);
+    if (slot && !saved) await slot.configure(config);
+    if (saved || keep) {
+      const written = await saveServer(config, slot?.secrets);
+      if (written.id === config.id) config = written;
+    }
+    await slot?.follow(true);
+    if (!connect || slot?.status.state === 'connected') return;
+    // The session of a recording, or of a log that is only followed, is somebody else's.
+    void (slot?.connect({ resume: !after.fromRecording && !this.session.following }) ?? this.connect(config));
   }
 
   remove(serverId: string): Promise<void> {
@@ -124,7 +164,8 @@ export class Workspace {
     else this.deskSaved = this.secrets.recall().then(store);
   }
 
-  #serverState({ config, status, mirror, subscriptions }: ServerSlot): ServerState {
+  #serverState(slot: ServerSlot): ServerState {
+    const { config, status, mirror, subscriptions } = slot;
     const { recording } = this;
     const latest = lastOpened(recording, config.id);
     const lists: ServerState['lists'] = {};
@@ -139,7 +180,8 @@ export class Workspace {
       transport: latest?.transport,
       revision: latest?.revision,
       stateful: latest?.sessionId !== undefined,
-      resumable: isResumable(latest),
+      resumable: slot.isResumable,
+      answered: slot.answers.given(config).length > 0,
       lists,
       subscriptions: Array.from(subscriptions, ([uri, updates]) => ({ uri: this.vault.mask(uri), updates })),
     };
@@ -157,6 +199,7 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
+    this.#closing.abort();
     this.jobs.cancel();
     await Promise.all(Array.from(this.servers.values(), (slot) => slot.disconnect()));
     await Promise.all([this.deskSaved, this.secrets.sweep.end()]);
