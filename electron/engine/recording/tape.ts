@@ -3,6 +3,7 @@ import { hideInTarget } from '#shared/secrets/settings';
 import type { ServerConfig } from '#shared/servers/config';
 import { RecordMasker, type HideSessionId } from '../secrets/mask-record';
 import type { Vault } from '../secrets/vault';
+import { clockOrigin } from './clock';
 import type { Recording } from './recording';
 import type { Entry, Stamp, WireRecord } from './records';
 
@@ -24,7 +25,7 @@ let arrived: number | undefined;
 
 function freshTime(): number {
   arrived = undefined;
-  return Math.round((performance.timeOrigin + performance.now()) * 1000) / 1000;
+  return Math.round((clockOrigin() + performance.now()) * 1000) / 1000;
 }
 
 /** The lines of one chunk arrived together. One time for all is truer, and is formatted once. */

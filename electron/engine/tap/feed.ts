@@ -1,6 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { Worker } from 'node:worker_threads';
 import { errorMessage } from '#shared/format';
+import { clockOrigin } from '../recording/clock';
 import type { Batch, Lane, Receipt, Sighting, TapStart } from './sightings';
 
 const INSTANT_MS = 0.5;
@@ -103,7 +104,7 @@ export class Feed {
     clearTimeout(this.#timer);
     const bytes = new Uint8Array(this.#batched);
     this.#chunks.reduce((offset, chunk) => offset + chunk.copy(bytes, offset), 0);
-    const times = this.#times.map((time) => performance.timeOrigin + time);
+    const times = this.#times.map((time) => clockOrigin() + time);
     const batch: Batch = { sightings: this.#sightings, times, bytes: bytes.buffer, last: this.#closing };
     this.#backlog += this.#batched;
     [this.#timer, this.#sightings, this.#times, this.#chunks, this.#batched] = [undefined, [], [], [], 0];
