@@ -5,6 +5,7 @@ import type { ListKind } from '#shared/wire/lists';
 import { failureOf, failureText } from '../engine/failure';
 import { Connection, type Pages } from '../engine/protocol/connection';
 import { isServerRefusal } from '../engine/protocol/negotiate';
+import type { Offer } from '../engine/protocol/printed-url';
 import { freshStartNote } from '../engine/protocol/resume';
 import type { Recording } from '../engine/recording/recording';
 import type { Tape } from '../engine/recording/tape';
@@ -24,11 +25,16 @@ const LAST_WORDS_MS = 1000;
 
 export const printJson = (text: string): Promise<void> => print(prettyJson(text));
 
+/** A sure offer ends the command, and is printed as its failure. */
+function mentionOffer({ sure, failure }: Offer): undefined {
+  if (!sure) warn(`Still waiting. ${failureText({ ...failure, output: undefined })}`);
+}
+
 /** Connects, does `work`, and leaves nothing running, also on an error or a signal. */
 export async function withConnection(
   server: StartedServer,
   work: (connection: Connection, recording: Recording, stopping: AbortSignal) => Promise<void>,
-  create = (config: ServerConfig, tape: Tape) => new Connection(config, tape),
+  create = (config: ServerConfig, tape: Tape) => new Connection(config, tape, { onOffer: mentionOffer }),
 ): Promise<void> {
   const config = unattended(server.config);
   const { recording, earlier, session, newTape, close } = await openTaping(server);

@@ -9,6 +9,8 @@ import { tryParse } from '#shared/json/value';
 import { completeFilter } from '#shared/log/filter';
 import { newServer, parseTarget } from '#shared/servers/target';
 import { finish } from '#shared/steps';
+import { repliesIn } from '#shared/wire/buried';
+import { flawOf } from '#shared/wire/flaws';
 import { apiOf } from '../../e2e/support/api';
 import { fromRoot, scratch } from '../../e2e/support/engine';
 import { readFixture } from './fixtures/read';
@@ -17,7 +19,6 @@ import { splitSecrets } from './secrets/config';
 import { Vault } from './secrets/vault';
 import { Session } from './sessions/session';
 import { LineSplitter } from './transports/lines';
-import { swallowedIn } from './transports/swallowed';
 import { App } from './workspace/app';
 
 const LONG_RUNS = Number(process.env.WIRELENS_FUZZ_RUNS);
@@ -107,7 +108,10 @@ fuzz('framing keeps every byte, however it is cut', () => {
       const splitter = new Splitter((payload) => payloads.push(payload), expect.unreachable);
       for (const chunk of chunks) splitter.push(chunk);
       splitter.end();
-      for (const { text } of payloads) swallowedIn(text);
+      for (const { text, value } of payloads) {
+        repliesIn(text);
+        flawOf(text, value);
+      }
       expect(Buffer.concat(payloads.map(bytesOf))).toEqual(Buffer.concat(chunks));
     }),
     settings(),

@@ -35,7 +35,7 @@ export async function warmUp(): Promise<void> {
   });
   const pipes = new Pipes(
     connection.tape,
-    { onMessage: (content) => peer.receive(content), onLoss() {}, onClose() {} },
+    { onMessage: (content) => peer.receive(content), onAside() {}, onLoss() {}, onClose() {} },
     sent,
     answers,
   );

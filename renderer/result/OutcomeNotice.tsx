@@ -58,6 +58,10 @@ export function OutcomeNotice({ outcome }: { outcome: Outcome }) {
         </Notice>
       );
     case 'no-answer':
+      if (outcome.instead === 'unusable')
+        return <Notice icon={FileWarning} title="Unusable answer" failure={outcome.failure} />;
+      if (outcome.instead)
+        return <Notice title={`The server answered HTTP ${outcome.instead}`} failure={outcome.failure} />;
       return <Notice tone="neutral" icon={Unplug} title="No answer" failure={outcome.failure} />;
     case 'protocol-error':
       if (outcome.code === ERROR_CODE.urlElicitationRequired)

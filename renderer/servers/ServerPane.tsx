@@ -20,7 +20,7 @@ import { isLive } from './actions';
 import { Overview } from './Overview';
 import { LIST_TITLES } from './list-titles';
 import styles from './servers.module.css';
-import { connectionFacts, ConnectionNotice } from './status';
+import { ConnectingNotice, connectionFacts, ConnectionNotice } from './status';
 
 const SHOWN_ENTRIES = 30;
 
@@ -96,11 +96,7 @@ export function ServerPane({ server }: { server: ServerState }) {
             {describeTarget(config.target)} <UnverifiedBadge config={config} />
           </code>
         )}
-        {status.state === 'connecting' && !server.auth && (
-          <Notice tone="neutral" title="Connecting…">
-            Each attempt shows in the log below.
-          </Notice>
-        )}
+        {status.state === 'connecting' && !server.auth && <ConnectingNotice config={config} offer={status.offer} />}
         {status.state === 'asking' ? (
           <Asking key={config.id} config={config} review={status.review} needs={status.needs} />
         ) : (

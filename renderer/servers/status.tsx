@@ -1,4 +1,4 @@
-import type { ServerState, ServerStatus } from '#shared/api/servers';
+import type { Failure, ServerState, ServerStatus } from '#shared/api/servers';
 import { isTapSession } from '#shared/api/tap';
 import type { ServerConfig } from '#shared/servers/config';
 import { TRANSPORT_NAMES } from '#shared/servers/describe';
@@ -59,7 +59,7 @@ function headline({ config, status }: ServerState): string {
 /** The URL's credentials and query come along only within its origin, and so do the headers. */
 function movedTo(config: ServerConfig, url: string): ServerConfig {
   const { target } = config;
-  if (target.kind !== 'url') return config;
+  if (target.kind !== 'url') return newServer({ kind: 'url', url });
   const [, start = '', query = ''] = /^(\w+:\/\/[^/?#]*)[^?]*(.*)$/.exec(target.url) ?? [];
   const { origin, pathname } = new URL(url);
   const staysLocal = [start, origin].every((address) =>
@@ -68,6 +68,35 @@ function movedTo(config: ServerConfig, url: string): ServerConfig {
   if (start.replace(/\/\/.*@/, '//') === origin)
     return { ...config, target: { ...target, url: start + pathname + query } };
   return staysLocal ? { ...config, target: { ...target, url: url + query } } : newServer({ kind: 'url', url });
+}
+
+function SuggestedUrl({ config, url }: { config: ServerConfig; url: string | undefined }) {
+  if (url === undefined) return null;
+  return (
+    <Button size="small" variant="primary" onClick={() => connectAs(config, movedTo(config, url)).catch(toastError)}>
+      Connect to {url}
+    </Button>
+  );
+}
+
+export function ConnectingNotice({ config, offer }: { config: ServerConfig; offer: Failure | undefined }) {
+  if (!offer)
+    return (
+      <Notice tone="neutral" title="Connecting…">
+        Each attempt shows in the log below.
+      </Notice>
+    );
+  return (
+    <Notice
+      tone="warning"
+      title="This may be an HTTP server"
+      failure={{
+        ...offer,
+        hint: 'The command keeps running until you disconnect it, and connects here if it does answer on stdio.',
+      }}
+      action={<SuggestedUrl config={config} url={offer.suggestedUrl} />}
+    />
+  );
 }
 
 /** Why a server cannot be used, with the way back. Nothing unless it is disconnected or has failed. */
@@ -82,15 +111,7 @@ export function ConnectionNotice({ server, brief }: { server: ServerState; brief
       failure={brief && failure ? { message: failure.message } : failure}
       action={
         <>
-          {failure?.suggestedUrl && (
-            <Button
-              size="small"
-              variant="primary"
-              onClick={() => connectAs(config, movedTo(config, failure.suggestedUrl ?? '')).catch(toastError)}
-            >
-              Connect to {failure.suggestedUrl}
-            </Button>
-          )}
+          <SuggestedUrl config={config} url={failure?.suggestedUrl} />
           <ConnectionActions server={server} secondary={failure?.suggestedUrl !== undefined} />
           {server.answered && (
             <Button size="small" onClick={() => retype(config).catch(toastError)}>

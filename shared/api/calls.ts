@@ -66,7 +66,11 @@ export type Outcome =
     }
   | { type: 'protocol-error'; code?: number; message: string; data?: ShownText; hint?: string }
   /** The transport failed, the time ran out, or the person cancelled. */
-  | { type: 'no-answer'; failure: Failure }
+  | {
+      type: 'no-answer';
+      failure: Failure;
+      /** What came in its place: an HTTP status, or a reply that no client could use. */ instead?: number | 'unusable';
+    }
   /** A hand-written message that gets no answer, such as a notification, went through. */
   | { type: 'sent' }
   | { type: 'pending' };

@@ -38,7 +38,7 @@ export type ServerStatus =
   /** Nothing has started. `proceed` goes on, and `disconnect` gives up. */
   | { state: 'asking'; review?: Review; needs: Need[] }
   | { state: 'disconnected' }
-  | { state: 'connecting' }
+  | { state: 'connecting'; /** A command has printed a URL, and is silent on stdio so far. */ offer?: Failure }
   | { state: 'connected' }
   /** Connecting failed, or the connection was lost. */
   | { state: 'failed'; failure: Failure; /** It reconnects by itself when the server is back. */ retrying?: boolean };

@@ -1,4 +1,5 @@
 import { formatDuration } from '../format';
+import { CARRIER_FLAWS, fixOf } from '../wire/flaws';
 import { headerValue } from '../wire/http-head';
 import { cite, type PassiveRule, type SeenHttp } from './seen';
 
@@ -25,6 +26,10 @@ export const HTTP_RULES: PassiveRule[] = [
       http.mediaType !== 'application/json' &&
       http.mediaType !== EVENT_STREAM &&
       `The request got status ${http.status}, and its Content-Type is ${cite(http.mediaType || undefined)}.`,
+    end: ({ role, spoilt }) =>
+      role === 'request' &&
+      spoilt === 'unframed' &&
+      `No client can read the answer: ${CARRIER_FLAWS.jsonAsStream.what}. ${fixOf(CARRIER_FLAWS.jsonAsStream)}`,
   },
   {
     id: 'http-notification-status',
@@ -52,7 +57,7 @@ export const HTTP_RULES: PassiveRule[] = [
     page: '2025-11-25/basic/transports',
     head(http) {
       const { role, status, hasSession, mediaType } = http;
-      const sessionLost = hasSession && (status === 400 || status === 404);
+      const sessionLost = hasSession && !http.sessionAlive && (status === 400 || status === 404);
       const excused =
         status < 200 || (status >= 300 && status < 400) || sessionLost || EXCUSED_STATUSES.includes(status);
       if (role !== 'listen' || streams(http) || status === 405 || excused) return undefined;
@@ -118,6 +123,7 @@ export const HTTP_RULES: PassiveRule[] = [
         streams(http) &&
         unanswered &&
         !resumable &&
+        !http.spoilt &&
         'The server closed the stream without answering the request.'
       );
     },

@@ -1,5 +1,6 @@
 import { asObject, dig, isObject, type JsonObject } from '../json/value';
 import { hasMask } from '../secrets/masks';
+import { flawOf } from '../wire/flaws';
 import { LISTS, listKindOf } from '../wire/lists';
 import { idKey, messagesIn } from '../wire/message';
 import { ERROR_CODE, META, TASKS_EXTENSION } from '../wire/revisions';
@@ -49,13 +50,11 @@ export const MESSAGE_RULES: PassiveRule[] = [
     why: 'Clients discard it, so whatever it was meant to answer waits until it times out.',
     fix: 'Send one JSON object with "jsonrpc":"2.0" and either a method, or an id with a result or an error.',
     page: '2026-07-28/basic',
-    payload({ carrier, value, revision }) {
+    payload({ carrier, text, value, revision }) {
+      const flaw = carrier === 'http' && flawOf(text, value);
+      if (flaw) return `The payload is no message: ${flaw.what}.`;
       const messages = messagesIn(value);
-      if (messages.length === 0)
-        return (
-          carrier === 'http' &&
-          (value === undefined ? 'The payload is not JSON.' : 'The JSON is no request, notification or response.')
-        );
+      if (messages.length === 0) return undefined;
       const wrong = messages.find(({ jsonrpc }) => jsonrpc !== '2.0');
       if (wrong) return `jsonrpc is ${cite(wrong.jsonrpc)}, but must be “2.0”.`;
       const batchless = revision !== undefined && revision !== '2025-03-26';

@@ -90,6 +90,10 @@ export interface SeenHttp {
   mediaType: string;
   /** The parsed body, and whether there was one. */
   body?: { value: unknown };
+  /** Its stream held JSON with no `data:` before it, or an event that is no message. */
+  spoilt?: 'unframed' | 'event';
+  /** A later request in its session was served, so its refusal was not about the session. */
+  sessionAlive?: boolean;
   sentEventId?: boolean;
   /** The data of an `endpoint` event. */
   endpoint?: string;

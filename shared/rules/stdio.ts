@@ -1,5 +1,4 @@
-import { skipSpace, valueEnd } from '../json/spans';
-import { tryParse } from '../json/value';
+import { fixOf, flawOf } from '../wire/flaws';
 import { messagesIn } from '../wire/message';
 import { cite, type PassiveRule, type SeenPayload } from './seen';
 
@@ -11,9 +10,7 @@ function framingFault({ text, value, ended }: SeenPayload): string | false {
   if (value !== undefined) return !ended && isMessage(value) && 'The last message has no closing newline.';
   if (!text.includes('"jsonrpc"')) return false;
   if (/^\s*"jsonrpc"\s*:/.test(text)) return 'This line is part of a message that spans several lines.';
-  const end = valueEnd(text, skipSpace(text, 0));
-  const another = text[skipSpace(text, end)] === '{' && isMessage(tryParse(text.slice(0, end)));
-  return another && 'Two messages share this line.';
+  return flawOf(text, value)?.code === 'two-messages' && 'Two messages share this line.';
 }
 
 export const STDIO_RULES: PassiveRule[] = [
@@ -22,7 +19,7 @@ export const STDIO_RULES: PassiveRule[] = [
     title: 'Something other than a message is on stdout',
     level: 'must',
     why: 'Some hosts disconnect at the first such line. Text with no newline also ruins the message that follows it.',
-    fix: 'Log to stderr: console.error in Node, print(…, file=sys.stderr) in Python. Check libraries and wrapper scripts too.',
+    fix: 'Write only valid JSON-RPC to stdout. Log to stderr: console.error in Node, print(…, file=sys.stderr) in Python. Check libraries and wrapper scripts too.',
     page: '2026-07-28/basic/transports/stdio',
     despiteMasks: true,
     payload(seen) {
@@ -31,8 +28,14 @@ export const STDIO_RULES: PassiveRule[] = [
       const cutOff = !ended && value === undefined && /^\s*[{[]\s*(?:["{]|$)/.test(text);
       if (carrier !== 'stdout' || cutOff || isMessage(value) || framingFault(seen)) return undefined;
       if (text.trim() === '') return 'The server wrote an empty line to stdout.';
-      const glued = value === undefined && !text.startsWith('{') && /"jsonrpc"\s*:/.test(text);
-      return `The server wrote ${cite(text)} to stdout${glued ? ', so the message on that line is lost' : ''}.`;
+      const flaw = flawOf(text, value);
+      // A printed object that is no attempt at a message is a log like any other.
+      const meant =
+        flaw && flaw.code !== 'text' && flaw.code !== 'envelope' && (flaw.at === undefined || text.includes('jsonrpc'));
+      if (!meant) return `The server wrote ${cite(text)} to stdout.`;
+      if (flaw.code === 'shared-line')
+        return `The server wrote ${cite(text)} to stdout, so the message on that line is lost.`;
+      return `A line on stdout is no message: ${flaw.what}. ${fixOf(flaw)}`;
     },
   },
   {

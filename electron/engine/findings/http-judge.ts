@@ -18,6 +18,8 @@ export interface Exchange extends SeenHttp {
   place: string;
   /** A body that is judged once it is known not to have been cut off. */
   odd?: SeenPayload;
+  /** Its body speaks of the session, or is a JSON-RPC error, so it came from a route that exists. */
+  routed?: boolean;
 }
 
 function fingerprint(text: string): number {
@@ -33,6 +35,10 @@ export class HttpJudge {
   #legacySse = false;
   /** Where the handshake went, and the session that it opened. */
   #opened: { place: string; sessionId: string | undefined } | undefined;
+  /** A GET that was refused either for its session or for want of a route, until a later request tells which. */
+  #refusedGet: Exchange | undefined;
+  /** The row of the latest request that was served in the session. */
+  #servedRow = 0;
   readonly #exchanges = new Map<number | undefined, Exchange>();
   readonly #eventIds = new Map<string, number>();
   readonly #discovery: Discovery = { challenged: false, found: false };
@@ -103,6 +109,10 @@ export class HttpJudge {
     if (exchange.asked?.method === 'initialize' && exchange.role === 'request' && status === 200) {
       this.#opened = { place: exchange.place, sessionId: headerValue(headers, 'mcp-session-id') };
       this.#eventIds.clear();
+      this.#refusedGet = undefined;
+    } else if (exchange.role === 'request' && exchange.hasSession && status === 200) {
+      this.#servedRow = Math.max(this.#servedRow, exchange.row);
+      this.#judgeRefusedGet();
     }
     // A refusal to let the client in comes before any agreement on a revision.
     if (status === 401 || status === 403 || exchange.role === 'auth') exchange.revision ??= this.facts.offered;
@@ -111,6 +121,14 @@ export class HttpJudge {
       Object.assign(this.#discovery, { challenged: true, found: false, metadataUrl });
     }
     this.reporter.each(exchange.revision, exchange.row, (rule) => rule.head?.(exchange));
+  }
+
+  #judgeRefusedGet(): void {
+    const get = this.#refusedGet;
+    if (!get || this.#servedRow < get.row) return;
+    this.#refusedGet = undefined;
+    get.sessionAlive = true;
+    this.reporter.each(get.revision, get.row, (rule) => rule.head?.(get));
   }
 
   /** `row` is the row that shows the event. */
@@ -136,6 +154,7 @@ export class HttpJudge {
 
   body(record: Traffic, exchange: Exchange): void {
     exchange.body = { value: exchange.role === 'auth' ? tryParse(record.text) : undefined };
+    if (exchange.role === 'listen') exchange.routed = /session|"jsonrpc"/i.test(record.text);
   }
 
   /** `whole` means that the server ended it. */
@@ -149,6 +168,10 @@ export class HttpJudge {
     const byServer = whole && !(exchange.hasSession && this.facts.handshakes > 0 && !this.#opened);
     if (whole && odd) this.reporter.payload(odd, row);
     this.reporter.each(revision, row, (rule) => rule.end?.(exchange, byServer));
+    if (role === 'listen' && exchange.hasSession && !exchange.routed && [400, 404].includes(exchange.status)) {
+      this.#refusedGet = exchange;
+      this.#judgeRefusedGet();
+    }
     if (role === 'auth' && namesAuthorizationServer(exchange)) this.#discovery.found = true;
   }
 }

@@ -2,13 +2,22 @@ import { asObject, asString, dig, isObject, type JsonObject } from '#shared/json
 import { ACKNOWLEDGED } from '#shared/rules/notifications';
 import type { Asked, PassiveRule, SeenMessage, SeenPayload } from '#shared/rules/seen';
 import { answerIn } from '#shared/wire/answer';
+import { repliesIn } from '#shared/wire/buried';
 import { createdTaskId, idKey, kindOf, messagesIn } from '#shared/wire/message';
 import { isModern, META } from '#shared/wire/revisions';
 import { carriesMessage } from '#shared/wire/sse';
 import type { CallLinks } from '../log/call-links';
 import type { Conversation, OpenRequest } from '../log/conversation';
 import type { RowTable } from '../log/tables';
-import { contentOf, isTraffic, sseFieldsOf, type Content, type Traffic, type WireRecord } from '../recording/records';
+import {
+  contentOf,
+  isTraffic,
+  isUnframed,
+  sseFieldsOf,
+  type Content,
+  type Traffic,
+  type WireRecord,
+} from '../recording/records';
 import { HttpJudge, type Exchange } from './http-judge';
 import { LaterChecks, type Origin, type ReadRecord } from './later-checks';
 import type { Findings } from './findings';
@@ -130,6 +139,7 @@ export class Judge {
     if (exchange && type === 'body') this.#http.body(record, exchange);
     if (record.purpose) return;
     if (exchange && type === 'sse') {
+      if (isUnframed(record)) exchange.spoilt = 'unframed';
       if (!isWholeEvent(record)) return;
       this.#http.event(record, exchange, row);
       if (!carriesMessage(sseFieldsOf(record))) return;
@@ -183,6 +193,7 @@ export class Judge {
       ended,
       revision,
     };
+    if (exchange && value === undefined && repliesIn(text).length > 0) exchange.spoilt ??= 'event';
     if (!exchange || record.type === 'sse') this.#reporter.payload(odd, row);
     else if (exchange.role === 'request' && exchange.mediaType === 'application/json') exchange.odd = odd;
   }

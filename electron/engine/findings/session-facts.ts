@@ -100,7 +100,8 @@ export class SessionFacts implements Session {
     const listing = this.#listings.get(kind);
     if (!listing || listing.next !== cursor) return undefined;
     const page: Page = { repeatsCursor: listing.cursors.has(result.nextCursor), firstCacheScope: listing.cacheScope };
-    if (kind === 'tools')
+    // Behind a repeated cursor, the names are repeated for that reason alone.
+    if (kind === 'tools' && !page.repeatsCursor)
       page.repeatedName = this.#learnTools(asArray(result[LISTS.tools.member]), listing.names, hasMask(text));
     listing.cursors.add((listing.next = result.nextCursor));
     if (typeof listing.next !== 'string' || page.repeatsCursor) this.#listings.delete(kind);

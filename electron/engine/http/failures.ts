@@ -1,4 +1,5 @@
 import type { Failure } from '#shared/api/servers';
+import { fixOf, flawOf } from '#shared/wire/flaws';
 import { headerValue, mediaTypeOf } from '#shared/wire/http-head';
 import { refusalHint, type Refusal } from '#shared/wire/refusals';
 import { excerpt, type Mask } from '../excerpt';
@@ -65,9 +66,10 @@ export function responseFailure(response: HttpResponse, mask: Mask): Failure {
   }
   if (!output)
     return { message: `The server answered with ${said} and no body.`, hint: 'A request needs a JSON-RPC response.' };
+  const flaw = body && flawOf(body.text, body.value);
   return {
-    message: `The body (${mediaType || 'no content type'}) is not a JSON-RPC response to this request.`,
-    hint: 'Check the path, and that the response repeats the id of the request.',
+    message: `The body (${mediaType || 'no content type'}) is not a JSON-RPC response to this request${flaw ? `: ${flaw.what}` : ''}.`,
+    hint: flaw ? fixOf(flaw) : 'A request needs a response that repeats its id.',
     output,
   };
 }

@@ -112,8 +112,8 @@ export class Conversation {
     const { pager, pages } = reading;
     // A listing that is refused outright, as a hand-made one may be, does not wipe a good one.
     if (result === undefined && pages.length === 0 && shown?.pages.length) return;
-    if (result !== undefined) pages.push(row);
     const more = result !== undefined && pager.advance(result);
+    if (result !== undefined && !pager.repeatedPage) pages.push(row);
     if (!more) delete this.#reading[kind];
     // The first listing shows as it grows. A later one replaces it only when whole.
     if (more && shown && shown.pages !== pages) return;

@@ -9,6 +9,7 @@ import type { ReadRecord } from '../findings/later-checks';
 import {
   contentOf,
   headOf,
+  isUnframed,
   sizeOf,
   sseFieldsOf,
   type SessionEdits,
@@ -137,7 +138,11 @@ export class LogIndex {
           rows.failure.set(row, number);
           // A subscription that ends with its connection has not failed.
           const ended = rows.methodOf(row) === 'subscriptions/listen' && rows.httpStatus.get(row) < 300;
-          rows.finish(row, ended ? 'cancelled' : record.reason, record.time);
+          // A probe that ends on a 401 or 403 is a sign-in that failed.
+          const status = rows.httpStatus.get(row);
+          const refused = status === 400 || status > 403;
+          const refusedProbe = refused && this.#refusalState(conversation, row) === 'none';
+          rows.finish(row, ended ? 'cancelled' : refusedProbe ? 'none' : record.reason, record.time);
         }
         return row;
       }
@@ -265,6 +270,7 @@ export class LogIndex {
       rows.errorCode.set(row, asNumber(dig(response, 'error', 'code')) ?? 0);
       rows.setState(row, stateOfResponse(response));
     } else if (record.type !== 'sse') rows.label(row, 'stray', record.direction === 'in' ? 'stdout' : 'stdin');
+    else if (isUnframed(record)) rows.label(row, 'stray', 'body');
     else {
       const { event, data } = sseFieldsOf(record);
       rows.label(row, readable ? 'stray' : 'sse', event || (data === undefined ? 'comment' : 'message'));

@@ -14,6 +14,7 @@ import type { Receiver, Transport } from '../transports/transport';
 import { Channel, replyFailure, resultOf } from './channel';
 import { open } from './open';
 import type { Message, Reply } from './peer';
+import type { Offer } from './printed-url';
 import type { ServerSession } from './resume';
 import { ServerRequests, type Ask } from './server-requests';
 
@@ -23,6 +24,11 @@ export interface ConnectionHandlers {
   /** Returns true if it answers the server's request itself. */
   onRequest?(request: Message): boolean;
   onNotification?(notification: Message): void;
+  /**
+   * A command has printed a URL, and stays silent on stdio. With `wait` it is left running for as long as it takes, so
+   * that the URL can be used. Otherwise opening fails: at once if the offer is sure, or else at the timeout.
+   */
+  onOffer?: (offer: Offer) => 'wait' | undefined;
   /** The server went away after the connection had opened. */
   onLost?(failure: Failure): void;
 }
@@ -93,6 +99,7 @@ export class Connection {
     this.#session = session;
     const receiver: Receiver = {
       onMessage: (content) => channel.peer.receive(content),
+      onAside: (content, flaw) => channel.peer.receiveAside(content, flaw),
       onLoss: (failure) => channel.peer.failTimed(failure),
       onClose: (failure) => this.lose(failure),
     };
@@ -103,6 +110,7 @@ export class Connection {
         receiver,
         session,
         auth: this.auth,
+        onOffer: this.handlers.onOffer,
         own: (resource) => this.#own(resource),
       });
       const transport = this.transport?.kind;
@@ -190,8 +198,9 @@ export class Connection {
       const result = resultOf(reply);
       if (reply.type !== 'response' || result === undefined)
         return { pages, problem: { reply, failure: replyFailure(reply, method) } };
-      pages.push(reply);
-      if (pager.advance(result) && this.isOpen) continue;
+      const more = pager.advance(result);
+      if (!pager.repeatedPage) pages.push(reply);
+      if (more && this.isOpen) continue;
       if (kind === 'tools' && this.channel.mirrorsHeaders) {
         const tools = pages.flatMap(({ value }) => asArray(dig(value, 'result', 'tools')));
         this.channel.inputSchemas = new Map(tools.map((tool) => [dig(tool, 'name'), dig(tool, 'inputSchema')]));

@@ -1,5 +1,6 @@
 // Finds out which revision a server speaks, on a transport that is already open.
 import { asObject, asString, asStrings, dig, isObject, type JsonObject } from '#shared/json/value';
+import type { FlawCode } from '#shared/wire/flaws';
 import { mediaTypeOf } from '#shared/wire/http-head';
 import { ERROR_CODE, isModern, MODERN_REVISION, NEWEST_LEGACY_REVISION, REVISIONS } from '#shared/wire/revisions';
 import { FailureError } from '../failure';
@@ -9,8 +10,20 @@ import { errorOf, replyFailure, resultOf, type Channel } from './channel';
 import { clientCapabilities, clientInfo } from './envelope';
 import type { Reply } from './peer';
 
-/** How long a server on a pipe may ignore the probe before it is tried the older way too. */
+/** How long a server may ignore the probe before it is tried the older way too. */
 const PROBE_SILENCE_MS = 2000;
+/** An HTTP server that has just woken answers both at once, in either order. */
+const PROBE_BEHIND_MS = 300;
+/** These spoil the first reply on a pipe whatever it answers, so going on would hide what every host meets. */
+const FLAWS_OF_THE_PIPE = new Set<FlawCode>([
+  'bom',
+  'utf16',
+  'shared-line',
+  'colour',
+  'length-header',
+  'no-newline',
+  'stderr',
+]);
 
 export interface Opening {
   revision: string;
@@ -94,27 +107,40 @@ export async function initialize(channel: Channel, revision: string = NEWEST_LEG
 async function raceBothEras(channel: Channel, probe: Promise<Reply>, dropProbe: () => void): Promise<Opening> {
   channel.tape.note('There is no answer to server/discover yet, so initialize is sent as well.');
   const dropOthers = new AbortController();
+  const { transport } = channel.peer;
+  const overHttp = transport instanceof StreamableHttp;
   // Older servers allow a ping this early. A server of both eras settles on the new one when it reads this ping's
   // `_meta`, and would otherwise be moved to the older era by the `initialize` behind it.
-  void channel.request('ping', undefined, { signal: dropOthers.signal, uncancellable: true });
+  if (!overHttp) void channel.request('ping', undefined, { signal: dropOthers.signal, uncancellable: true });
   const initialized = requestInitialize(channel, NEWEST_LEGACY_REVISION, dropOthers.signal);
   const discovered = probe.then((reply) => (offeredRevisions(reply).includes(MODERN_REVISION) ? reply : initialized));
   const reply = await Promise.race([
     discovered,
-    initialized.then((answer) => (refusesRevision(answer) ? discovered : answer)),
+    initialized.then(async (answer) =>
+      refusesRevision(answer) || (overHttp && (await settlesWithin(probe, PROBE_BEHIND_MS))) ? discovered : answer,
+    ),
   ]);
   dropOthers.abort();
   dropProbe();
   if (reply === (await initialized)) return finishInitialize(channel, reply, NEWEST_LEGACY_REVISION);
+  if (overHttp) transport.sessionId = undefined;
   channel.revision = MODERN_REVISION;
   return opening(MODERN_REVISION, reply);
 }
 
-async function detect(channel: Channel): Promise<Opening> {
-  const overHttp = channel.peer.transport?.kind === 'http';
+/** Whether `initialize` would fare no better than the probe, which got no answer. */
+function isHopeless({ peer }: Channel, reply: Reply & { type: 'unanswered' }): boolean {
+  if (!peer.transport || reply.row === 0) return true;
+  if (peer.transport.kind !== 'http') return !reply.flaw || FLAWS_OF_THE_PIPE.has(reply.flaw);
+  // A sign-in has failed, and the person must not be asked twice.
+  return !reply.http && (reply.status === 401 || reply.status === 403);
+}
+
+async function detect(channel: Channel, hurry?: Promise<void>): Promise<Opening> {
   const dropProbe = new AbortController();
   const probe = discover(channel, MODERN_REVISION, dropProbe.signal);
-  if (!overHttp && !(await settlesWithin(probe, Math.min(PROBE_SILENCE_MS, channel.options.timeoutMs / 2)))) {
+  const answered = channel.peer.answersWithin(probe, Math.min(PROBE_SILENCE_MS, channel.options.timeoutMs / 2));
+  if (!(await (hurry ? Promise.race([answered, hurry]) : answered)) && channel.peer.transport) {
     return raceBothEras(channel, probe, () => dropProbe.abort());
   }
   let reply = await probe;
@@ -127,16 +153,18 @@ async function detect(channel: Channel): Promise<Opening> {
   const code = dig(errorOf(reply), 'code');
   const modernRefusal =
     code === ERROR_CODE.headerMismatch || code === ERROR_CODE.missingCapability || (refusesRevision(reply) && !legacy);
-  if (modernRefusal || (reply.type === 'unanswered' && !reply.http)) throw new RefusedError(reply, 'server/discover');
+  if (modernRefusal || (reply.type === 'unanswered' && isHopeless(channel, reply)))
+    throw new RefusedError(reply, 'server/discover');
   if (resultOf(reply) !== undefined && !legacy)
     channel.tape.note('The result of server/discover names no known revision, so initialize is tried.');
   return initialize(channel, legacy);
 }
 
-export async function negotiate(channel: Channel): Promise<Opening> {
+/** `hurry` ends the wait for the probe alone early. */
+export async function negotiate(channel: Channel, hurry?: Promise<void>): Promise<Opening> {
   if (channel.greet) return channel.greet();
   const { protocol } = channel.options;
-  if (protocol === 'auto') return channel.peer.transport?.kind === 'sse' ? initialize(channel) : detect(channel);
+  if (protocol === 'auto') return channel.peer.transport?.kind === 'sse' ? initialize(channel) : detect(channel, hurry);
   if (!isModern(protocol)) return initialize(channel, protocol);
   const reply = await discover(channel, protocol);
   if (!isObject(resultOf(reply))) throw new RefusedError(reply, 'server/discover');

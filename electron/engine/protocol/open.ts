@@ -1,6 +1,8 @@
 // Opens the transport that a server needs and negotiates on it, with each attempt in the log.
+import type { Failure } from '#shared/api/servers';
 import { dig } from '#shared/json/value';
 import type { ServerConfig, TargetOf } from '#shared/servers/config';
+import { messagesIn } from '#shared/wire/message';
 import { ERROR_CODE, isModern } from '#shared/wire/revisions';
 import type { Authorizer } from '../auth/authorizer';
 import { FailureError, failureOf } from '../failure';
@@ -13,7 +15,7 @@ import { StreamableHttp } from '../transports/streamable-http';
 import type { Receiver, Transport } from '../transports/transport';
 import { errorOf, type Channel } from './channel';
 import { initialize, negotiate, RefusedError, type Opening } from './negotiate';
-
+import { PrintedUrl, type Offer } from './printed-url';
 import { rejoin, type ServerSession } from './resume';
 
 export interface Opener {
@@ -23,11 +25,61 @@ export interface Opener {
   auth?: Authorizer;
   /** A session to continue, in place of a handshake. */
   session?: ServerSession;
+  /** See `ConnectionHandlers.onOffer`. */
+  onOffer?: (offer: Offer) => 'wait' | undefined;
   /** Takes charge of something that must be closed with the connection. Throws if that has closed meanwhile. */
   own<T extends Pick<Transport, 'close'>>(resource: T): Promise<T>;
 }
 
-async function openPipes(opener: Opener, target: TargetOf<'stdio' | 'module' | 'demo'>): Promise<Opening> {
+/** Opens a command, and watches whether it announces a URL in place of answering. */
+async function openCommand(opener: Opener, target: TargetOf<'stdio'>): Promise<Opening> {
+  const { channel, receiver } = opener;
+  const { peer, tape } = channel;
+  let offered: Failure | undefined;
+  let givenUp = false;
+  const printed = new PrintedUrl(
+    (text) => tape.vault.mask(text),
+    (offer) => {
+      offered = offer.failure;
+      tape.note(offered.message);
+      if (opener.onOffer?.(offer) === 'wait') void peer.holding(opening.catch(() => {}));
+      else if ((givenUp = offer.sure)) peer.failTimed(offered);
+    },
+  );
+  const watching: Receiver = {
+    ...receiver,
+    onMessage(content) {
+      if (messagesIn(content.value).length === 0) printed.read(content.text);
+      else {
+        printed.stop();
+        offered = undefined;
+      }
+      receiver.onMessage(content);
+    },
+    onAside(content, flaw) {
+      printed.read(content.text);
+      receiver.onAside(content, flaw);
+    },
+  };
+  const opening = openPipes({ ...opener, receiver: watching }, target, printed.hurry);
+  try {
+    return await opening;
+  } catch (error) {
+    const timedOut =
+      error instanceof RefusedError && error.reply.type === 'unanswered' && error.reply.reason === 'timeout';
+    if (!offered || !(givenUp || timedOut)) throw error;
+    await peer.transport?.close(true);
+    throw new FailureError(offered);
+  } finally {
+    printed.stop();
+  }
+}
+
+async function openPipes(
+  opener: Opener,
+  target: TargetOf<'stdio' | 'module' | 'demo'>,
+  hurry?: Promise<void>,
+): Promise<Opening> {
   const { channel, receiver, config } = opener;
   const start = async () => {
     const args = [config.options, channel.tape, receiver] as const;
@@ -39,7 +91,7 @@ async function openPipes(opener: Opener, target: TargetOf<'stdio' | 'module' | '
   };
   await start();
   try {
-    return await negotiate(channel);
+    return await negotiate(channel, hurry);
   } catch (error) {
     const exited =
       error instanceof RefusedError && error.reply.type === 'unanswered' && error.reply.reason === 'failed';
@@ -106,5 +158,6 @@ async function detectTransport(
 
 export function open(opener: Opener): Promise<Opening> {
   const { target } = opener.config;
+  if (target.kind === 'stdio') return openCommand(opener, target);
   return target.kind === 'url' ? openUrl(opener, target) : openPipes(opener, target);
 }

@@ -4,18 +4,17 @@ import { itemsAt } from '#shared/json/spans';
 import { asString, dig, isObject, type JsonObject } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import type { ServerOptions } from '#shared/servers/config';
+import { flawOf, type Flaw, type FlawCode } from '#shared/wire/flaws';
+import { repliesIn } from '#shared/wire/buried';
 import { createdTaskId, idKey, isRefusal, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
 import { FailureError, failureOf, failureText } from '../failure';
 import type { HttpResponse } from '../http/client';
 import { responseFailure } from '../http/failures';
 import type { Content, UnansweredReason } from '../recording/records';
 import type { Tape } from '../recording/tape';
-import { swallowedIn } from '../transports/swallowed';
 import { tooLarge, type Outgoing, type Transport } from '../transports/transport';
 import { Deadline } from './deadline';
-
-/** A server that logs its reply to stdout sends the real one right behind. */
-const REAL_REPLY_MS = 250;
+import { lostFailure, LostReplies, suspect, wrongId, type Suspect } from './lost-replies';
 
 export interface Message {
   text: string;
@@ -32,10 +31,16 @@ type Ending =
   | ({ type: 'response' } & Message)
   /** It was sent, and is not the kind of message that gets an answer. */
   | { type: 'sent' }
-  | { type: 'unanswered'; reason: UnansweredReason; failure: Failure };
+  /** `flaw` says that a reply came, which no client could use. */
+  | { type: 'unanswered'; reason: UnansweredReason; failure: Failure; flaw?: FlawCode };
 
 /** What came of a message, in true bytes. */
-export type Reply = Ending & { row: number; request?: Content; http?: HttpResponse };
+export type Reply = Ending & {
+  row: number;
+  request?: Content;
+  http?: HttpResponse;
+  /** Known even if the exchange then failed. */ status?: number;
+};
 
 export interface SendOptions extends Pick<Outgoing, 'headers' | 'verbatim' | 'signal' | 'onRow'> {
   onProgress?: (params: JsonObject) => void;
@@ -56,9 +61,7 @@ export interface PeerHandlers {
   onAbandoned(id: string, reason: string): void;
 }
 
-interface Waiter {
-  /** The keys of the requests that have no answer yet. A batch has several. */
-  ids: Set<string>;
+interface Waiter extends Suspect {
   /** The method and name, for a person. */
   label: string;
   /** The responses so far, if it sent a batch. */
@@ -75,6 +78,17 @@ function messagesOf({ text, value }: Content): Message[] {
   return messages.map((message, index) => ({ text: texts[index] ?? '', value: message }));
 }
 
+/** Takes what came on a waiting request's own HTTP exchange, and did not end the wait. */
+function inspect(waiter: Waiter, content: Content, { status, body }: HttpResponse): void {
+  const { text, value } = content;
+  if (status >= 300) return;
+  if (kindOf(value) === 'response') return waiter.batch ? undefined : suspect(waiter, wrongId(content, waiter.ids));
+  const flaw = flawOf(text, value);
+  // A stream may go on after a spoilt notification, and a body that is nothing like a message is another matter.
+  const isReply = content === body ? flaw?.code !== 'text' && flaw?.code !== 'envelope' : repliesIn(text).length > 0;
+  if (flaw && isReply) suspect(waiter, { flaw, text });
+}
+
 /** The JSON-RPC layer. It works on text, and pairs answers with requests for every caller. */
 export class Peer {
   transport: Transport | undefined;
@@ -82,6 +96,9 @@ export class Peer {
   readonly #byProgressToken = new Map<string, Waiter>();
   readonly #waiters = new Set<Waiter>();
   readonly #mask = (text: string): string => this.tape.vault.mask(text);
+  readonly #lost = new LostReplies(() => [...this.#waiters].filter(({ ids, deadline }) => deadline && ids.size > 0));
+  /** The clocks of `answersWithin`. */
+  readonly #watches = new Set<Deadline>();
   #holds = 0;
 
   constructor(
@@ -110,6 +127,7 @@ export class Peer {
     return new Promise((resolve) => {
       let row = 0;
       let http: HttpResponse | undefined;
+      let status: number | undefined;
       const giveUp = (reason: UnansweredReason, failure: Failure) =>
         waiter.end({ type: 'unanswered', reason, failure });
       const cancel = () => giveUp('cancelled', { message: 'The request was cancelled.' });
@@ -118,6 +136,12 @@ export class Peer {
         label: request ? `${asString(request.method)} ${subjectOf(request)}`.trim() : 'the message',
         batch: Array.isArray(value) ? [] : undefined,
         onProgress: options.onProgress,
+        blame: () => {
+          const { evidence, label } = waiter;
+          if (!evidence || !this.#waiters.has(waiter)) return;
+          const failure = lostFailure(label, evidence, this.#mask);
+          waiter.end({ type: 'unanswered', reason: 'failed', failure, flaw: evidence.flaw.code });
+        },
         end: (ending) => {
           if (!this.#waiters.delete(waiter)) return;
           waiter.deadline?.clear();
@@ -133,16 +157,19 @@ export class Peer {
             options.progressUntil.addEventListener('abort', forgetProgress);
           else forgetProgress();
           if (ending.type === 'unanswered') {
+            const { reason, failure, flaw } = ending;
             for (const id of ids)
-              this.tape.record({ type: 'unanswered', id, reason: ending.reason, message: failureText(ending.failure) });
+              this.tape.record({ type: 'unanswered', id, reason, message: failureText(failure), flaw });
+            if (!flaw) this.#lost.gaveUp(ids);
             exchange.abort();
             if (ending.reason !== 'failed') abandoned.abort();
             if (ending.reason !== 'failed' && !options.uncancellable)
               for (const id of ids) this.handlers.onAbandoned(id, ending.failure.message);
           }
-          resolve({ ...ending, row, request: content, http });
+          resolve({ ...ending, row, request: content, http, status });
         },
       };
+      this.#lost.sent(ids, this.#waiters.size === 0);
       this.#waiters.add(waiter);
       for (const key of keys) this.#byId.set(key, waiter);
       if (token !== undefined) this.#byProgressToken.set(idKey(token), waiter);
@@ -167,8 +194,17 @@ export class Peer {
           row = recorded;
           options.onRow?.(recorded);
         },
+        onStatus: (received) => (status = received),
+        onAside: ({ text: aside }, flaw) => {
+          if (repliesIn(aside).length > 0) suspect(waiter, { flaw, text: aside });
+        },
         onMessage: (incoming, response) => {
           http = response;
+          // Some servers send a response on the stream of another request.
+          const misrouted =
+            incoming !== response.body &&
+            kindOf(incoming.value) === 'response' &&
+            this.#byId.has(idKey(dig(incoming.value, 'id'), incoming.text));
           this.receive(incoming, abandoned.signal);
           // A server that could not read a request cannot name it, but the exchange does.
           if (
@@ -178,14 +214,17 @@ export class Peer {
             isRefusal(incoming.value)
           ) {
             waiter.end({ type: 'response', text: incoming.text, value: incoming.value });
-          }
+          } else if (request && !misrouted && transport.kind === 'http' && this.#waiters.has(waiter))
+            inspect(waiter, incoming, response);
         },
       };
       transport.send(outgoing).then(
         ({ open, response }) => {
           http = response;
           if (open && keys.length > 0) return;
-          if (response && (request || response.status >= 300)) giveUp('failed', responseFailure(response, this.#mask));
+          if (waiter.evidence) waiter.blame();
+          else if (response && (request || response.status >= 300))
+            giveUp('failed', responseFailure(response, this.#mask));
           else waiter.end({ type: 'sent' });
         },
         (error: unknown) => giveUp('failed', failureOf(error)),
@@ -194,37 +233,27 @@ export class Peer {
   }
 
   receive(content: Content, orphaned?: AbortSignal): void {
-    if (content.value === undefined && (this.transport?.kind === 'stdio' || this.transport?.kind === 'memory'))
-      this.#blameStray(content.text);
-    for (const message of messagesOf(content)) this.#dispatch(message, orphaned);
+    const messages = messagesOf(content);
+    if (messages.length === 0 && this.#sharesChannel) this.#lost.unreadable(content);
+    for (const message of messages) this.#dispatch(message, orphaned);
   }
 
-  #blameStray(line: string): void {
-    for (const swallowed of swallowedIn(line)) {
-      const waiter = this.#byId.get(swallowed.id);
-      if (waiter)
-        setTimeout(
-          () =>
-            waiter.end({ type: 'unanswered', reason: 'failed', failure: swallowed.failure(waiter.label, this.#mask) }),
-          REAL_REPLY_MS,
-        ).unref();
-    }
+  /** See `Receiver.onAside`. */
+  receiveAside(content: Content, flaw: Flaw): void {
+    // A log may quote a reply, so on stderr only a line that is nothing else counts.
+    if (flaw.code !== 'stderr' || kindOf(content.value) === 'response') this.#lost.unreadable(content, flaw);
   }
 
-  #blameIdType(answered: string): void {
-    const asked = answered.startsWith('"') ? answered.slice(1, -1) : `"${answered}"`;
-    const waiter = /^"?-?\d/.test(asked) ? this.#byId.get(asked) : undefined;
-    const failure = waiter && {
-      message: `The reply to ${waiter.label} has the id ${answered}, but the request had ${asked}, so no client can pair them.`,
-      hint: 'A response must repeat the id with its type: a number stays a number, and a string a string.',
-    };
-    if (failure) waiter.end({ type: 'unanswered', reason: 'failed', failure });
+  /** Over Streamable HTTP the exchange tells whose reply a payload is. */
+  get #sharesChannel(): boolean {
+    return this.transport?.kind !== 'http';
   }
 
   #settle(response: Message): void {
     const key = idKey(response.value.id, response.text);
     const waiter = this.#byId.get(key);
-    if (!waiter) return this.#blameIdType(key);
+    if (!waiter) return this.#sharesChannel ? this.#lost.unpaired(key, response) : undefined;
+    this.#lost.answered(key, response.text);
     if (!waiter.batch || key === 'null') return waiter.end({ type: 'response', ...response });
     const { ids, batch } = waiter;
     if (ids.delete(key)) batch.push(response);
@@ -245,13 +274,32 @@ export class Peer {
     } else this.handlers.onNotification({ text, value });
   }
 
+  /** Whether `reply` settles within `ms` on a clock like that of a request, which a sign-in stops. */
+  answersWithin(reply: Promise<unknown>, ms: number): Promise<boolean> {
+    return new Promise((resolve) => {
+      const end = (answered: boolean) => {
+        watch.clear();
+        this.#watches.delete(watch);
+        resolve(answered);
+      };
+      const watch = new Deadline({ timeoutMs: ms, maxTimeoutMs: ms }, () => end(false));
+      this.#watches.add(watch);
+      if (this.#holds > 0) watch.hold();
+      void reply.then(() => end(true));
+    });
+  }
+
+  #clocks(): Deadline[] {
+    return [...this.#watches, ...[...this.#waiters].flatMap(({ deadline }) => deadline ?? [])];
+  }
+
   /** Stops the clocks while `question` waits for a person. */
   async holding<T>(question: Promise<T>): Promise<T> {
-    if (this.#holds++ === 0) for (const { deadline } of this.#waiters) deadline?.hold();
+    if (this.#holds++ === 0) for (const clock of this.#clocks()) clock.hold();
     try {
       return await question;
     } finally {
-      if (--this.#holds === 0) for (const { deadline } of this.#waiters) deadline?.release();
+      if (--this.#holds === 0) for (const clock of this.#clocks()) clock.release();
     }
   }
 

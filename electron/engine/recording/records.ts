@@ -6,6 +6,7 @@ import type { Direction } from '#shared/log/rows';
 import type { Finding } from '#shared/rules/rule';
 import { serverConfigSchema, type ServerConfig } from '#shared/servers/config';
 import type { TransportKind } from '#shared/servers/describe';
+import type { FlawCode } from '#shared/wire/flaws';
 import { parseHead, type HttpHead } from '#shared/wire/http-head';
 import { carriesMessage, parseSse, type SseFields } from '#shared/wire/sse';
 
@@ -71,8 +72,8 @@ export type Entry =
   | { type: 'state'; state: SessionEdits }
   /** An HTTP exchange is over. `message` says why, if it broke. */
   | { type: 'end'; exchange: number; message?: string }
-  /** The client stopped waiting for the request whose id, as JSON text, is `id`. */
-  | { type: 'unanswered'; id: string; reason: UnansweredReason; message: string }
+  /** The client stopped waiting for the request whose id, as JSON text, is `id`. `flaw` says that a reply came, and was none. */
+  | { type: 'unanswered'; id: string; reason: UnansweredReason; message: string; flaw?: FlawCode }
   | {
       type: 'event';
       event: 'start' | 'exit' | 'note' | 'error' | 'session-ended' | 'closed';
@@ -130,6 +131,10 @@ export const sseFieldsOf = (payload: Payload): SseFields =>
     payload.form === 'json'
       ? { ...parseSse(wireText({ ...payload, text: '' })), data: payload.text }
       : parseSse(decodedText(payload)));
+
+/** A block of an event stream that is JSON, with no `data:` before it. */
+export const isUnframed = (payload: Payload): boolean =>
+  payload.form !== 'json' && /^\s*[{[]/.test(payload.text) && sseFieldsOf(payload).data === undefined;
 
 export const headOf = (payload: Payload): HttpHead => (payload.head ??= parseHead(payload.text));
 

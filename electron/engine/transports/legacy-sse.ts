@@ -8,6 +8,7 @@ import type { HttpClient } from '../http/client';
 import { responseFailure } from '../http/failures';
 import { contentOf, sseFieldsOf, type TrafficEntry } from '../recording/records';
 import { settlesWithin } from '../waiting';
+import { passAside } from './aside';
 import type { Delivery, Outgoing, Receiver, Transport } from './transport';
 
 /** The HTTP+SSE transport of 2024-11-05: answers come on one GET stream, which names the URL to post to. */
@@ -29,7 +30,7 @@ export class LegacySse implements Transport {
       const onEvent = (event: TrafficEntry) => {
         const fields = sseFieldsOf(event);
         if (carriesMessage(fields)) return receiver.onMessage(contentOf(event));
-        if (fields.event !== 'endpoint' || opened) return;
+        if (fields.event !== 'endpoint' || opened) return passAside(event, receiver);
         const address = fields.data ?? '';
         const endpoint = address && URL.canParse(address, client.url.href) ? new URL(address, client.url) : undefined;
         if (endpoint?.origin !== client.url.origin) {

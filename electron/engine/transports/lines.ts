@@ -46,6 +46,11 @@ export class LineSplitter {
       for (const line of lines.toString('latin1').split('\n')) this.onLine(linePayload(Buffer.from(line, 'latin1')));
   }
 
+  /** The line that has no newline yet. */
+  get unfinished(): string {
+    return this.#pending.peek().toString();
+  }
+
   end(): void {
     const rest = this.#pending.take();
     if (rest?.length) this.onLine(bytesPayload(rest, ''));

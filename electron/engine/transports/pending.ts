@@ -17,6 +17,11 @@ export class Pending {
     this.onTooLarge();
   }
 
+  /** What has arrived so far. */
+  peek(): Buffer {
+    return Buffer.concat(this.#chunks);
+  }
+
   /** The whole message, or `undefined` if it was too large. */
   take(last: Buffer = Buffer.alloc(0)): Buffer | undefined {
     if (this.#bytes === 0 && last.length <= this.maxBytes) return last;

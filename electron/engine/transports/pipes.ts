@@ -1,13 +1,19 @@
 import type { Readable, Writable } from 'node:stream';
 import { formatBytes, formatCount } from '#shared/format';
-import { asString, dig } from '#shared/json/value';
+import { asString, dig, tryParse } from '#shared/json/value';
 import { limits } from '#shared/limits';
+import { CARRIER_FLAWS, isLengthHeader } from '#shared/wire/flaws';
+import { messagesIn } from '#shared/wire/message';
 import { FailureError } from '../failure';
 import { contentOf, textPayload, type Payload, type TrafficEntry } from '../recording/records';
 import type { Tape } from '../recording/tape';
 import { LineSplitter } from './lines';
 import { StderrTail } from './stderr-tail';
 import { tooLarge, type Delivery, type Outgoing, type Receiver } from './transport';
+
+/** How long stdout must rest on a closing brace before the line is looked at without its newline. */
+const UNFINISHED_MS = 500;
+const CLOSING_BRACE = 0x7d;
 
 const NOT_READING = {
   message: `The server does not read its stdin, where ${formatCount(limits.waitingMessages)} messages or ${formatBytes(limits.messageBytes)} already wait, so no more are sent.`,
@@ -39,18 +45,21 @@ export class Pipes {
 
   constructor(
     private readonly tape: Tape,
-    receiver: Receiver,
+    private readonly receiver: Receiver,
     private readonly input: Writable,
     output: Readable,
   ) {
     // A server that has gone is reported by its exit, not by the broken pipe.
     input.on('error', () => {});
-    this.#read(
+    let framed = false;
+    const lines = this.#read(
       output,
       (line) => {
         const entry = lineEntry('line', 'in', line);
         tape.record(entry);
-        this.hasSpoken ||= entry.form === 'json';
+        this.hasSpoken ||= messagesIn(entry.value).length > 0;
+        framed =
+          entry.form !== 'json' && (isLengthHeader(entry.text) || (framed && /^(?:Content-Type:|$)/i.test(entry.text)));
         receiver.onMessage(contentOf(entry));
       },
       () => {
@@ -59,6 +68,15 @@ export class Pipes {
         receiver.onLoss(failure);
       },
     );
+    const lookAtRest = () => {
+      const text = lines.unfinished;
+      receiver.onAside({ text, value: tryParse(text) }, framed ? CARRIER_FLAWS.lengthHeader : CARRIER_FLAWS.noNewline);
+    };
+    let resting: NodeJS.Timeout | undefined;
+    output.on('data', (chunk: Buffer) => {
+      clearTimeout(resting);
+      resting = chunk.at(-1) === CLOSING_BRACE ? setTimeout(lookAtRest, UNFINISHED_MS).unref() : undefined;
+    });
   }
 
   readStderr(stream: Readable): void {
@@ -66,6 +84,8 @@ export class Pipes {
       stream,
       (line) => {
         this.tape.record(lineEntry('stderr', 'in', line));
+        // Once stdout has carried a message, a reply on stderr is only a log of it.
+        if (!this.hasSpoken) this.receiver.onAside({ text: line.text, value: line.value }, CARRIER_FLAWS.stderr);
         this.#stderr.add(line);
         (this.#sinceRequest ??= new StderrTail()).add(line);
       },
@@ -73,11 +93,12 @@ export class Pipes {
     );
   }
 
-  #read(stream: Readable, onLine: (line: Payload) => void, onTooLarge: () => void): void {
+  #read(stream: Readable, onLine: (line: Payload) => void, onTooLarge: () => void): LineSplitter {
     const splitter = new LineSplitter(onLine, onTooLarge);
     stream.on('data', (chunk: Buffer) => splitter.push(chunk));
-    if (stream.closed) return;
+    if (stream.closed) return splitter;
     this.#drained.push(new Promise((done) => stream.once('end', done).once('close', done)).then(() => splitter.end()));
+    return splitter;
   }
 
   /** Resolves when the streams have ended and their last lines are recorded. */

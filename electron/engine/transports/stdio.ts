@@ -60,10 +60,11 @@ export async function openStdio(
     kind: 'stdio',
     send: (message) => pipes.send(message),
     stderrSinceRequest: () => pipes.stderrSinceRequest,
-    async close() {
+    async close(atOnce) {
       closing = true;
       if (child.exitCode === null && child.signalCode === null) tree.survey();
       child.stdin.end();
+      if (atOnce) tree.signal('SIGTERM');
       for (const [signal, after] of [
         ['SIGTERM', 'its stdin was closed'],
         ['SIGKILL', 'SIGTERM'],

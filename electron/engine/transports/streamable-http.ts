@@ -12,6 +12,7 @@ import { NetworkError } from '../http/exchange';
 import { loadSecrets, storeSecrets } from '../library/secret-store';
 import { contentOf, sseFieldsOf, type Content, type TrafficEntry } from '../recording/records';
 import { pause } from '../waiting';
+import { passAside } from './aside';
 import type { Delivery, Outgoing, Receiver, Transport } from './transport';
 
 const MESSAGE_HEADERS: Header[] = [
@@ -81,8 +82,13 @@ export class StreamableHttp implements Transport {
       else if (content) this.receiver.onMessage(content);
     };
     const position = new StreamPosition();
-    const onEvent = (event: TrafficEntry, response: HttpResponse) => deliver(position.advance(event), response);
+    const onEvent = (event: TrafficEntry, response: HttpResponse) => {
+      const content = position.advance(event);
+      if (content) deliver(content, response);
+      else passAside(event, message);
+    };
     const onHead = ({ status, headers }: HttpResponse) => {
+      message.onStatus?.(status);
       if (!verbatim && status === 200 && dig(message.value, 'method') === 'initialize') {
         this.sessionId = headerValue(headers, 'mcp-session-id');
         this.#issuedAt = performance.now();
@@ -170,19 +176,25 @@ export class StreamableHttp implements Transport {
       const content = position.advance(event);
       if (content) this.receiver.onMessage(content);
     };
+    let streamed = false;
+    const onAnswer = (response: HttpResponse) => {
+      streamed ||= isEventStream(response);
+      onHead();
+    };
     for (let broke = false; ;) {
       const opened = performance.now();
-      const response = await this.#get(position, { onEvent, onHead }).catch(failureOf);
+      const response = await this.#get(position, { onEvent, onHead: onAnswer }).catch(failureOf);
       if (closing.aborted) return;
       if (!('status' in response)) {
         if (response.cause === 'gone') return this.receiver.onClose(response);
         broke = true;
-      } else if (this.#forgotSession(response)) {
+      } else if (streamed && this.#forgotSession(response)) {
         // A stream that breaks, and then a session that is unknown, is a server that has restarted.
         return this.receiver.onClose(
           broke ? { message: 'The server has restarted.', cause: 'gone' } : this.#sessionLost(response),
         );
       } else if (!isEventStream(response)) {
+        // A server with no route for GET says 404 too. If the session is gone, the next POST shows it.
         if (response.status === 405 || !position.lastEventId) return;
         tape.note('The server will not replay the stream, so events may have been missed. It is opened anew.');
         position.lastEventId = undefined;

@@ -2,6 +2,7 @@ import type { Failure } from '#shared/api/servers';
 import { formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
 import type { TransportKind } from '#shared/servers/describe';
+import type { Flaw } from '#shared/wire/flaws';
 import type { Header } from '#shared/wire/http-head';
 import type { HttpResponse } from '../http/client';
 import type { Content } from '../recording/records';
@@ -16,8 +17,11 @@ export interface Outgoing extends Content {
   /** Whether the sender still waits, which decides if a broken stream is resumed. */
   waiting?: () => boolean;
   onRow?: (row: number) => void;
+  onStatus?: (status: number) => void;
   /** Takes what comes back on this message's own HTTP exchange, in place of `Receiver.onMessage`. */
   onMessage?: (content: Content, response: HttpResponse) => void;
+  /** The same for `Receiver.onAside`. */
+  onAside?: Receiver['onAside'];
 }
 
 /** How a send ended, as far as the transport can tell. */
@@ -29,6 +33,8 @@ export interface Delivery {
 
 export interface Receiver {
   onMessage(content: Content): void;
+  /** Something came where no client looks for a message. If it is a reply, `flaw` is why that is lost. */
+  onAside(content: Content, flaw: Flaw): void;
   /** A message was lost, and it may have been an answer. */
   onLoss(failure: Failure): void;
   /** The server went away. Not called after `close`. */
@@ -41,7 +47,8 @@ export interface Transport {
   send(message: Outgoing): Promise<Delivery>;
   /** What a process has written to stderr since the last request, masked. */
   stderrSinceRequest?(): string;
-  close(): Promise<void>;
+  /** `atOnce` is for a process that is known not to read its stdin. */
+  close(atOnce?: boolean): Promise<void>;
 }
 
 export const tooLarge = (what: string): Failure => ({

@@ -83,7 +83,9 @@ async function outcomeOf(recording: Recording, catalog: Catalog, call: Row, answ
   const { rows } = recording.index;
   const response = responseOf(recording, answer.id);
   const failure = sentenceAt(recording, rows.failure.get(answer.id));
-  const gaveUp = answer.state === 'cancelled' || answer.state === 'timeout';
+  const ending = recording.read(rows.failure.get(answer.id));
+  const unusable = ending?.type === 'unanswered' && ending.flaw !== undefined;
+  const gaveUp = unusable || answer.state === 'cancelled' || answer.state === 'timeout';
   if (!gaveUp && Array.isArray(response?.value) && messagesIn(response.value).length > 0)
     return { type: 'result', isError: false, ...batchBlocks(response.text) };
   if (gaveUp || !response || kindOf(response.value) !== 'response') {
@@ -91,6 +93,11 @@ async function outcomeOf(recording: Recording, catalog: Catalog, call: Row, answ
     if (answer.kind !== 'request' && (answer.state === 'none' || answer.state === 'ok')) return { type: 'sent' };
     return {
       type: 'no-answer',
+      instead: unusable
+        ? 'unusable'
+        : !gaveUp && (response || (answer.httpStatus ?? 0) >= 300)
+          ? answer.httpStatus
+          : undefined,
       failure: failureFromText(
         failure ??
           (answer.httpStatus

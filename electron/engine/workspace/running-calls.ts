@@ -31,7 +31,8 @@ export class RunningCalls {
       const failure = reply.type === 'unanswered' ? connection.masked(reply.failure) : undefined;
       if (row === 0) throw new Error(failure?.message ?? 'The call could not be recorded.');
       const result = await resultOfCall(this.host.recording, this.host.catalog, row);
-      return failure ? { ...result, outcome: { type: 'no-answer', failure } } : result;
+      const instead = result.outcome.type === 'no-answer' ? result.outcome.instead : undefined;
+      return failure ? { ...result, outcome: { type: 'no-answer', failure, instead } } : result;
     } finally {
       this.#running.delete(state);
       this.host.onChange();

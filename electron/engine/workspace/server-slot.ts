@@ -291,6 +291,10 @@ export class ServerSlot {
     const connection = new Connection(config, tape, {
       ask: (question, withdrawn) => this.host.questions.ask(config.id, question, withdrawn),
       onNotification: ({ value }) => mirror.notice(value),
+      onOffer: ({ failure }) => {
+        if (!signal.aborted) this.#setStatus({ state: 'connecting', offer: failure });
+        return 'wait';
+      },
       onLost: (failure) => void this.#recover(failure, connection, signal),
     });
     if (connection.auth) connection.auth.attendant = () => this.host.onChange();
