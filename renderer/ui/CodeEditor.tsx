@@ -44,8 +44,8 @@ export function CodeEditor({ className, ...content }: CodeEditorProps) {
   const { value, label, onChange } = content;
   const standIn = useRef<HTMLTextAreaElement>(null);
   const [ref, ready] = useMonaco<EditorContent>(content, (editors, element) => {
-    const typingAt = standIn.current === document.activeElement ? standIn.current?.selectionStart : undefined;
-    return editors.mountEditor(element, content, typingAt);
+    const box = standIn.current === document.activeElement ? standIn.current : null;
+    return editors.mountEditor(element, content, box ? [box.selectionStart, box.selectionEnd] : undefined);
   });
   return (
     <div className={cx(styles.frame, className)} data-editor={label} data-editable={onChange && true}>

@@ -1,5 +1,6 @@
+import { flushSync } from 'react-dom';
 import { tryParse } from '#shared/json/value';
-import { editor, setSchema } from './monaco';
+import { editor, Range, setSchema } from './monaco';
 
 export { startMonaco } from './monaco';
 
@@ -60,6 +61,19 @@ function commonOptions(): editor.IEditorOptions {
   };
 }
 
+/** A key puts in its own character and nothing else, since broken JSON may be just what the person means to send. */
+const AS_TYPED: editor.IEditorOptions = {
+  autoClosingBrackets: 'never',
+  autoClosingQuotes: 'never',
+  autoClosingComments: 'never',
+  autoSurround: 'never',
+  autoIndent: 'none',
+  unusualLineTerminators: 'off',
+  acceptSuggestionOnCommitCharacter: false,
+  // Enter and Tab take a suggestion only once the person has moved to it, or asked for the list.
+  suggest: { selectionMode: 'never' },
+};
+
 /** Wrapping is laid out for the whole text at once, which would stall the page past this length. */
 const MAX_WRAPPED_CHARS = 200_000;
 
@@ -68,16 +82,17 @@ function showIn(model: editor.ITextModel, text: string, language: Content['langu
   editor.setModelLanguage(model, LANGUAGE_IDS[language]);
 }
 
-/** `typingAt` is the caret of the stand-in, if it had the focus. */
+/** `selected` is the selection of the stand-in, if it had the focus. */
 export function mountEditor(
   element: HTMLElement,
   first: EditorContent,
-  typingAt?: number,
+  selected?: [start: number, end: number],
 ): MountedEditor<EditorContent> {
   const model = editor.createModel('');
   model.updateOptions({ tabSize: 2 });
   const view = editor.create(element, {
     ...commonOptions(),
+    ...AS_TYPED,
     model,
     wordBasedSuggestions: 'off',
     quickSuggestions: { strings: 'on', other: 'on' },
@@ -87,13 +102,16 @@ export function mountEditor(
   let showing = false;
 
   model.onDidChangeContent(() => {
-    if (!showing) shown?.onChange?.((held = model.getValue()));
+    // Drawn at once, so that the owner's copy is never more than this key behind.
+    if (!showing) flushSync(() => shown?.onChange?.((held = model.getValue())));
   });
 
   function show(content: EditorContent) {
     const { value, language, label, onChange, schema } = content;
     if (schema !== shown?.schema) setSchema(model, schema && tryParse(schema));
-    if (value !== held || language !== shown?.language || label !== shown.label || !onChange !== !shown.onChange) {
+    // A render from before the last key still has the text from before it, which must not be put back.
+    const replaced = value !== shown?.value && value !== held;
+    if (replaced || language !== shown?.language || label !== shown.label || !onChange !== !shown.onChange) {
       view.updateOptions({
         ariaLabel: label,
         readOnly: !onChange,
@@ -102,14 +120,16 @@ export function mountEditor(
       });
       showing = true;
       showIn(model, (held = value), language);
+      // On Windows, Monaco would end a new line with CR LF.
+      if (!value.includes('\r')) model.setEOL(editor.EndOfLineSequence.LF);
       showing = false;
     }
     shown = content;
   }
 
   show(first);
-  if (typingAt !== undefined) {
-    view.setPosition(model.getPositionAt(typingAt));
+  if (selected) {
+    view.setSelection(Range.fromPositions(model.getPositionAt(selected[0]), model.getPositionAt(selected[1])));
     view.focus();
   }
   return {

@@ -1,6 +1,6 @@
 /* oxlint-disable import/default -- Vite gives a `?worker` import its default export. */
 // Monaco set up for JSON, and themed from the tokens.
-import { editor } from 'monaco-editor/editor';
+import { editor, Range } from 'monaco-editor/editor';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import 'monaco-editor/features/register.all';
 // The JSON mode brings the remaining features, and their services must exist before the first editor does.
@@ -8,7 +8,7 @@ import 'monaco-editor/internal/common/workers.js';
 import JsonWorker from 'monaco-editor/languages/features/json/json.worker?worker';
 import { jsonDefaults } from 'monaco-editor/languages/features/json/register';
 
-export { editor };
+export { editor, Range };
 
 self.MonacoEnvironment = { getWorker: (_id, label) => (label === 'json' ? new JsonWorker() : new EditorWorker()) };
 
