@@ -2,7 +2,7 @@ import { Plus, X } from 'lucide-react';
 import { memo, useId, useRef, useState, type CSSProperties } from 'react';
 import type { SchemaProblem } from '#shared/api/calls';
 import { clip } from '#shared/format';
-import { readDraft, type Draft } from '#shared/forms/draft';
+import { identity, readDraft, type Draft } from '#shared/forms/draft';
 import type { Variant } from '#shared/forms/field';
 import { fieldHelp, fieldHint } from '#shared/forms/hints';
 import { present } from '#shared/forms/presentation';
@@ -12,7 +12,8 @@ import { printTree } from '#shared/json/tree';
 import { childPointer, isWithin } from '#shared/schema/pointer';
 import { MISSING } from '#shared/schema/wording';
 import { Button, IconButton, Menu, TextInput, type MenuItem } from '../ui';
-import type { Complete, ControlProps, Place } from './control';
+import { offerUndo } from '../ui/toast';
+import { stateOf, type Complete, type ControlProps, type Place } from './control';
 import { FieldControl, VariantSelect } from './FieldControl';
 import styles from './forms.module.css';
 import { MoreRows } from './MoreRows';
@@ -104,6 +105,13 @@ export const FieldRow = memo(function Field(props: FieldRowProps) {
   function reset(next?: Draft) {
     setAsJson(false);
     set(next);
+    if (!value || stateOf(value) !== 'set' || (next && identity(next) === identity(value))) return;
+    // Only this value comes back, so what is typed elsewhere meanwhile stays.
+    offerUndo(`The value of ${clip(label, 60)} was replaced.`, () => {
+      setPicked(variant);
+      setAsJson(asJson);
+      set(value);
+    });
   }
   function onPick(next?: Variant) {
     setPicked(next);

@@ -1,7 +1,9 @@
 import { useCallback, useLayoutEffect, useRef, useState, type RefObject } from 'react';
 import { flushSync } from 'react-dom';
 import type { Draft } from '#shared/forms/draft';
-import { rowsOf, withRowAdded, withRowEdited, type GroupShape, type Row, type RowEdit } from '#shared/forms/rows';
+import { rowsOf, withRowAdded, withRowEdited, withRowRestored } from '#shared/forms/rows';
+import type { GroupShape, Row, RowEdit } from '#shared/forms/rows';
+import { offerUndo } from '../ui/toast';
 
 const ROWS_PER_STEP = 30;
 const CONTROLS = 'input, textarea, select, button';
@@ -12,7 +14,7 @@ export interface RowsState {
   tail: Row[];
   hidden: number;
   all: Row[];
-  /** Changes when a row is removed, so that no row inherits the state of its neighbour. */
+  /** Changes when a row is removed or put back, so that no row inherits the state of its neighbour. */
   generation: number;
   showMore: () => void;
   add: () => void;
@@ -41,6 +43,11 @@ export function useRows(
       now.onChange(withRowEdited(now.shape, now.value, row, change));
       if (change !== 'remove') return;
       setGeneration((count) => count + 1);
+      offerUndo('The row was removed.', () => {
+        const later = latest.current;
+        if (later.shape) later.onChange(withRowRestored(later.shape, later.value, row));
+        setGeneration((count) => count + 1);
+      });
       element.current?.querySelector<HTMLElement>(CONTROLS)?.focus({ preventScroll: true });
     },
     [element],

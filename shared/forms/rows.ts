@@ -75,6 +75,17 @@ export function withRowEdited(shape: GroupShape, value: Draft | undefined, row: 
   return objectDraft(members.with(at, ['rename' in edit ? edit.rename : name, member]));
 }
 
+/** Puts a removed row back in its place, among the rows as they are now. */
+export function withRowRestored(
+  shape: GroupShape,
+  value: Draft | undefined,
+  { at, name, value: held = NULL }: Row,
+): Draft {
+  return shape.kind === 'list'
+    ? listDraft(itemsOf(value).toSpliced(at, 0, held))
+    : objectDraft(membersOf(value).toSpliced(at, 0, [name, held]));
+}
+
 export function withRowAdded(shape: GroupShape, value: Draft | undefined): Draft {
   const added = startValue(shape.rest()) ?? blank(shape.rest());
   if (shape.kind === 'object') return objectDraft([...membersOf(value), ['', { ...added, renamed: true }]]);
