@@ -1,5 +1,6 @@
 import { Search } from 'lucide-react';
-import { useState } from 'react';
+import { useRef, useState, type KeyboardEvent } from 'react';
+import { flushSync } from 'react-dom';
 import { runCommand, type Command } from '../commands/command';
 import { commands } from '../commands/table';
 import { paletteCommand } from '../palette/commands';
@@ -29,16 +30,34 @@ const itemsOf = (name: string): MenuItem[] =>
 /** The command table, for a browser tab, which has no native menu. */
 export function MenuBar() {
   const [menu, open] = useState<OpenMenu>();
+  const labels = [...new Set(commands.map((command) => command.menu))];
+  const buttons = useRef<(HTMLButtonElement | null)[]>([]);
+
+  function onKeyDown(event: KeyboardEvent, at: number) {
+    const sideways = { ArrowLeft: at - 1, ArrowRight: (at + 1) % labels.length };
+    // In an open menu, the other keys move among its items.
+    const moves: Record<string, number> = menu ? sideways : { ...sideways, Home: 0, End: -1, ArrowDown: at };
+    const to = moves[event.key];
+    if (to === undefined || event.altKey) return;
+    event.preventDefault();
+    flushSync(() => open(undefined));
+    const button = buttons.current.at(to);
+    button?.focus();
+    if (menu || event.key === 'ArrowDown') button?.click();
+  }
+
   return (
     <nav aria-label="Commands" data-chrome className={styles.menuBar}>
       <img src={logo} alt="" />
-      {[...new Set(commands.map((command) => command.menu))].map((label) => (
+      {labels.map((label, at) => (
         <Button
           key={label}
+          ref={(button) => void (buttons.current[at] = button)}
           variant="ghost"
           size="small"
           aria-haspopup="menu"
           aria-expanded={menu?.label === label}
+          onKeyDown={(event) => onKeyDown(event, at)}
           onClick={({ currentTarget }) =>
             open({ label, items: itemsOf(label), anchor: currentTarget.getBoundingClientRect() })
           }
@@ -56,7 +75,18 @@ export function MenuBar() {
       >
         Go to anything
       </Button>
-      {menu && <MenuPopup {...menu} onClose={() => open(undefined)} />}
+      {menu && (
+        <MenuPopup
+          {...menu}
+          onClose={() => open(undefined)}
+          onKeyDown={(event) =>
+            onKeyDown(
+              event,
+              labels.findIndex((label) => label === menu.label),
+            )
+          }
+        />
+      )}
     </nav>
   );
 }

@@ -1,6 +1,6 @@
 import { Menu } from '@base-ui/react/menu';
 import type { LucideIcon } from 'lucide-react';
-import { useMemo, useState, type SyntheticEvent } from 'react';
+import { useMemo, useState, type KeyboardEvent, type SyntheticEvent } from 'react';
 import { shortcutLabel } from '../commands/shortcuts';
 import styles from './overlays.module.css';
 import { toastError } from './toast';
@@ -18,7 +18,13 @@ export interface OpenMenu {
 /** React passes a portal's events to its owner, which would take them for its own. */
 const keepInside = (event: SyntheticEvent) => event.stopPropagation();
 
-export default function MenuPopup({ label, items, anchor, onClose }: OpenMenu & { onClose: () => void }) {
+interface MenuPopupProps extends OpenMenu {
+  onClose: () => void;
+  /** For a menu bar, which moves to the next menu on the left and right arrows. */
+  onKeyDown?: (event: KeyboardEvent) => void;
+}
+
+export default function MenuPopup({ label, items, anchor, onClose, onKeyDown }: MenuPopupProps) {
   const [opener] = useState(document.activeElement);
   const place = useMemo(() => ({ getBoundingClientRect: () => anchor }), [anchor]);
   function close() {
@@ -39,7 +45,7 @@ export default function MenuPopup({ label, items, anchor, onClose }: OpenMenu & 
           onClick={keepInside}
           onKeyDown={keepInside}
         >
-          <Menu.Popup aria-label={label} className={styles.menu} finalFocus={false}>
+          <Menu.Popup aria-label={label} className={styles.menu} finalFocus={false} onKeyDown={onKeyDown}>
             {items.map((item, index) =>
               item === 'separator' ? (
                 <Menu.Separator key={index} className={styles.separator} />
