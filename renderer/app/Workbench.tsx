@@ -17,7 +17,7 @@ import { Pane, PaneBoundary } from '../ui';
 import { Split } from '../ui/Split';
 import { deferred } from '../ui/deferred';
 import styles from './app.module.css';
-import { sidebarSplit, stageSplit } from './commands';
+import { sidebarSplit, stageSplit, workbench } from './commands';
 import { StatusBar } from './StatusBar';
 
 const Composer = deferred(() => import('../composer/Composer'));
@@ -68,6 +68,7 @@ export default function Workbench() {
           minSize="11rem"
           collapsible="first"
           ref={sidebarSplit}
+          elementRef={workbench}
         >
           <Pane label="Servers">
             <Sidebar />

@@ -4,6 +4,7 @@ import { focusNextPane } from '../ui/focus';
 import type { SplitHandle } from '../ui/Split';
 import { canUndo, UNDO_SHORTCUT, undoReplacement } from '../ui/toast';
 
+export const workbench = createRef<HTMLDivElement>();
 export const sidebarSplit = createRef<SplitHandle>();
 export const stageSplit = createRef<SplitHandle>();
 
@@ -18,14 +19,16 @@ export const themeCommands: Command[] = Object.entries(THEMES).map(([theme, titl
   run: () => localStorage.setItem('theme', (document.documentElement.dataset.theme = theme)),
 }));
 
+export const sidebarCommand: Command = {
+  id: 'view.sidebar',
+  title: 'Show or Hide the Servers',
+  menu: 'View',
+  shortcut: 'Mod+B',
+  run: () => sidebarSplit.current?.toggle(),
+};
+
 export const appCommands: Command[] = [
-  {
-    id: 'view.sidebar',
-    title: 'Show or Hide the Servers',
-    menu: 'View',
-    shortcut: 'Mod+B',
-    run: () => sidebarSplit.current?.toggle(),
-  },
+  sidebarCommand,
   { id: 'view.next', title: 'Go to the Next Pane', menu: 'View', shortcut: 'F6', run: () => focusNextPane(1) },
   {
     id: 'view.previous',

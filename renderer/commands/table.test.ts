@@ -19,10 +19,10 @@ const RESERVED = [
   ...['F5', 'F11', 'F12'],
 ];
 
-test('no two commands share an id, a title or a shortcut', () => {
+test('no two commands share an id, a title or a shortcut in one place', () => {
   expect(repeated(commands.map(({ id }) => id))).toEqual([]);
   expect(repeated(commands.map(({ title }) => title))).toEqual([]);
-  expect(repeated(shortcuts)).toEqual([]);
+  expect(repeated(commands.flatMap(({ shortcut, within = '' }) => (shortcut ? shortcut + within : [])))).toEqual([]);
 });
 
 test('shortcuts have one spelling, and none is reserved', () => {
@@ -31,9 +31,39 @@ test('shortcuts have one spelling, and none is reserved', () => {
   expect(shortcuts.filter((shortcut) => RESERVED.includes(shortcut))).toEqual([]);
 });
 
-test('Shift tells letters apart, but not signs, which need it on some keyboards', () => {
-  const shifted = (key: string) => ({ key, ctrlKey: true, metaKey: false, shiftKey: true, altKey: false });
-  expect(isShortcut(shifted('/'), 'Mod+/')).toBe(true);
-  expect(isShortcut(shifted('E'), 'Mod+E')).toBe(false);
-  expect(isShortcut(shifted('Enter'), 'Mod+Enter')).toBe(false);
+/** The shortcuts that a key matches, with Ctrl and the `held` keys down. */
+function matched(key: string, code: string, held: string[]) {
+  const getModifierState = (name: string) => held.includes(name);
+  const [shiftKey, altKey] = [held.includes('Shift'), held.includes('Alt')];
+  const press = { key, code, ctrlKey: true, metaKey: false, shiftKey, altKey, getModifierState };
+  return [...new Set(shortcuts)].filter((shortcut) => isShortcut(press, shortcut));
+}
+
+test.for<[layout: string, key: string, code: string, held: string[], shortcut?: string]>([
+  ['US', 'E', 'KeyE', ['Shift'], 'Mod+Shift+E'],
+  ['US', 'Enter', 'Enter', ['Shift'], 'Mod+Shift+Enter'],
+  ['German', '/', 'Digit7', ['Shift'], 'Mod+/'],
+  ['German', '§', 'Digit3', ['Shift']],
+  ['German', '€', 'KeyE', ['AltGraph']],
+  ['Russian', 'л', 'KeyK', [], 'Mod+K'],
+  ['Russian', 'у', 'KeyE', [], 'Mod+E'],
+  ['Russian', 'У', 'KeyE', ['Shift'], 'Mod+Shift+E'],
+  ['Russian', 'б', 'Comma', [], 'Mod+,'],
+  ['Russian', 'Б', 'Comma', ['Shift']],
+  ['Ukrainian', 'ґ', 'KeyU', ['AltGraph']],
+  ['Greek', 'π', 'KeyP', [], 'Mod+P'],
+  ['Hebrew', 'ץ', 'Period', [], 'Mod+.'],
+  ['Arabic', 'لا', 'KeyB', [], 'Mod+B'],
+  ['Persian', '۲', 'Digit2', [], 'Mod+2'],
+  ['Thai', 'ี', 'KeyU', [], 'Mod+U'],
+  ['Dvorak', 'k', 'KeyV', [], 'Mod+K'],
+  ['Dvorak', 't', 'KeyK', []],
+  ['Dvorak', '.', 'KeyE', [], 'Mod+.'],
+  ['Dvorak', '>', 'KeyE', ['Shift']],
+  ['AZERTY', ',', 'KeyM', [], 'Mod+,'],
+  ['AZERTY', 'é', 'Digit2', []],
+  ['AZERTY', '2', 'Digit2', ['Shift'], 'Mod+2'],
+  ['Polish', 'ę', 'KeyE', ['Alt']],
+])('%s: Ctrl with %s at %s and %j', ([, key, code, held, shortcut]) => {
+  expect(matched(key, code, held)).toEqual(shortcut ? [shortcut] : []);
 });

@@ -1,4 +1,4 @@
-import { appCommands } from '../app/commands';
+import { appCommands, sidebarCommand, workbench } from '../app/commands';
 import { authCommands } from '../auth/commands';
 import { checkCommands } from '../check/commands';
 import { contractCommands } from '../contract/commands';
@@ -6,19 +6,20 @@ import { diagramCommands } from '../diagram/commands';
 import { exportCommands } from '../exports/commands';
 import { findingsCommands } from '../findings/commands';
 import { host } from '../host';
-import { libraryCommands } from '../library/commands';
+import { callCommands, libraryCommands } from '../library/commands';
 import { logCommands } from '../log/commands';
 import { mockCommands } from '../mock/commands';
 import { paletteCommand, shortcutsCommand } from '../palette/commands';
 import { presentCommands } from '../present/commands';
-import { goToQuestion } from '../questions/commands';
+import { answerCommand, goToQuestion } from '../questions/commands';
 import { replayCommands } from '../replay/commands';
 import { serverCommands } from '../servers/commands';
 import { entryCommands } from '../entry/commands';
 import { sessionCommands } from '../sessions/commands';
 import { tapCommands } from '../tap/commands';
 import { statsCommand } from '../stats/commands';
-import { keepFocus } from '../ui/focus';
+import { isInView, keepFocus } from '../ui/focus';
+import { actOncePerPress } from '../ui/presses';
 import { runCommand, type Command } from './command';
 import { isShortcut } from './shortcuts';
 
@@ -32,6 +33,7 @@ export const commands: Command[] = [
   ...contractCommands,
   ...mockCommands,
   ...entryCommands,
+  answerCommand,
   goToQuestion,
   ...authCommands,
   ...libraryCommands,
@@ -45,6 +47,20 @@ export const commands: Command[] = [
   shortcutsCommand,
 ];
 
+/** These act on the workbench without a button of their own, so their keys rest while something covers it. */
+const ON_WORKBENCH = new Set([...serverCommands, ...callCommands, ...findingsCommands, sidebarCommand]);
+
+function commandFor(event: KeyboardEvent): Command | undefined {
+  const bound = commands.filter(({ shortcut }) => shortcut && isShortcut(event, shortcut));
+  return (
+    bound.find(({ within }) => within && document.activeElement?.closest(within)) ?? bound.find(({ within }) => !within)
+  );
+}
+
+const isOutOfSight = (command: Command) =>
+  document.querySelector('[role="menu"]') !== null ||
+  (ON_WORKBENCH.has(command) && workbench.current !== null && !isInView(workbench.current));
+
 function run(command: Command | undefined) {
   // A modal dialog has the person's attention, so nothing may happen behind it.
   if (command && !document.querySelector('dialog:modal')) void runCommand(command);
@@ -53,15 +69,16 @@ function run(command: Command | undefined) {
 /** Binds the shortcuts, looks after the focus and fills the native menu. */
 export function installCommands(): void {
   keepFocus();
+  actOncePerPress();
   // In the capture phase, so that an editor with the focus cannot take the key first.
   window.addEventListener(
     'keydown',
     (event) => {
-      const command = commands.find(({ shortcut }) => shortcut && isShortcut(event, shortcut));
+      const command = commandFor(event);
       if (!command) return;
       event.preventDefault();
       event.stopPropagation();
-      if (!event.repeat) run(command);
+      if (!event.repeat && !isOutOfSight(command)) run(command);
     },
     { capture: true },
   );

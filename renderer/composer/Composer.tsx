@@ -108,7 +108,10 @@ function Editor({ server, running }: { server: ServerState; running: boolean }) 
           Send
         </CallButton>
         {running && (
-          <Button id={cancelCommand.id} onClick={() => void engine.cancel(composerId(serverId)).catch(toastError)}>
+          <Button
+            data-command={cancelCommand.id}
+            onClick={() => void engine.cancel(composerId(serverId)).catch(toastError)}
+          >
             Cancel
           </Button>
         )}

@@ -43,8 +43,8 @@ export default function DiagramView() {
             title="Sequence"
             actions={
               <>
-                <IconButton icon={ChevronUp} label="Previous step" onClick={() => moveBy(-1)} />
-                <IconButton icon={ChevronDown} label="Next step" onClick={() => moveBy(1)} />
+                <IconButton data-repeats icon={ChevronUp} label="Previous step" onClick={() => moveBy(-1)} />
+                <IconButton data-repeats icon={ChevronDown} label="Next step" onClick={() => moveBy(1)} />
                 <Button
                   data-chrome
                   size="small"

@@ -1,12 +1,6 @@
-import type { Command } from '../commands/command';
+import { buttonCommand, type Command } from '../commands/command';
 import { engine } from '../engine';
 import { useLog } from '../log/store';
-
-/** The command presses the button of the same id, so it is available exactly when the button is. */
-function buttonCommand(command: Omit<Command, 'run' | 'enabled'>): Command {
-  const button = () => document.querySelector<HTMLButtonElement>(`button[id="${command.id}"]:enabled`);
-  return { ...command, enabled: () => button() !== null, run: () => button()?.click() };
-}
 
 export const callCommand = buttonCommand({ id: 'call.send', title: 'Call', menu: 'Server', shortcut: 'Mod+Enter' });
 export const cancelCommand = buttonCommand({

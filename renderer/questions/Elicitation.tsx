@@ -7,6 +7,7 @@ import { stringAt, textAt } from '#shared/json/spans';
 import { ValueEditor } from '../forms/ValueEditor';
 import { host } from '../host';
 import { Button, PaneBody, Tabs, PaneFooter } from '../ui';
+import { answerCommand } from './commands';
 import { Destination } from './Destination';
 import { shown, type QuestionProps } from './params';
 import styles from './questions.module.css';
@@ -57,7 +58,11 @@ export function FormQuestion({ question: { params }, onAnswer }: QuestionProps) 
       <Actions
         onAnswer={onAnswer}
         accept={
-          <Button variant="primary" onClick={() => onAnswer(reply('accept', content.trim() || undefined))}>
+          <Button
+            data-command={answerCommand.id}
+            variant="primary"
+            onClick={() => onAnswer(reply('accept', content.trim() || undefined))}
+          >
             Accept
           </Button>
         }

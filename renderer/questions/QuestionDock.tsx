@@ -56,11 +56,11 @@ export default function QuestionDock({ questions }: { questions: OpenQuestion[] 
           <>
             {questions.length > 1 && (
               <>
-                <IconButton icon={ChevronLeft} label="Previous question" onClick={() => step(-1)} />
+                <IconButton data-repeats icon={ChevronLeft} label="Previous question" onClick={() => step(-1)} />
                 <span className={styles.place}>
                   {at + 1} of {questions.length}
                 </span>
-                <IconButton icon={ChevronRight} label="Next question" onClick={() => step(1)} />
+                <IconButton data-repeats icon={ChevronRight} label="Next question" onClick={() => step(1)} />
               </>
             )}
             <IconButton

@@ -3,6 +3,8 @@ import { plural } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
 import { stringAt, entriesAt, itemsAt, textAt } from '#shared/json/spans';
 import { Button, PaneBody, Tabs, TextArea, PaneFooter } from '../ui';
+import { offerUndo } from '../ui/toast';
+import { answerCommand } from './commands';
 import { shown, type QuestionProps } from './params';
 import styles from './questions.module.css';
 
@@ -90,6 +92,7 @@ export function SamplingQuestion({ question: { params }, onAnswer }: QuestionPro
   const json = typedJson ?? prettyJson(textResult(text));
   const asText = view === 'text';
   function replyWithTool(name: string | undefined) {
+    if (typedJson) offerUndo('The reply was replaced.', () => setJson(typedJson));
     setJson(prettyJson(toolUseResult(name)));
     setView('json');
   }
@@ -108,7 +111,11 @@ export function SamplingQuestion({ question: { params }, onAnswer }: QuestionPro
         />
       </div>
       <PaneFooter>
-        <Button variant="primary" onClick={() => onAnswer({ result: asText ? textResult(text) : json })}>
+        <Button
+          data-command={answerCommand.id}
+          variant="primary"
+          onClick={() => onAnswer({ result: asText ? textResult(text) : json })}
+        >
           Send reply
         </Button>
         <Button onClick={() => onAnswer(REFUSAL)}>Refuse</Button>

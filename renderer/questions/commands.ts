@@ -1,4 +1,4 @@
-import type { Command } from '../commands/command';
+import { buttonCommand, type Command } from '../commands/command';
 import { useWorkspace } from '../engine';
 
 export const QUESTION_DOCK_ID = 'question-dock';
@@ -14,3 +14,11 @@ export const goToQuestion: Command = {
     useWorkspace.getState().questions.length > 0 || useWorkspace.getState().servers.some(({ auth }) => auth?.prompt),
   run: () => (document.getElementById(QUESTION_DOCK_ID) ?? document.getElementById(SIGN_IN_PROMPTS_ID))?.focus(),
 };
+
+export const answerCommand = buttonCommand({
+  id: 'question.answer',
+  title: 'Answer the Server’s Question',
+  menu: 'Server',
+  shortcut: 'Mod+Enter',
+  within: `#${QUESTION_DOCK_ID}`,
+});

@@ -21,6 +21,7 @@ interface SplitProps {
   collapsible?: 'first' | 'second';
   children: [ReactNode, ReactNode];
   ref?: Ref<SplitHandle>;
+  elementRef?: Ref<HTMLDivElement>;
 }
 
 export function Split({
@@ -32,6 +33,7 @@ export function Split({
   collapsible,
   children: [first, second],
   ref,
+  elementRef,
 }: SplitProps) {
   const remembered = useDefaultLayout({ id, storage: localStorage });
   const firstPanel = usePanelRef();
@@ -41,6 +43,7 @@ export function Split({
   }));
   return (
     <Group
+      elementRef={elementRef}
       orientation={direction}
       className={styles.split}
       defaultLayout={remembered.defaultLayout}

@@ -14,6 +14,10 @@ let awaited: { find: Finder; until: number } | undefined;
 const isShown = (element: HTMLElement) =>
   element.offsetWidth > 0 && element.offsetHeight > 0 && element.checkVisibility({ visibilityProperty: true });
 
+/** Neither covered nor in a collapsed pane, where an element keeps its own size. */
+export const isInView = (element: HTMLElement): boolean =>
+  isShown(element) && isShown(element.closest<HTMLElement>(PANE) ?? element);
+
 function enter(pane: HTMLElement | null | undefined) {
   const inside = pane?.querySelector<HTMLElement>(`${LIST}, [data-arguments] ${FIELD}`);
   (inside && isShown(inside) ? inside : pane)?.focus();
