@@ -34,6 +34,7 @@ function onKeyDown(event: KeyboardEvent) {
 }
 
 export function actOncePerPress(): void {
-  addEventListener('click', onClick, { capture: true });
+  // The second `mousedown` would take back the focus that the first click has moved on.
+  for (const type of ['mousedown', 'click'] as const) addEventListener(type, onClick, { capture: true });
   addEventListener('keydown', onKeyDown, { capture: true });
 }
