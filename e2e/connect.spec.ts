@@ -81,11 +81,15 @@ test('tells apart the ways in which a call can go wrong', async ({ app }) => {
   await expect(result).toContainText(/cancelled.*No answer/);
 });
 
-test('shows Markdown without its HTML, images or script links, and the start of a 50 MB result', async ({ app }) => {
+test('shows text as sent, Markdown on request and without its HTML, images or script links, and the start of a 50 MB result', async ({
+  app,
+}) => {
   const page = await app.open();
   await connect(page, RESULTS);
   await openTool(page, 'markdown');
   const result = await call(page);
+  await expect(result.locator('pre')).toContainText(/^# Report.*a\*\*2 \+ b\*\*2$/s);
+  await result.getByRole('button', { name: 'As Markdown' }).click();
   await expect(result.getByRole('heading', { name: 'Report' })).toBeVisible();
   await expect(result).toContainText('<b>raw</b>');
   await expect(result.locator('img, b')).toHaveCount(0);

@@ -23,7 +23,7 @@ for (const revision of ['2026-07-28', '2025-11-25']) {
     await connectDemo(page, revision);
     const { form, result, field, button, open, send, run, expectSuggestions } = entriesOn(page);
 
-    await run('tasks://board', {}, /Markdown.*T-1/s);
+    await run('tasks://board', {}, /Markdown · text\/markdown.*T-1/s);
     await button('Subscribe').click();
     await expect(button('Unsubscribe')).toBeVisible();
     await run('add_task', { title: 'Water the ferns' }, 'T-4');

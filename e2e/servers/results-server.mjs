@@ -44,7 +44,7 @@ const TOOLS = {
   },
   markdown: {
     answer: () =>
-      `"result":${text('# Report\n\n<b>raw</b> ![chart](http://chart.invalid/a.png) [run](javascript:void(0))')}`,
+      `"result":${text('# Report\n\n<b>raw</b> ![chart](http://chart.invalid/a.png) [run](javascript:void(0)) a**2 + b**2')}`,
   },
   huge: { answer: () => `"result":${text('A line of a long report.\n'.repeat(2_000_000))}` },
   media: {

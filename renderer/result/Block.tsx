@@ -20,7 +20,7 @@ const Markdown = deferred(() => import('./Markdown'));
 /** The rest of a longer text is in the editor, which loads only when it is asked for. */
 const INLINE_CHARS = 20_000;
 const MARKDOWN_CHARS = 10_000;
-const MARKDOWN_SIGNS = /^(?:#{1,6} |```|\|[ :-]+\|)|\*\*\S|\]\(\w+:/m;
+const MARKDOWN_TYPE = /^text\/(?:x-)?markdown\s*(?:;|$)/i;
 
 type BlockOf<Type> = Extract<ContentBlock, { type: Type }>;
 
@@ -64,14 +64,15 @@ function TextBlock({ block, answer }: BlockProps<'text' | 'unknown'>) {
   const { text, truncated } = block;
   const [asSent, setAsSent] = useState(false);
   const [inEditor, setInEditor] = useState(false);
+  // Never guessed: Markdown would swallow the `**` and `#` of source code.
+  const declared = block.type === 'text' && MARKDOWN_TYPE.test(block.mimeType ?? '');
+  const [wantsMarkdown, setWantsMarkdown] = useState(declared);
   const json = useMemo(
     () => (/^\s*[{[]/.test(text) && tryParse(text) !== undefined ? prettyJson(text, limits.shownChars) : undefined),
     [text],
   );
-  const markdown =
-    !json &&
-    text.length <= MARKDOWN_CHARS &&
-    (MARKDOWN_SIGNS.test(text) || (block.type === 'text' && block.mimeType === 'text/markdown'));
+  const offersMarkdown = block.type === 'text' && !json && text.length <= MARKDOWN_CHARS;
+  const markdown = offersMarkdown && wantsMarkdown;
   const shown = asSent ? text : (json ?? text);
   const start = clip(shown, INLINE_CHARS);
   const plain = <pre className={styles.text}>{json && !asSent ? <JsonText text={start} /> : start}</pre>;
@@ -82,7 +83,12 @@ function TextBlock({ block, answer }: BlockProps<'text' | 'unknown'>) {
       kind={block.type === 'unknown' ? 'Unknown block' : json ? 'JSON in text' : markdown ? 'Markdown' : 'Text'}
       actions={
         <>
-          {(json || markdown) && (
+          {offersMarkdown && (
+            <Button variant="ghost" size="small" aria-pressed={markdown} onClick={() => setWantsMarkdown(!markdown)}>
+              As Markdown
+            </Button>
+          )}
+          {json && (
             <Button variant="ghost" size="small" aria-pressed={asSent} onClick={() => setAsSent(!asSent)}>
               As sent
             </Button>
@@ -101,7 +107,7 @@ function TextBlock({ block, answer }: BlockProps<'text' | 'unknown'>) {
         <div className={styles.long}>
           <CodeEditor label="Text" language={json ? 'json' : 'text'} value={shown} />
         </div>
-      ) : markdown && !asSent ? (
+      ) : markdown ? (
         <Markdown text={text} fallback={plain} />
       ) : (
         plain
@@ -156,7 +162,7 @@ export function Block({ block, answer }: BlockProps) {
           }
         >
           <div className={styles.prose}>
-            <p>
+            <p className={styles.description}>
               <strong>{block.name}</strong> {block.description}
             </p>
             <Link href={block.uri}>
