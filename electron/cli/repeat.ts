@@ -52,6 +52,6 @@ export async function repeatTool(
   await (options.json ? print(JSON.stringify(report, null, 2)) : printAll(reportLines(report)));
   const stop = describeStop(report);
   if (stop) reportProblem(stop, EXIT_PROBLEM);
-  if (!report.latency) reportProblem('No call was answered.', EXIT_FAILURE);
+  if (report.throughput === 0) reportProblem('No call was answered.', EXIT_FAILURE);
   else if (report.failed > 0) process.exitCode = EXIT_PROBLEM;
 }

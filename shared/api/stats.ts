@@ -60,9 +60,9 @@ export interface RepeatReport extends RepeatPlan {
   /** Why fewer than `count` calls ran to their end. */
   stopped?: 'cancelled' | 'disconnected';
   elapsedMs: number;
-  /** Answered calls a second. */
+  /** JSON-RPC responses a second. */
   throughput: number;
-  /** Absent if no call was answered. */
+  /** Of the calls that got a JSON-RPC response or an HTTP error status. */
   latency?: Latency;
   errors: ErrorGroup[];
   /** The rows of the log from the first call to the last. */

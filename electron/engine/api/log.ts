@@ -83,7 +83,7 @@ function vocabularyOf({ index }: Recording): Record<'method' | 'name' | 'server'
     method: wordsIn(rows.method),
     name: wordsIn(rows.name),
     rule: index.findings.groups().map(({ rule }) => rule),
-    server: [...new Set(index.conversations.map(({ server }) => server.name))],
+    server: [...new Set(index.conversations.map(({ label }) => label))],
   };
 }
 

@@ -70,6 +70,8 @@ export class Conversation {
   constructor(
     readonly number: number,
     readonly server: ServerConfig,
+    /** The server's name in the log, which no other server has. */
+    readonly label: string,
   ) {}
 
   /** Takes over the session of an earlier connection. */

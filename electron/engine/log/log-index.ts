@@ -18,6 +18,7 @@ import {
 } from '../recording/records';
 import { CallLinks } from './call-links';
 import { Conversation, type OpenExchange, type OpenRequest } from './conversation';
+import { ServerLabels } from './server-labels';
 import { RecordTable, RowTable } from './tables';
 
 interface Thread {
@@ -44,6 +45,7 @@ export class LogIndex {
   /** What the person had added when the file was saved. */
   savedEdits: SessionEdits | undefined;
   #gapAt = 0;
+  readonly #labels = new ServerLabels();
   readonly #threads = new Map<number, Thread>();
 
   constructor(readonly read: ReadRecord) {}
@@ -55,7 +57,7 @@ export class LogIndex {
   /** `number` is the record's place in `records`. Returns the row that it belongs to, or 0. */
   add(record: WireRecord, number: number, truth?: Truth): number {
     if (record.type === 'connection') {
-      const conversation = new Conversation(record.connection, record.server);
+      const conversation = new Conversation(record.connection, record.server, this.#labels.of(record.server));
       const earlier = this.conversation(record.resumes ?? 0);
       if (earlier) {
         this.close(earlier);

@@ -66,9 +66,7 @@ export function rowTest(index: LogIndex, test: Test): RowTest {
       return (row) => index.findings.has(row, matches);
     }
     case 'server':
-      return byValue(rows.connection, (number) =>
-        wordMatches(index.conversation(number)?.server.name ?? '', test.text),
-      );
+      return byValue(rows.connection, (number) => wordMatches(index.conversation(number)?.label ?? '', test.text));
     case 'text':
     case 'method':
     case 'name':

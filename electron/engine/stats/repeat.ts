@@ -11,6 +11,7 @@ import { describeRpcError } from '#shared/wire/message';
 import type { RowTable } from '../log/tables';
 import { runCall, type CallEnd } from '../protocol/call';
 import type { Connection } from '../protocol/connection';
+import { isAnswered } from './answered';
 
 const MESSAGE_CHARS = 300;
 /** A call that fails before it reaches a socket never waits, and a run of them must not lock out a cancellation. */
@@ -48,7 +49,9 @@ class Tally {
   succeeded = 0;
   failed = 0;
   cancelled = 0;
+  /** The calls that got a JSON-RPC response, and those that have a latency. */
   answered = 0;
+  samples = 0;
   readonly durations: Float64Array;
   readonly errors = new Map<string, ErrorGroup>();
 
@@ -68,7 +71,11 @@ class Tally {
     }
     if (fault) this.#addFault(fault, end.row);
     else this.succeeded++;
-    if (end.reply.type === 'response') this.durations[this.answered++] = this.#wireMs(end);
+    const { reply } = end;
+    if (reply.type === 'response') this.answered++;
+    // A call that Wirelens stopped between two rounds has no exchange of its own.
+    if (reply.type === 'response' || (reply.http && isAnswered(this.rows, reply.row)))
+      this.durations[this.samples++] = this.#wireMs(end);
   }
 
   /** From the record of the first request to that of the last answer. */
@@ -126,7 +133,7 @@ export async function repeatCall(
   await Promise.all(Array.from({ length: lanes }, runLane));
   if (!last) throw new Error('The server is not connected.');
   const elapsedMs = performance.now() - began;
-  const { succeeded, failed, cancelled, answered } = tally;
+  const { succeeded, failed, cancelled, answered, samples } = tally;
   const cause = signal?.aborted ? 'cancelled' : 'disconnected';
   const report: RepeatReport = {
     count,
@@ -137,7 +144,7 @@ export async function repeatCall(
     stopped: succeeded + failed < count ? cause : undefined,
     elapsedMs,
     throughput: (answered * 1000) / elapsedMs,
-    latency: latencyOf(tally.durations.subarray(0, answered)),
+    latency: latencyOf(tally.durations.subarray(0, samples)),
     errors: [...tally.errors.values()].sort((a, b) => b.count - a.count),
     rows: { first, last: rows.count },
   };

@@ -1,10 +1,11 @@
 import type { Grouping, Statistics, StatsLine } from '#shared/api/stats';
 import { limits } from '#shared/limits';
-import { isErrorState, type RowState } from '#shared/log/rows';
+import { isErrorState } from '#shared/log/rows';
 import { latencyOf } from '#shared/stats/latency';
 import { Words } from '../log/column';
 import type { FilteredLog } from '../log/filtered-log';
 import type { LogIndex } from '../log/log-index';
+import { isAnswered } from './answered';
 
 /** The rows of one line. Its server, method and name are numbers of words, and 0 where the grouping ignores them. */
 class Group {
@@ -25,13 +26,10 @@ class Group {
   ) {}
 }
 
-const isAnswered = (state: RowState): boolean =>
-  state === 'ok' || state === 'error' || state === 'tool-error' || state === 'input-required';
-
 function tally({ rows, conversations }: LogIndex, log: FilteredLog, grouping: Grouping) {
   const servers = new Words();
   const serverOf: number[] = [];
-  for (const { number, server } of conversations) serverOf[number] = servers.numberOf(server.name);
+  for (const { number, label } of conversations) serverOf[number] = servers.numberOf(label);
   const subscription = rows.words.find('subscriptions/listen');
   const groups: Group[] = [];
   // Filing by word spares each row a key and a hash.
@@ -58,7 +56,12 @@ function tally({ rows, conversations }: LogIndex, log: FilteredLog, grouping: Gr
     if (state === 'none') continue;
     if (isErrorState(state)) group.errors++;
     // How long a subscription lasts, or a person takes over a server's question, says nothing of the server's speed.
-    if (!isAnswered(state) || word === subscription || rows.kind(row) !== 'request' || rows.direction(row) !== 'out')
+    if (
+      !isAnswered(rows, row) ||
+      word === subscription ||
+      rows.kind(row) !== 'request' ||
+      rows.direction(row) !== 'out'
+    )
       continue;
     group.samples++;
     owners[samples] = group.number;

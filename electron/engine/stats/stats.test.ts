@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { newServer } from '#shared/servers/target';
 import {
   asArguments,
   fromRoot,
@@ -8,6 +9,7 @@ import {
   node,
   openEngine,
   scratch,
+  serveHttp,
   serveProgram,
   until,
   wirelens,
@@ -69,6 +71,43 @@ describe('repeat', () => {
     await expect(repeat('read', 10, 501)).rejects.toThrow('from 1 to 500');
     expect(await repeat('crash', 100)).toMatchObject({ stopped: 'disconnected', succeeded: 3, failed: 1 });
   });
+});
+
+test('an HTTP error has a latency, whatever its body, and is still no answer to the command line', async () => {
+  const refusals = [
+    [504, 'text/html', '<h1>Gateway Timeout</h1>'],
+    [429, 'application/json', '{"wait":1}'],
+    [502, 'text/plain', ''],
+  ];
+  let calls = 0;
+  const url = await serveHttp((request, response, body) => {
+    const { id, method } = JSON.parse(body);
+    const result = { supportedVersions: ['2026-07-28'], capabilities: {}, tools: [] };
+    const [status, type, text] =
+      method === 'tools/call'
+        ? refusals[calls++ % 3]
+        : [200, 'application/json', JSON.stringify({ jsonrpc: '2.0', id, result })];
+    response.writeHead(status, { 'content-type': type }).end(text);
+  });
+  const { api, rows, connect } = openEngine();
+  const server = await connect({ kind: 'url', url });
+  const request = { callId: 'run', serverId: server.id, method: 'tools/call', params: '{"name":"t"}' };
+  const { report } = await api.repeat(request, { count: 6, concurrency: 1 });
+  const latency = { samples: 6, max: ascending(rows('method:tools/call'))[5] };
+  expect(report).toMatchObject({ failed: 6, latency });
+  expect(api.statistics('name').answer.total).toMatchObject({ errors: 6, latency });
+  expect((await wirelens(['call', 't', url, '--repeat', '2'])).code).toBe(2);
+});
+
+test('servers of one name have a line each, which leads to their own rows', async () => {
+  const { api, rows } = openEngine();
+  const configs = ['files', 'files', 'Files'].map((name) => ({ ...newServer(moody), name }));
+  for (const config of [...configs, configs[1]]) await api.connect(config);
+  const { lines } = api.statistics('server').answer;
+  expect(lines).toHaveLength(3);
+  expect(lines.map(({ server }) => server)).toEqual(expect.arrayContaining(['files', 'files (2)', 'Files (3)']));
+  for (const [at, label] of ['files', 'files (2)', 'Files (3)'].entries())
+    expect(new Set(rows(`server:"=${label}"`).map(({ serverId }) => serverId))).toEqual(new Set([configs[at].id]));
 });
 
 test('statistics follow the filter, and time only what the server answered', async () => {

@@ -57,13 +57,13 @@ function previewOf(recording: Recording, row: number): string {
 export function rowAt(recording: Recording, id: number): Row {
   const { rows } = recording.index;
   if (!(id >= 1 && id <= rows.count)) throw new Error(`The log has no row ${id}.`);
-  const server = recording.index.conversation(rows.connection.get(id))?.server;
+  const conversation = recording.index.conversation(rows.connection.get(id));
   const findings = recording.findings.ofRow(id);
   return {
     id,
     time: rows.time.get(id),
-    serverId: server?.id ?? '',
-    server: server?.name ?? '',
+    serverId: conversation?.server.id ?? '',
+    server: conversation?.label ?? '',
     kind: rows.kind(id),
     direction: rows.direction(id),
     method: rows.methodOf(id),
