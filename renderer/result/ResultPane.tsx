@@ -71,8 +71,9 @@ function ResultBody({ result: { outcome, answer }, view }: { result: CallResult;
 }
 
 function Status({ result: { answer, outcome } }: { result: CallResult }) {
-  // The request that learns of a task's failure or cancellation is itself a success.
-  if (answer.state === 'ok' && outcome.type === 'no-answer') return <Badge>no result</Badge>;
+  // The request that learns of a task's failure or cancellation is itself a success, as is a round that led nowhere.
+  if ((answer.state === 'ok' || answer.state === 'input-required') && outcome.type === 'no-answer')
+    return <Badge>no result</Badge>;
   if (answer.state === 'ok' && outcome.type === 'protocol-error')
     return <Badge tone="danger">{outcome.code ?? 'error'}</Badge>;
   const tone = answer.state === 'ok' ? 'success' : isErrorState(answer.state) ? 'danger' : 'neutral';

@@ -12,6 +12,8 @@ export class CallLinks {
   readonly #byTask = new Map<string, number>();
   /** Calls that were asked for input, by what their next round will repeat. */
   readonly #byRound = new Map<string, number>();
+  /** The rows that were answered with a request for input, by their ids. */
+  readonly #askedBack = new Map<string, number>();
   /** Tasks that have their answer, which asking about them again must not replace. */
   readonly #settled = new Set<number>();
 
@@ -71,14 +73,32 @@ export class CallLinks {
       this.rows.answer.set(root, row);
   }
 
-  answered({ row, method, token }: OpenRequest, result: unknown): void {
+  /** Takes in that the client gave up a call between two rounds, and returns the row of the last one or 0. */
+  abandoned(id: string, failureRecord: number): number {
+    const row = this.#askedBack.get(id) ?? 0;
+    if (this.rows.state(row) !== 'input-required') return 0;
+    this.rows.failure.set(row, failureRecord);
+    this.rows.setState(row, 'cancelled');
+    return row;
+  }
+
+  /** Takes in that the server no longer wants an answer to its request. `row` is that of the notification. */
+  withdrawn(id: string, row: number): void {
+    const question = this.conversation.open.in.get(id)?.row ?? 0;
+    if (this.rows.state(question) !== 'pending') return;
+    this.rows.finish(question, 'cancelled', this.rows.time.get(row));
+  }
+
+  answered({ row, method, token }: OpenRequest, id: string, result: unknown): void {
     const { rows } = this;
     const root = rows.root(row);
     const taskId = createdTaskId(result);
     if (taskId !== undefined) this.#byTask.set(taskId, root);
     else if (token !== undefined && this.#byProgressToken.get(token)?.row === row) this.#byProgressToken.delete(token);
-    if (dig(result, 'resultType') === 'input_required')
+    if (dig(result, 'resultType') === 'input_required') {
       this.#byRound.set(this.#roundKey(row, dig(result, 'requestState')), root);
+      this.#askedBack.set(id, row);
+    }
     if (root === row || !method.startsWith('tasks/') || this.#settled.has(root)) return;
     const ends =
       result === undefined || (method !== 'tasks/update' && answerIn(method, { result }).type !== 'unfinished');

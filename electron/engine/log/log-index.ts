@@ -146,7 +146,7 @@ export class LogIndex {
           const refusedProbe = refused && this.#refusalState(conversation, row) === 'none';
           rows.finish(row, ended ? 'cancelled' : refusedProbe ? 'none' : record.reason, record.time);
         }
-        return row;
+        return row || thread.links.abandoned(record.id, number);
       }
       case 'event': {
         if (record.event === 'finding') {
@@ -295,6 +295,8 @@ export class LogIndex {
       const kind = isRequest || (batch && messages.some(({ id }) => id !== undefined)) ? 'request' : 'notification';
       rows.label(row, kind, batch ? 'batch' : method, batch ? '' : subjectOf(message));
       rows.parent.set(row, links.parentOf(message, direction, row));
+      if (direction === 'in' && method === 'notifications/cancelled')
+        links.withdrawn(idKey(dig(message, 'params', 'requestId')), row);
       if (!isRequest) continue;
       const token = dig(message, 'params', '_meta', 'progressToken');
       const request: OpenRequest = {
@@ -351,7 +353,7 @@ export class LogIndex {
     else
       rows.finish(row, response.error ? this.#refusalState(conversation, row) : stateOfResponse(response), record.time);
     if (request && record.direction === 'in') {
-      links.answered(request, response.result);
+      links.answered(request, key, response.result);
       conversation.learn(request, response);
     }
     return row;

@@ -5,7 +5,7 @@ import { objectText, quote, withoutValue, withValue } from '#shared/json/edit';
 import { entriesAt, textAt } from '#shared/json/spans';
 import { asNumber, asString, dig, tryParse, type JsonObject } from '#shared/json/value';
 import { limits } from '#shared/limits';
-import { CALL_METHODS, createdTaskId } from '#shared/wire/message';
+import { CALL_METHODS, createdTaskId, idKey } from '#shared/wire/message';
 import { pause, settlesWithin } from '../waiting';
 import { resultOf } from './channel';
 import type { Connection } from './connection';
@@ -14,6 +14,7 @@ import type { Reply, SendOptions } from './peer';
 const DEFAULT_POLL_MS = 500;
 const MIN_POLL_MS = 50;
 const MAX_ROUND_PAUSE_MS = 250;
+const CANCELLED = 'The call was cancelled.';
 /** Without a reason of its own, each abort would make an error and collect its stack. */
 const OVER = new DOMException('The call is over.', 'AbortError');
 
@@ -73,13 +74,22 @@ class Call {
   #stop(method: string, failure?: Failure): CallEnd {
     const reason = this.#signal.aborted ? 'cancelled' : 'failed';
     const fallback = {
-      message: this.#signal.aborted ? 'The call was cancelled.' : 'The connection closed during the call.',
+      message: this.#signal.aborted ? CANCELLED : 'The connection closed during the call.',
     };
     return {
       row: this.#row,
       method,
       reply: { type: 'unanswered', reason, failure: failure ?? fallback, row: this.#row },
     };
+  }
+
+  /** Between rounds no request is open, so nothing on the wire would show that the call was cancelled. */
+  #stopAfter({ method, reply }: CallEnd, failure?: Failure): CallEnd {
+    if (this.#signal.aborted && reply.type === 'response') {
+      const id = idKey(reply.value.id, reply.text);
+      this.connection.tape.record({ type: 'unanswered', id, reason: 'cancelled', message: CANCELLED });
+    }
+    return this.#stop(method, failure);
   }
 
   /** The answers to the `inputRequests` of a result, or why there are none. */
@@ -121,12 +131,12 @@ class Call {
           message: `The server asked for input ${limits.inputRounds} times in one call, so it was stopped.`,
         });
       const gathered = await this.#gather(end.reply.text);
-      if (!('responses' in gathered)) return this.#stop(method, gathered.failure);
+      if (!('responses' in gathered)) return this.#stopAfter(end, gathered.failure);
       const { responses } = gathered;
       // A server that asks nothing is buying time, and quick retries would use up its rounds.
       if (responses.length === 0)
         await pause(Math.min((round - 1) * MIN_POLL_MS, MAX_ROUND_PAUSE_MS), this.#over.signal);
-      if (this.#over.signal.aborted) return this.#stop(method);
+      if (this.#over.signal.aborted) return this.#stopAfter(end);
       const answers = withMember(params, 'inputResponses', responses.length > 0 ? objectText(responses) : undefined);
       const next = withMember(answers, 'requestState', textAt(end.reply.text, 'result', 'requestState'));
       end = await this.#request(method, next);

@@ -118,3 +118,70 @@ test('server-everything gets its form, its sample and the roots as they change',
     .poll(async () => JSON.stringify(answerOf(await server.call('get-roots-list'))))
     .toContain('file:///other');
 });
+
+describe('a cancelled call', () => {
+  const question = (id, request = FORM) => ({ jsonrpc: '2.0', id, ...request });
+
+  test.each(EVERY_WAY)(
+    'says so, and leaves no row waiting: $protocol over $transport',
+    async ({ protocol, transport }) => {
+      const { server, api, rows, nextQuestion } = await connectTo(await targetOver(transport, [ASKING]), { protocol });
+      const called = server.call('ask', '{"kinds":["form"]}', 'call');
+      await nextQuestion();
+      api.cancel('call');
+      const { rowId, answer } = await called;
+      expect(answer.state).toBe('cancelled');
+      expect((await api.result(rowId)).outcome.failure.message).toMatch(/was cancelled/);
+      expect(api.runs(server.id, 'tools/call', 'ask')).toMatchObject([{ state: 'cancelled' }]);
+      await expect.poll(() => rows('method:elicitation is:pending')).toEqual([]);
+    },
+  );
+
+  test('in a later round marks that round', async () => {
+    const { server, api, rows, reply, nextQuestion } = await connectTo(
+      scripted(MODERN, { 'tools/call': [asks({ a: FORM })] }),
+    );
+    const called = server.call('t', '{}', 'call');
+    await reply(NAME);
+    await nextQuestion();
+    api.cancel('call');
+    expect((await called).answer.state).toBe('cancelled');
+    expect(rows('method:tools/call').map(({ state }) => state)).toEqual(['input-required', 'cancelled']);
+  });
+
+  test('closes the questions that a server leaves open, and tells it', async () => {
+    const before = [
+      question('form'),
+      question('sample', { method: 'sampling/createMessage', params: {} }),
+      question('task', { ...FORM, params: { ...FORM.params, task: {} } }),
+    ];
+    const { server, api, rows, questions } = await connectTo(scripted(LEGACY, { 'tools/call': [{ before }] }));
+    const called = server.call('t', '{}', 'call');
+    await until(() => questions().length === 3);
+    api.cancel('call');
+    await called;
+    await expect.poll(questions).toEqual([]);
+    await expect.poll(() => rows('dir:in is:pending')).toEqual([]);
+    const [form, sample] = rows('dir:in is:request').map(({ id }) => JSON.parse(api.detail(id).response.text));
+    expect([form.result, sample.error.code]).toEqual([{ action: 'cancel' }, -1]);
+  });
+
+  test('leaves a question that another call may have asked', async () => {
+    const steps = [null, { before: [question('q')] }, null];
+    const target = scripted(LEGACY, { 'tools/call': steps, ping: ['{}'] });
+    const { server, api, questions, nextQuestion } = await connectTo(target);
+    const calls = { a: server.call('t', '{}', 'a'), b: server.call('t', '{}', 'b') };
+    await nextQuestion();
+    calls.later = server.call('t', '{}', 'later');
+    for (const [id, open] of [
+      ['later', 1],
+      ['a', 1],
+      ['b', 0],
+    ]) {
+      api.cancel(id);
+      await calls[id];
+      await server.request('ping', {});
+      expect(questions()).toHaveLength(open);
+    }
+  });
+});

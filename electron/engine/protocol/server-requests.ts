@@ -22,11 +22,17 @@ function capabilityFor({ method, params }: Question): ClientCapability | undefin
   return dig(tryParse(params), 'mode') === 'url' ? 'elicitation-url' : 'elicitation-form';
 }
 
+/** What a server is told of a question whose call was cancelled, since it may still wait for an answer. */
+const dismissal = ({ method }: Question): Answer =>
+  method === 'elicitation/create' ? { result: '{"action":"cancel"}' } : refusal(-1, 'The user cancelled the call.');
+
 /** Answers what a server asks, whether as its own request or inside an `input_required` result. */
 export class ServerRequests {
   readonly #open = new Map<string, AbortController>();
   readonly #tasks = new ClientTasks();
   readonly #waiting = new Set<[request: string, answer: Answer]>();
+  /** The running calls. Each resolves, as it ends, to whether it was cancelled. */
+  readonly #calls = new Set<Promise<boolean>>();
   #senders = 0;
   #overrun = false;
 
@@ -35,7 +41,23 @@ export class ServerRequests {
     private readonly ask: Ask | undefined,
   ) {}
 
-  async answer(question: Question, signal: AbortSignal): Promise<Answer | undefined> {
+  /** Follows a call, whose questions are to be closed if `cancel` ends it. */
+  during<End>(cancel: AbortSignal, call: Promise<End>): Promise<End> {
+    const end = () => this.#calls.delete(over) && cancel.aborted;
+    const over: Promise<boolean> = call.then(end, end);
+    this.#calls.add(over);
+    return call;
+  }
+
+  /** On a shared channel a question names no call. It is orphaned once all that could have asked are over, one cancelled. */
+  #orphanedByRunningCalls(): AbortSignal {
+    const orphaned = new AbortController();
+    void Promise.all(this.#calls).then((cancelled) => cancelled.includes(true) && orphaned.abort());
+    return orphaned.signal;
+  }
+
+  /** `orphaning` is asked only for a question that goes to the person. */
+  async answer(question: Question, signal: AbortSignal, orphaning?: () => AbortSignal): Promise<Answer | undefined> {
     const { options, peer } = this.channel;
     const { method } = question;
     if (method === 'ping') return { result: '{}' };
@@ -46,7 +68,10 @@ export class ServerRequests {
     if (needed && options.capabilities.includes(needed)) {
       if (needed === 'roots') return { result: JSON.stringify({ roots: options.roots }) };
       if (ask) {
-        const asked = (withdrawn: AbortSignal) => peer.holding(ask(question, withdrawn));
+        const orphaned = orphaning?.();
+        const asked = async (withdrawn: AbortSignal) =>
+          (await peer.holding(ask(question, orphaned ? AbortSignal.any([withdrawn, orphaned]) : withdrawn))) ??
+          (orphaned?.aborted ? dismissal(question) : undefined);
         return runsTasks && textAt(question.params, 'task') ? this.#tasks.start(asked) : asked(signal);
       }
     }
@@ -61,8 +86,8 @@ export class ServerRequests {
     this.#open.set(id, withdrawn);
     const answer = await this.answer(
       { method: asString(value.method) ?? '', params: textAt(text, 'params') ?? '{}' },
-      // The server would withdraw the question on its stream, which is closed by then.
-      orphaned ? AbortSignal.any([withdrawn.signal, orphaned]) : withdrawn.signal,
+      withdrawn.signal,
+      () => orphaned ?? this.#orphanedByRunningCalls(),
     );
     this.#open.delete(id);
     if (!answer || !this.channel.peer.transport) return;

@@ -22,12 +22,13 @@ export class RunningCalls {
     this.#running.set(state, cancel);
     connection.auth?.allowAgain();
     try {
-      const { row, reply } = await work({
+      const call = work({
         signal: cancel.signal,
         onRow: (rowId) => (state.rowId = rowId),
         onProgress: (params) => (state.progress = progressOf(params, connection)),
         onTask: (task) => (state.task = { ...task, message: masked(task.message) }),
       });
+      const { row, reply } = await connection.serverRequests.during(cancel.signal, call);
       const failure = reply.type === 'unanswered' ? connection.masked(reply.failure) : undefined;
       if (row === 0) throw new Error(failure?.message ?? 'The call could not be recorded.');
       const result = await resultOfCall(this.host.recording, this.host.catalog, row);
