@@ -3,7 +3,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { CLI, expect, nodeCommand, test } from './support';
 import { call, connect, field, inspectResult, logRows, openTool, pane } from './support/actions';
 
-test('each stop of the tour is one call away from its explanation', async ({ app }) => {
+test('each stop of the tour is one call away from its explanation, and its diagram can be read', async ({ app }) => {
   const page = await app.open();
   const next = (title: string) =>
     pane(page, 'Tour')
@@ -37,6 +37,27 @@ test('each stop of the tour is one call away from its explanation', async ({ app
   await expect(await callWhenOpen()).toContainText('Input validation error');
   await pane(page, 'Tour').getByRole('button', { name: 'Finish' }).click();
   await expect(pane(page, 'Tour')).toBeHidden();
+
+  await page.setViewportSize({ width: 1024, height: 640 });
+  await page.keyboard.press('ControlOrMeta+Shift+G');
+  const diagram = pane(page, 'Sequence diagram');
+  const label = diagram.getByRole('option', { selected: true }).first().locator('[data-part=label]');
+  const names = diagram.locator('[data-part=name]');
+  await expect(names).toHaveText(['client', 'stray-print', 'crash', 'broken-schema', 'slow-tool', 'changed-contract']);
+  for (const name of await names.all()) await expect(name).toBeInViewport({ ratio: 1 });
+  // The second width is too small for all the lifelines.
+  for (const width of [1024, 700]) {
+    await page.setViewportSize({ width, height: 640 });
+    for (const [key, text] of [
+      ['Home', /Started/],
+      ['End', /add_task/],
+    ] as const) {
+      await diagram.getByRole('listbox').press(key);
+      await expect(label).toHaveText(text);
+      await expect(label).toBeInViewport({ ratio: 1 });
+      expect(await label.evaluate((drawn: SVGTextElement) => drawn.getScreenCTM()?.a)).toBeGreaterThan(0.99);
+    }
+  }
 });
 
 test('the diagram steps by keyboard with the log, shows notes, and exports', async ({ app }) => {

@@ -5,7 +5,7 @@ import type { Mark, Sequence } from './step';
 
 export interface Shape {
   tag: 'path' | 'rect' | 'text';
-  part: 'lifeline' | 'head' | 'name' | 'line' | 'tip' | 'number' | 'box' | 'label';
+  part: 'lifeline' | 'head' | 'name' | 'line' | 'tip' | 'number' | 'box' | 'backing' | 'label';
   attributes: Record<string, string | number>;
   text?: string;
 }
@@ -15,27 +15,33 @@ export interface Band {
   top: number;
   height: number;
   shapes: Shape[];
+  /** What must be in view to read it: its text, and its server's head. */
+  left: number;
+  right: number;
 }
 
 export interface Drawing {
   width: number;
   /** Of the bands, which lie below the heads. */
   height: number;
+  headHeight: number;
   heads: Shape[];
   lifelines: Shape[];
   bands: Band[];
 }
 
-export const HEAD_HEIGHT = 44;
 const CHAR = 7.25;
 const LINE = 16;
 const BAND = 32;
+const HEAD_ROW = 34;
+const MARGIN = 8;
 const CLIENT_X = 104;
-const FIRST_GAP = 420;
-const GAP = 240;
-const RIGHT = 190;
-
-const laneX = (lane: number) => CLIENT_X + FIRST_GAP + lane * GAP;
+/** Text keeps to the right of the row numbers. */
+const TEXT_LEFT = CLIENT_X + 10;
+const FIRST_GAP = { least: 120, most: 420 };
+const GAP = { least: 68, most: 240 };
+const MAX_NAME = GAP.most - 28;
+const MAX_TEXT = 520;
 
 const WIDE = /[\u{1100}-\u{115f}\u{2e80}-\u{d7a3}\u{f900}-\u{ff60}\u{1f300}-\u{3ffff}]/gu;
 const widthOf = (text: string) => Math.ceil(text.replace(WIDE, '..').length * CHAR);
@@ -72,19 +78,47 @@ const box = (part: Shape['part'], middle: number, y: number, width: number, heig
   attributes: { x: middle - width / 2, y, width, height, rx: 4 },
 });
 
-function boxed(lines: string[], middle: number): Pick<Band, 'shapes' | 'height'> {
-  const height = lines.length * LINE + 8;
-  return {
-    height: height + 8,
-    shapes: [
-      box('box', middle, 4, Math.max(...lines.map(widthOf)) + 20, height),
-      ...lines.map((line, index) => words('label', line, middle, 20 + index * LINE)),
-    ],
-  };
+interface Lane {
+  name: string;
+  x: number;
+  headWidth: number;
+  /** Heads that would touch take turns in two rows. */
+  lowered: boolean;
 }
 
-function arrow({ shape, lane, toServer, text }: Mark): Shape[] {
-  const [from, to] = toServer ? [CLIENT_X, laneX(lane)] : [laneX(lane), CLIENT_X];
+interface Layout {
+  lanes: Lane[];
+  width: number;
+  /** How wide a text may be. */
+  textWidth: number;
+}
+
+const clamp = (value: number, { least, most }: { least: number; most: number }) =>
+  Math.floor(Math.max(least, Math.min(value, most)));
+
+const headWidthOf = (name: string) => Math.max(widthOf(name) + 12, 64);
+
+/** Text is never scaled down. The lifelines move closer to fit `room`, as far as their names allow. */
+function layOut(names: string[], room: number): Layout {
+  const widths = names.map((name) => headWidthOf(fit(name, MAX_NAME)));
+  const right = (widths.at(-1) ?? 0) / 2 + MARGIN;
+  const span = room - CLIENT_X - right;
+  const gaps = Math.max(names.length - 1, 0);
+  const gap = clamp(span / (gaps + 2), GAP);
+  const first = clamp(span - gaps * gap, FIRST_GAP);
+  const crowded = gaps > 0 && widths.some((width) => width > gap - MARGIN);
+  const lanes = names.map((whole, lane): Lane => {
+    const neighbour = Math.min(gaps > 0 ? 2 * gap : Infinity, lane === 0 ? 2 * first - 64 : Infinity);
+    const name = fit(whole, Math.min(MAX_NAME, neighbour - 18));
+    return { name, x: CLIENT_X + first + lane * gap, headWidth: headWidthOf(name), lowered: crowded && lane % 2 === 1 };
+  });
+  const needed = CLIENT_X + first + gaps * gap + right;
+  const width = Math.ceil(Math.max(needed, Math.min(room, TEXT_LEFT + MAX_TEXT + MARGIN)));
+  return { lanes, width, textWidth: clamp(Math.min(width, room) - TEXT_LEFT - MARGIN, { least: 160, most: MAX_TEXT }) };
+}
+
+function arrow({ shape, toServer }: Mark, x: number): Shape[] {
+  const [from, to] = toServer ? [CLIENT_X, x] : [x, CLIENT_X];
   const back = toServer ? -1 : 1;
   const y = BAND - 8;
   const end = shape === 'lost' ? to + back * 16 : to;
@@ -97,42 +131,67 @@ function arrow({ shape, lane, toServer, text }: Mark): Shape[] {
         : path('tip', `${point}Z`);
   const line = path('line', `M${from} ${y}H${end}`);
   if (shape === 'response' || shape === 'lost') line.attributes.strokeDasharray = '4 3';
-  return [line, tip, words('label', fit(text, FIRST_GAP - 40), CLIENT_X + FIRST_GAP / 2, y - 7)];
+  return [line, tip];
 }
 
-function draw(mark: Mark): Pick<Band, 'shapes' | 'height'> {
-  if (mark.shape === 'note') return boxed(wrap(mark.text, FIRST_GAP - 60), CLIENT_X + FIRST_GAP / 2);
-  if (mark.shape === 'remark') return boxed([fit(mark.text, 2 * RIGHT - 40)], laneX(mark.lane));
-  return { height: BAND, shapes: arrow(mark) };
+function draw(mark: Mark, { lanes, width, textWidth }: Layout): Omit<Band, 'mark' | 'top'> {
+  const { x, headWidth } = lanes[mark.lane] as Lane;
+  const boxed = mark.shape === 'note' || mark.shape === 'remark';
+  const padding = boxed ? 20 : 6;
+  const lines = mark.shape === 'note' ? wrap(mark.text, textWidth - padding) : [fit(mark.text, textWidth - padding)];
+  const own = Math.max(0, ...lines.map(widthOf)) + padding;
+  // On a long arrow the text stays near the server, so that both can be in view.
+  const wanted = mark.shape === 'remark' ? x : (Math.max(CLIENT_X, x + headWidth / 2 - textWidth) + x) / 2;
+  const middle = clamp(wanted, { least: TEXT_LEFT + own / 2, most: width - MARGIN - own / 2 });
+  const extent = {
+    left: Math.min(middle - own / 2, x - headWidth / 2),
+    right: Math.max(middle + own / 2, x + headWidth / 2),
+  };
+  const labels = lines.map((line, index) => words('label', line, middle, (boxed ? 20 : BAND - 15) + index * LINE));
+  if (!boxed)
+    return {
+      ...extent,
+      height: BAND,
+      shapes: [box('backing', middle, 4, own, LINE + 1), ...arrow(mark, x), ...labels],
+    };
+  const height = lines.length * LINE + 8;
+  // A wide box lies over several lifelines, so it points at its own.
+  const pointer = mark.shape === 'remark' ? [path('tip', `M${x - 5} 4l5 -5l5 5Z`)] : [];
+  return { ...extent, height: height + 8, shapes: [box('box', middle, 4, own, height), ...pointer, ...labels] };
 }
 
-export function drawingOf({ lanes, marks }: Sequence): Drawing {
+/** `room` is the width that can be seen at once. */
+export function drawingOf({ lanes, marks }: Sequence, room = Infinity): Drawing {
+  const layout = layOut(lanes, room);
   let height = 4;
   const bands = marks.map((mark): Band => {
-    const { shapes, height: own } = draw(mark);
-    const { row } = mark.step;
+    const band = { ...draw(mark, layout), mark, top: height };
+    height += band.height;
     if (mark.shape !== 'note')
-      shapes.push({
+      band.shapes.push({
         tag: 'text',
         part: 'number',
         attributes: { x: CLIENT_X - 40, y: 22, textAnchor: 'end' },
-        text: String(row.id),
+        text: String(mark.step.row.id),
       });
-    return { mark, shapes, height: own, top: (height += own) - own };
+    return band;
   });
   height += 12;
-  const named = [
-    { name: 'client', x: CLIENT_X },
-    ...lanes.map((name, lane) => ({ name: fit(name, GAP - 44), x: laneX(lane) })),
-  ];
+  const parties = [{ name: 'client', x: CLIENT_X, headWidth: 64, lowered: false }, ...layout.lanes];
+  const headHeight = 10 + HEAD_ROW * (parties.some(({ lowered }) => lowered) ? 2 : 1);
   return {
-    width: laneX(Math.max(lanes.length - 1, 0)) + RIGHT,
+    width: layout.width,
     height,
-    heads: named.flatMap(({ name, x }) => [
-      box('head', x, 8, Math.max(widthOf(name) + 28, 88), 28),
-      words('name', name, x, 26),
-    ]),
-    lifelines: named.map(({ x }) => path('lifeline', `M${x} 0V${height}`)),
+    headHeight,
+    heads: parties.flatMap(({ name, x, headWidth, lowered }) => {
+      const y = MARGIN + (lowered ? HEAD_ROW : 0);
+      return [
+        path('lifeline', `M${x} ${y}V${headHeight}`),
+        box('head', x, y, headWidth, 28),
+        words('name', name, x, y + 18),
+      ];
+    }),
+    lifelines: parties.map(({ x }) => path('lifeline', `M${x} 0V${height}`)),
     bands,
   };
 }

@@ -9,6 +9,10 @@ export interface Step {
   /** The places in the recording of its first message and of its answer, since exchanges may overlap. */
   began: number;
   ended?: number;
+  /** Where the call was cancelled, if the server had answered it with a request for input. */
+  abandoned?: number;
+  /** The host of the authorization server, for a request that went there. */
+  authHost?: string;
 }
 
 /** One line of the diagram. */
@@ -22,7 +26,7 @@ export interface Mark {
 }
 
 export interface Sequence {
-  /** The servers' names. The client is not among them. */
+  /** The names of the MCP and authorization servers. The client is not among them. */
   lanes: string[];
   marks: Mark[];
 }
@@ -41,6 +45,10 @@ const plain = (text: string, length = LABEL_CHARS): string =>
   );
 
 export const titleOf = ({ method, name }: Row): string => plain(`${method} ${name}`);
+
+/** Who is at the other end of the step. */
+export const partyOf = ({ row, authHost }: Step): string =>
+  plain(authHost === undefined ? row.server : `sign-in ${authHost}`) || 'server';
 
 function opening({ row, count }: Step): Pick<Mark, 'shape' | 'text' | 'failed'> {
   const times = count > 1 ? `${formatCount(count)} × ` : '';
@@ -63,13 +71,29 @@ function opening({ row, count }: Step): Pick<Mark, 'shape' | 'text' | 'failed'> 
   }
 }
 
+/** A refused probe or a redirect is no error and has no state, but it is an answer. */
+const isRefused = ({ errorCode, httpStatus = 0 }: Row): boolean => errorCode !== undefined || httpStatus >= 300;
+
+function hasAnswer(row: Row): boolean {
+  if (row.kind !== 'request' && row.kind !== 'http') return row.direction === 'out' && isRefused(row);
+  return row.state !== 'pending' && (row.state !== 'none' || isRefused(row));
+}
+
+function statusOf(row: Row): { lost: boolean; status: string } {
+  const { state, errorCode, httpStatus = 0 } = row;
+  const gaveUp = state === 'timeout' || state === 'cancelled';
+  if (gaveUp || (state === 'failed' && !isRefused(row)))
+    return { lost: true, status: `no answer: ${statusLabel(row)}` };
+  const refusal = [httpStatus >= 300 && `HTTP ${httpStatus}`, errorCode !== undefined && `error ${errorCode}`];
+  return { lost: false, status: refusal.filter(Boolean).join(', ') || statusLabel(row) };
+}
+
 function answer(row: Row): Pick<Mark, 'shape' | 'text' | 'failed'> {
-  const lost = row.state === 'failed' || row.state === 'timeout' || row.state === 'cancelled';
-  const status = `${lost ? 'no answer: ' : row.state === 'error' ? 'error ' : ''}${statusLabel(row)}`;
+  const { lost, status } = statusOf(row);
   const duration = row.durationMs === undefined ? [] : [formatDuration(row.durationMs)];
   return {
     shape: lost ? 'lost' : 'response',
-    text: [status === 'error error' ? 'error' : status, ...duration, ...(row.rules ?? [])].join(' · '),
+    text: [status, ...duration, ...(row.rules ?? [])].join(' · '),
     failed: isErrorState(row.state) || row.level === 'must',
   };
 }
@@ -78,16 +102,19 @@ function answer(row: Row): Pick<Mark, 'shape' | 'text' | 'failed'> {
 export function sequenceOf(steps: Step[]): Sequence {
   const lanes = new Map<string, { lane: number; name: string }>();
   const placed = steps.flatMap((step): [place: number, mark: Mark][] => {
-    const { row, began, ended } = step;
-    const known = lanes.get(row.serverId) ?? { lane: lanes.size, name: plain(row.server) || 'server' };
-    lanes.set(row.serverId, known);
+    const { row, began, ended = began, abandoned, authHost } = step;
+    const key = authHost ?? row.serverId;
+    const known = lanes.get(key) ?? { lane: lanes.size, name: partyOf(step) };
+    lanes.set(key, known);
     const toServer = row.direction === 'out';
     const common = { step, lane: known.lane, toServer };
     const first = opening(step);
     const own: [number, Mark][] = [[began, { ...common, ...first, text: plain(first.text) }]];
     if (row.note) own.push([began, { ...common, shape: 'note', text: plain(row.note, NOTE_CHARS), failed: false }]);
-    if (first.shape === 'request' && row.state !== 'pending' && row.state !== 'none')
-      own.push([ended ?? began, { ...common, toServer: !toServer, ...answer(row) }]);
+    const answered: Row = abandoned ? { ...row, state: 'input-required' } : row;
+    if (hasAnswer(row)) own.push([ended, { ...common, toServer: !toServer, ...answer(answered) }]);
+    if (abandoned)
+      own.push([abandoned, { ...common, shape: 'remark', text: `cancelled: ${titleOf(row)}`, failed: false }]);
     return own;
   });
   const marks = placed.sort(([a], [b]) => a - b).map(([, mark]) => mark);

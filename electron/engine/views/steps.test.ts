@@ -1,7 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { drawingOf } from '#shared/diagram/drawing';
 import { sequenceOf } from '#shared/diagram/step';
+import { protectedServer, signIn } from '../../../e2e/support/auth';
 import { node, openEngine, scratch, wirelens } from '../../../e2e/support/engine';
+import { connectTo, LEGACY, MODERN, scripted } from '../../../e2e/support/protocol';
 
 /** Answers a call after as many log messages as it asks for. With `mixed`, every other one is progress. */
 const CHATTY = `
@@ -67,4 +70,46 @@ test('a saved session exports with its notes, which stay text', async () => {
     '',
   ]);
   expect(await exported('svg')).toContain('&#60;script&#62;a &#38; b&#60;/script&#62;; %%{init}%% #1</text>');
+});
+
+test('a refused probe has its answer', async () => {
+  const { api } = await connectTo(scripted(LEGACY, {}));
+  const texts = textsOf(api.diagramAround(1));
+  expect(texts[texts.indexOf('server/discover') + 1]).toMatch(/^error -32601 · /);
+});
+
+test('a 401 is an answer, and sign-in goes to the authorization server, in the exports too', async () => {
+  const { api } = await signIn({ url: (await protectedServer()).url });
+  const { lanes, marks } = sequenceOf(api.diagramAround(1).steps);
+  const partyOf = (pattern) => lanes[marks.find(({ text }) => pattern.test(text)).lane];
+  expect(marks.find(({ text }) => text.startsWith('HTTP 401'))).toMatchObject({ shape: 'response', lane: 0 });
+  expect(partyOf(/oauth-protected-resource/)).toBe(lanes[0]);
+  for (const path of [/oauth-authorization-server/, /POST .*register/, /POST .*token/])
+    expect(partyOf(path)).toMatch(/^sign-in 127\.0\.0\.1:\d+$/);
+  expect(await api.exportText('mermaid', { query: '' })).toMatch(/S1-->>C: HTTP 401.*C->>S2: POST \S*token/s);
+  expect(await api.exportText('svg', { query: '' })).toContain(`>${lanes[1]}</text>`);
+});
+
+test('a call that is cancelled at a question keeps the answer that asked it', async () => {
+  const asks = '{"resultType":"input_required","inputRequests":{"a":{"method":"elicitation/create"}}}';
+  const { server, api, nextQuestion } = await connectTo(scripted(MODERN, { 'tools/call': [asks] }));
+  const called = server.call('t', '{}', 'call');
+  await nextQuestion();
+  api.cancel('call');
+  expect(textsOf(api.diagramAround((await called).rowId)).slice(-2)).toEqual([
+    expect.stringMatching(/^input · /),
+    'cancelled: tools/call t',
+  ]);
+});
+
+test.each([1, 2, 5, 6, 30])('with %i servers, each text can be seen at once with its server', (count) => {
+  const lanes = Array.from({ length: count }, (_, lane) => `a-server-called-${lane}`);
+  const marks = lanes.flatMap((_, lane) =>
+    ['request', 'remark', 'note'].flatMap((shape) =>
+      ['ok', 'long 長い '.repeat(30)].map((text) => ({ step: { row: { id: 1 } }, lane, shape, text })),
+    ),
+  );
+  const { width, bands } = drawingOf({ lanes, marks }, 640);
+  expect(width <= 640).toBe(count < 30);
+  expect(bands.filter(({ left, right }) => left < 0 || right > width || right - left > 640)).toEqual([]);
 });

@@ -1,11 +1,22 @@
 import type { Step } from '#shared/diagram/step';
 import type { Recording } from '../recording/recording';
 import type { SessionEdits } from '../recording/records';
+import { trafficAt } from './payloads';
 import { rowAt } from './rows';
 
 interface RowList {
   count: number;
   rowAt(position: number): number;
+}
+
+/** Of all sign-in traffic, only the request for the resource's own metadata goes to the MCP server. */
+function authHostOf(recording: Recording, row: number): string | undefined {
+  const { index } = recording;
+  const head = index.rows.kind(row) === 'http' ? trafficAt(recording, index.rows.requestHead.get(row)) : undefined;
+  if (head?.purpose !== 'auth' || !head.url || !URL.canParse(head.url)) return undefined;
+  const { origin, host, pathname } = new URL(head.url);
+  const own = index.conversation(index.rows.connection.get(row))?.origin ?? origin;
+  return origin === own && pathname.includes('/.well-known/oauth-protected-resource') ? undefined : host;
 }
 
 /** A list of rows read as the steps of a diagram. It keeps no index: finding a step costs only that step's rows. */
@@ -27,6 +38,7 @@ export class Steps {
       column.get(row),
     );
     const direction = rows.direction(row);
+    const state = rows.state(row);
     const folds = (other: number) =>
       rows.method.get(other) === method &&
       rows.name.get(other) === name &&
@@ -34,6 +46,7 @@ export class Steps {
       rows.parent.get(other) === parent &&
       rows.kind(other) === kind &&
       rows.direction(other) === direction &&
+      rows.state(other) === state &&
       !notes[other];
     let edge = position;
     for (let next = edge + way; next >= 0 && next < list.count && folds(list.rowAt(next)); next += way) edge = next;
@@ -59,12 +72,15 @@ export class Steps {
     for (let position = start; position < this.list.count && steps.length < count;) {
       const id = this.list.rowAt(position);
       const last = this.edge(position, 1);
+      const [response, failure] = [rows.response.get(id), rows.failure.get(id)];
       steps.push({
         row: { ...rowAt(this.recording, id), note: this.notes[id] },
         lastId: this.list.rowAt(last),
         count: last - position + 1,
         began: rows.requestHead.get(id) || rows.message.get(id),
-        ended: rows.response.get(id) || rows.failure.get(id) || rows.responseHead.get(id) || undefined,
+        ended: response || failure || rows.responseHead.get(id) || undefined,
+        abandoned: rows.state(id) === 'cancelled' && response > 0 && failure > response ? failure : undefined,
+        authHost: authHostOf(this.recording, id),
       });
       position = last + 1;
     }
