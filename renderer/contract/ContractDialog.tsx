@@ -28,7 +28,7 @@ export default function ContractDialog({ server: { config } }: { server: ServerS
       : choice === 'previous'
         ? { kind: 'previous' }
         : { kind: 'server', serverId: choice };
-  const inputs = [config.id, baseline, servers.map(({ lists }) => lists.tools?.version)];
+  const inputs = [config.id, baseline, servers.map(({ status, lists }) => [status.state, lists.tools?.version])];
   const { data, error, loading } = useEngineQuery(
     () => runJob('contract', 'Comparing the tools', () => engine.compareContract(config.id, baseline)),
     inputs,
