@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Page, Route } from '@playwright/test';
 import { expect, nodeCommand, test } from './support';
-import { connect, logRows, pane } from './support/actions';
+import { connect, connectAnother, logRows, pane } from './support/actions';
 
 const task = { id: 'T-77', title: 'Tag v1.2', priority: 'normal', status: 'open' };
 const call = (name: string, args: object, result: object) => ({
@@ -59,6 +59,30 @@ test('a rule or an accepted answer makes a replay pass, and both are saved', asy
   await expect(summary).toContainText('3 passed');
   await dialog.getByRole('button', { name: 'Show in the log' }).click();
   await expect(pane(page, 'Row details')).toContainText('Tag v1.2');
+});
+
+test('verdicts show only for the server that gave them', async ({ app, host }) => {
+  test.skip(host === 'desktop', 'A file that the page makes up has no path.');
+  const page = await app.open();
+  const dialog = await openReplay(page);
+  const summary = dialog.getByRole('status', { name: 'Replay summary' });
+  await dialog
+    .getByLabel('Fixture file')
+    .setInputFiles({ name: 'tasks.json', mimeType: 'application/json', buffer: Buffer.from(FIXTURE) });
+  await dialog.getByRole('button', { name: 'Replay', exact: true }).click();
+  await expect(summary).toContainText('1 passed2 differed');
+  await page.keyboard.press('Escape');
+  await connectAnother(page, nodeCommand('e2e/servers/moody-server.mjs'));
+  await expect(page.getByRole('treeitem', { name: 'hang' })).toBeVisible();
+
+  await page.keyboard.press('ControlOrMeta+Shift+H');
+  await expect(summary).toHaveText('3 exchanges');
+  await dialog.getByLabel('Server').selectOption({ index: 0 });
+  await expect(summary).toContainText('1 passed2 differed');
+  await expect(dialog.getByRole('list', { name: 'Differences' })).toBeVisible();
+  await dialog.getByLabel('Server').selectOption({ index: 1 });
+  await expect(summary).toHaveText('3 exchanges');
+  await expect(dialog.getByRole('list', { name: 'Differences' })).toBeHidden();
 });
 
 test('a secret that is lacking is asked for, and a wrong one can be retyped', async ({ app, host }) => {

@@ -50,7 +50,12 @@ export default function ReplayDialog() {
   const selectedId = useDesk(({ selection }) => selection?.serverId);
   const replaying = useWorkspace((workspace) => workspace.replaying);
   const logVersion = useLogState((log) => log.version);
-  const { data: state } = useEngineQuery(() => engine.replayState(), [version, logVersion, replaying]);
+  // A run that is under way is shown against its own server, whichever is selected.
+  const [watchedId, setWatchedId] = useState<string>();
+  const server = servers.find(({ config }) => config.id === (serverId ?? watchedId ?? selectedId)) ?? servers[0];
+  const shownId = server?.config.id;
+  const { data: state } = useEngineQuery(() => engine.replayState(shownId), [shownId, version, logVersion, replaying]);
+  if (state?.running && state.serverId !== watchedId) setWatchedId(state.serverId);
   const picker = useRef<HTMLInputElement>(null);
   const body = useRef<HTMLDivElement>(null);
   const fileName = state?.fileName ?? 'fixture.json';
@@ -60,7 +65,6 @@ export default function ReplayDialog() {
     () => body.current?.querySelector<HTMLElement>(hasFixture ? '[type=submit]' : 'button')?.focus(),
     [hasFixture],
   );
-  const server = servers.find(({ config }) => config.id === (serverId ?? selectedId)) ?? servers[0];
   // What was typed goes only to the server that it was typed for, and ends with the dialog.
   const [typed, setTyped] = useState({ purpose: '', values: new Map<string, string>() });
   const purpose = `${server?.config.id} ${fileName}`;
@@ -151,7 +155,7 @@ export default function ReplayDialog() {
         {state && verdict ? (
           <div className={styles.columns}>
             <VerdictList verdicts={verdicts} total={state.total} selected={verdict.index} />
-            <VerdictView verdict={verdict} />
+            <VerdictView verdict={verdict} serverId={shownId} />
           </div>
         ) : (
           <EmptyState icon={FileJson} title="Drop a fixture here" action={choose}>

@@ -60,10 +60,13 @@ function showInLog(rowId: number): void {
   revealRow(rowId);
 }
 
-export function VerdictView({ verdict }: { verdict: Verdict }) {
+export function VerdictView({ verdict, serverId }: { verdict: Verdict; serverId?: string }) {
   const { index, label, state, reason, rowId } = verdict;
   const version = useReplay((replay) => replay.version);
-  const { data: detail, error } = useEngineQuery(() => engine.verdictDetail(index), [index, state, version]);
+  const { data: detail, error } = useEngineQuery(
+    () => engine.verdictDetail(index, serverId),
+    [index, serverId, state, version],
+  );
   const { word, tone } = lookOf(verdict);
   const differs = !!detail?.differences.length;
   const rules = RULE_WORDS.flatMap(([kind, name]) => (detail?.rules[kind] ?? []).map((path) => ({ name, path })));

@@ -37,6 +37,8 @@ export interface ReplayState {
   counts: Record<VerdictState, number>;
   /** The first exchanges, and later ones that need a look. */
   verdicts: Verdict[];
+  /** The server of the latest run. */
+  serverId?: string;
   running: boolean;
   /** Why the connection did not open. */
   failure?: Failure;
@@ -57,11 +59,12 @@ export interface VerdictDetail {
 export interface ReplayApi {
   /** Reads the file, and connects to nothing. */
   openFixture(path: string): Promise<void>;
-  replayState(): ReplayState | undefined;
+  /** Verdicts hold for one server. For another than that of the latest run, every exchange is `waiting`. */
+  replayState(serverId?: string): ReplayState | undefined;
   /** Resolves when the replay has ended. `typed` has the values of the asked secrets, by name. */
   replay(serverId: string, typed?: [name: string, value: string][]): Promise<void>;
   cancelReplay(): void;
-  verdictDetail(index: number): VerdictDetail;
+  verdictDetail(index: number, serverId?: string): VerdictDetail;
   acceptAnswer(index: number): void;
   /** Without `kind`, the rule is removed. */
   setMatchRule(index: number, path: string, kind?: keyof MatchRules): void;

@@ -83,6 +83,7 @@ function newReplayApi(workspace: Workspace): ReplayApi {
   let current: Replay | undefined;
   let running: AbortController | undefined;
   let failure: Failure | undefined;
+  let ranOn: string | undefined;
   let secrets: ReplayState['secrets'];
   /** By server, the names of the secrets that were typed for it. */
   const typedNames = new Map<string, Set<string>>();
@@ -108,6 +109,9 @@ function newReplayApi(workspace: Workspace): ReplayApi {
     if (!current) throw new Error('No fixture is open. Choose one first.');
     return current;
   };
+  const ranElsewhere = (serverId?: string) => !running && serverId !== undefined && serverId !== ranOn;
+  /** The fixture with the verdicts, if any, that it has on a server. */
+  const seenFrom = (serverId?: string) => (ranElsewhere(serverId) ? opened().unplayed() : opened());
   function setRunning(run: AbortController | undefined) {
     running = run;
     workspace.replaying = run !== undefined;
@@ -131,16 +135,17 @@ function newReplayApi(workspace: Workspace): ReplayApi {
       current = new Replay(await workspace.jobs.run('fixture', read));
       running?.abort();
       setRunning(undefined);
-      failure = secrets = undefined;
+      failure = secrets = ranOn = undefined;
       fileName = basename(path);
     },
-    replayState: () =>
+    replayState: (serverId) =>
       current && {
-        ...overviewNow(current),
+        ...overviewNow(seenFrom(serverId)),
         fileName,
         revision: current.fixture.revision,
+        serverId: ranOn,
         running: !!running,
-        failure,
+        failure: ranElsewhere(serverId) ? undefined : failure,
         secrets,
         unsaved: current.unsaved,
       },
@@ -150,6 +155,7 @@ function newReplayApi(workspace: Workspace): ReplayApi {
       const run = new AbortController();
       setRunning(run);
       failure = undefined;
+      ranOn = serverId;
       replay.reset();
       try {
         await replayOn(workspace, serverId, replay, run.signal, asking(serverId, new Map(typed)));
@@ -159,8 +165,8 @@ function newReplayApi(workspace: Workspace): ReplayApi {
       if (running === run) setRunning(undefined);
     },
     cancelReplay: () => running?.abort(),
-    verdictDetail(index) {
-      const replay = opened();
+    verdictDetail(index, serverId) {
+      const replay = seenFrom(serverId);
       const { expected, actual } = replay.comparison(index);
       const { differences, moreDifferences } = replay.differencesOf(index, SHOWN_DIFFERENCES);
       return {
