@@ -18,7 +18,7 @@ function oddness(text: string): number {
     if (index === previousEnd && Math.min(piece.length, previousLength) <= 2) odd++;
     const word = piece.toLowerCase();
     for (let at = 1; at < word.length && !isDigit(word.charCodeAt(0)); at++)
-      if (!FOLLOWERS[word.charCodeAt(at - 1) - 0x61]?.includes(word.charAt(at))) odd++;
+      if (word[at] !== word[at - 1] && !FOLLOWERS[word.charCodeAt(at - 1) - 0x61]?.includes(word.charAt(at))) odd++;
     all += piece.length;
     [previousEnd, previousLength] = [index + piece.length, piece.length];
   }

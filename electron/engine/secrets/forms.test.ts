@@ -44,7 +44,7 @@ it.each([
 
 it.each([
   'docker run -i --rm -e GITHUB_TOOLSETS=repos,issues -p 8080:80 -u 1000:1000 ghcr.io/github/github-mcp-server:v0.13.0',
-  'MODEL=claude-3-5-sonnet-20241022 SLACK_TEAM_ID=T01ABCD2EFG TZ=Europe/Paris python3.11 -m server --port 3000',
+  'MODEL=claude-3-5-sonnet-20241022 SLACK_TEAM_ID=T01ABCD2EFG TZ=Europe/Paris python3.11 -m server --fill aaaaaaaaaaaaaaaaaaaa',
   'npx -y @modelcontextprotocol/server-filesystem@2026.8.31 /tmp/project-aB3xYz9Q ~/notes C:/Users/x/AppData',
   'TENANT_ID=0b5c77e2-41aa-4c0e-9d2f-3a8b7c6d5e4f GOOGLE_APPLICATION_CREDENTIALS=/etc/gcp/key.json node s.js',
   'https://mcp.example.com/v1/teams/platform/mcp?toolsets=issues&key=PROJ-777',
