@@ -1,5 +1,6 @@
 import { createContext, Script } from 'node:vm';
 import type { Verdict } from '#shared/api/calls';
+import type { Texts } from '#shared/schema/large-numbers';
 
 const SLICE_MS = 10;
 const BASE_MS = 250;
@@ -26,6 +27,8 @@ export interface SchemaCheck {
   value: unknown;
   /** The size of both as text. The check gets time in proportion. */
   chars: number;
+  /** Both as they were written, for numbers that parsing rounds. */
+  texts?: () => Partial<Texts>;
 }
 
 const TOO_SLOW: Verdict = {
@@ -47,8 +50,8 @@ export async function checkSome(checks: readonly SchemaCheck[]): Promise<Verdict
   const verdicts: Verdict[] = [];
   const stopAt = performance.now() + SLICE_MS;
   function work() {
-    for (const { schema, value } of checks) {
-      verdicts.push(value === undefined ? NO_CONTENT : checkValue(schema, value));
+    for (const { schema, value, texts } of checks) {
+      verdicts.push(value === undefined ? NO_CONTENT : checkValue(schema, value, texts));
       if (performance.now() > stopAt) break;
     }
     return verdicts;
@@ -57,5 +60,9 @@ export async function checkSome(checks: readonly SchemaCheck[]): Promise<Verdict
   return withinTime(work, SLICE_MS + BASE_MS + kilobytes * MS_PER_KILOBYTE) ?? [...verdicts, TOO_SLOW];
 }
 
-export const checkInTime = async (schema: unknown, value: unknown, chars: number): Promise<Verdict> =>
-  (await checkSome([{ schema, value, chars }]))[0] ?? TOO_SLOW;
+export const checkInTime = async (
+  schema: unknown,
+  value: unknown,
+  chars: number,
+  texts?: SchemaCheck['texts'],
+): Promise<Verdict> => (await checkSome([{ schema, value, chars, texts }]))[0] ?? TOO_SLOW;

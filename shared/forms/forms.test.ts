@@ -1,3 +1,4 @@
+import { format as formats } from '@cfworker/json-schema';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { compactJson, prettyJson } from '../json/layout';
@@ -238,13 +239,13 @@ describe('examples', () => {
     { type: 'integer', maximum: -3 },
     { type: 'string', minLength: 12 },
     { type: 'string', maxLength: 2 },
-    ...['date', 'time', 'date-time', 'duration', 'email', 'uri', 'uuid', 'ipv6'].map((format) => ({
-      type: 'string',
-      format,
-    })),
     { items: { enum: [1, 2, 3] }, minItems: 2, uniqueItems: true },
     { ...object({ a: { const: 1 } }), if: object({ a: { const: 1 } }), then: object({ b: { type: 'boolean' } }) },
   ])('fit %j', (schema) =>
     expect(checkValue(schema, JSON.parse(exampleValue(json(schema))))).toEqual({ state: 'valid' }),
+  );
+
+  test.each(['date', 'time', 'date-time', 'duration', 'email', 'uri', 'uuid', 'ipv6'])('fit the format %s', (format) =>
+    expect(formats[format](JSON.parse(exampleValue(json({ type: 'string', format }))))).toBe(true),
   );
 });

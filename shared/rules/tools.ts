@@ -118,10 +118,8 @@ export const TOOL_RULES: PassiveRule[] = [
     page: '2026-07-28/server/tools',
     output: (verdict) =>
       verdict.state === 'invalid' &&
-      firstOf(
-        // In JSON Schema 2020-12 a format only describes, so a value that misses it still conforms.
-        verdict.problems.filter(({ message }) => !message.startsWith('Must be a valid ')),
-        ({ pointer, message }) => (pointer ? `structuredContent${pointer}: ${message}` : message),
+      firstOf(verdict.problems, ({ pointer, message }) =>
+        pointer ? `structuredContent${pointer}: ${message}` : message,
       ),
   },
   {

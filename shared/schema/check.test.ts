@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { checkValue } from './check';
 
 const problems = (schema, value) => checkValue(schema, value).problems?.map((p) => `${p.pointer}: ${p.message}`);
@@ -48,6 +48,44 @@ test.each([
 ])('%j is unchecked', (schema, reason) =>
   expect(checkValue(schema, 'a')).toEqual({ state: 'unchecked', reason: expect.stringMatching(reason) }),
 );
+
+test.each(['draft-04', 'draft-07', 'draft/2019-09', 'draft/2020-12'])('a format decides nothing in %s', (dialect) => {
+  const $schema = `http://json-schema.org/${dialect}/schema#`;
+  const event = (kind) => object({ kind: { enum: [kind] }, at: { type: 'string', format: 'date-time' } });
+  const schema = { $schema, oneOf: [event('paid'), event('shipped'), { type: 'null' }] };
+  expect(problems(schema, { kind: 'shipped', at: '2026-11-05T14:00:00' })).toBeUndefined();
+  expect(problems(schema, { kind: 'shipped', at: 3 })).toEqual(['/at: Must be a string, not 3.']);
+});
+
+describe('an integer beyond 2^53', () => {
+  const exactly = (schema, value) => checkValue(JSON.parse(schema), JSON.parse(value), () => ({ schema, value }));
+
+  test.each([
+    ['{"multipleOf":3}', '9007199254740993', '9007199254740995'],
+    ['{"multipleOf":2}', '18446744073709551614', '18446744073709551615'],
+    ['{"exclusiveMaximum":9223372036854775808}', '9223372036854775807', '9223372036854775808'],
+    ['{"minimum":-9223372036854775808}', '-9223372036854775808', '-9223372036854775809'],
+    ['{"maximum":9007199254740991}', '9007199254740991', '9007199254740993'],
+    ['{"uniqueItems":true}', '[9007199254740992,9007199254740993]', '[10000000000000000,1e16]'],
+    ['{"const":"9007199254740993"}', '"9007199254740993"', '9007199254740993'],
+    ['{"oneOf":[{"const":9007199254740992},{"const":9007199254740993}]}', '9007199254740993', '9007199254740994'],
+    ['{"type":["integer","null"],"exclusiveMinimum":1e400}', '2e400', '1e400'],
+  ])('%s takes %s and not %s', (schema, fitting, other) =>
+    expect([exactly(schema, fitting).state, exactly(schema, other).state]).toEqual(['valid', 'invalid']),
+  );
+
+  test('is judged as BigInt judges it', () => {
+    const near = fc.tuple(fc.constantFrom(2n ** 53n, -(2n ** 63n), 10n ** 30n), fc.bigInt(-6n, 6n));
+    const large = near.map(([base, offset]) => base + offset);
+    fc.assert(
+      fc.property(large, large, fc.bigInt(1n, 4n), (value, bound, step) => {
+        const { state } = exactly(`{"exclusiveMinimum":${bound},"multipleOf":${step}}`, String(value));
+        expect(state).toBe(value > bound && value % step === 0n ? 'valid' : 'invalid');
+      }),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+});
 
 test('a flood of mistakes gives a bounded list', () => {
   expect(problems({ items: { type: 'string' } }, Array(500).fill(1))).toHaveLength(100);

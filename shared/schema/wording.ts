@@ -70,8 +70,6 @@ export function requirement(keyword: string, schema: JsonObject): string | undef
       return `Must have at most ${members(count)}.`;
     case 'pattern':
       return `Must match the pattern ${clipAtWord(asStrings([bound]).join(''), 120)}`;
-    case 'format':
-      return `Must be a valid ${asStrings([bound]).join('')}.`;
     case 'uniqueItems':
       return 'Must not hold the same item twice.';
     case 'contains':

@@ -4,15 +4,20 @@ import { syntaxProblem } from '#shared/json/syntax';
 import { dig, tryParse } from '#shared/json/value';
 
 import { checkInTime } from '../schema-check';
-import { definitionText } from '../views/catalog';
+import { definitionText, schemaText } from '../views/catalog';
 import { responseTextOf } from '../views/payloads';
 import { childrenIn, resultOfCall, runsOf } from '../views/results';
 import type { Workspace } from '../workspace/workspace';
 
-async function verdictOn(value: string, schema: unknown, schemaChars: number): Promise<Verdict> {
+async function verdictOn(
+  value: string,
+  schema: unknown,
+  schemaChars: number,
+  text?: () => string | undefined,
+): Promise<Verdict> {
   const parsed = tryParse(value);
   if (parsed === undefined) return { state: 'unchecked', reason: 'The value is not valid JSON.' };
-  return checkInTime(schema, parsed, schemaChars + value.length);
+  return checkInTime(schema, parsed, schemaChars + value.length, () => ({ schema: text?.(), value }));
 }
 
 export const callsApi = (workspace: Workspace): CallsApi => ({
@@ -26,11 +31,12 @@ export const callsApi = (workspace: Workspace): CallsApi => ({
   runs: (serverId, method, name) => runsOf(workspace.recording, serverId, method, name),
   jsonChildren: (rowId, from, start, count) =>
     childrenIn(responseTextOf(workspace.recording, rowId), from, start, count),
-  validate: (schema, value) => verdictOn(value, tryParse(schema), schema.length),
+  validate: (schema, value) => verdictOn(value, tryParse(schema), schema.length, () => schema),
   validateArguments(serverId, tool, value) {
     const listed = workspace.catalog.of(serverId, 'tools').get(tool);
     const schema = dig(listed?.value, 'inputSchema');
     if (!listed || schema === undefined) return verdictOn(value, { type: 'object' }, 0);
-    return verdictOn(value, schema, (listed.chars ??= definitionText('tools', listed)?.length ?? 0));
+    listed.chars ??= definitionText('tools', listed)?.length ?? 0;
+    return verdictOn(value, schema, listed.chars, () => schemaText(listed, 'inputSchema'));
   },
 });

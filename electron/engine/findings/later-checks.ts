@@ -1,4 +1,5 @@
-import { asObject, type JsonObject } from '#shared/json/value';
+import { textAt } from '#shared/json/spans';
+import { asObject } from '#shared/json/value';
 import type { PassiveRule, SeenMessage } from '#shared/rules/seen';
 import { hasMask } from '#shared/secrets/masks';
 import { answerIn } from '#shared/wire/answer';
@@ -6,6 +7,7 @@ import { contentOf, isTraffic, type WireRecord } from '../recording/records';
 import type { SchemaCheck } from '../schema-check';
 import type { Reporter } from './reporter';
 import { rulebookOf } from './rulebook';
+import type { OutputSchema } from './session-facts';
 
 /** What a waiting message takes beyond its text. */
 const OVERHEAD_CHARS = 1000;
@@ -19,10 +21,16 @@ export type Origin = number;
 type Payload = Pick<SeenMessage, 'message' | 'text' | 'body'>;
 
 interface Output {
-  schema: JsonObject;
+  declared: OutputSchema;
   revision: string | undefined;
   row: number;
   take: () => Payload | undefined;
+}
+
+function structuredText({ message, text, body }: Payload): string | undefined {
+  // The result of a task lies inside that of the request that fetched it.
+  const path = body === message.result ? ['result'] : ['result', 'result'];
+  return textAt(text, ...path, 'structuredContent');
 }
 
 /** Puts off the checks that take time. A message waits in memory while there is room, and otherwise on disk. */
@@ -82,11 +90,11 @@ export class LaterChecks {
     });
   }
 
-  checkOutput(schema: JsonObject, seen: SeenMessage, row: number, origin: Origin): void {
+  checkOutput(declared: OutputSchema, seen: SeenMessage, row: number, origin: Origin): void {
     const applies = rulebookOf(seen.revision).rules.some(({ output }) => output);
     const take = applies && !hasMask(seen.text) && this.#keep(seen, origin);
     if (!take) return;
-    if (this.#outputs.push({ schema, revision: seen.revision, row, take }) === 1)
+    if (this.#outputs.push({ declared, revision: seen.revision, row, take }) === 1)
       this.reporter.findings.backlog.add((pause) => this.#checkOutputs(this.#outputs.splice(0), pause));
   }
 
@@ -105,7 +113,13 @@ export class LaterChecks {
     for (const output of outputs) {
       const payload = output.take();
       if (!payload) continue;
-      batch.push({ ...output, value: payload.body.structuredContent, chars: payload.text.length });
+      batch.push({
+        ...output,
+        schema: output.declared.value,
+        value: payload.body.structuredContent,
+        chars: payload.text.length,
+        texts: () => ({ schema: output.declared.text(), value: structuredText(payload) }),
+      });
       chars += payload.text.length + OVERHEAD_CHARS;
       if (chars < BATCH_CHARS) continue;
       await judgeBatch();

@@ -1,3 +1,4 @@
+import { textAt } from '#shared/json/spans';
 import { asArray, asString, asStrings, dig, isObject, type JsonObject } from '#shared/json/value';
 import type { Asked, Page, Session } from '#shared/rules/seen';
 import { hasMask } from '#shared/secrets/masks';
@@ -13,6 +14,16 @@ const objectAt = (value: unknown, ...path: string[]): JsonObject | undefined => 
   const found = dig(value, ...path);
   return isObject(found) ? found : undefined;
 };
+
+export interface OutputSchema {
+  value: JsonObject;
+  text: () => string | undefined;
+}
+
+function outputSchemaAt(page: string, position: number, value: JsonObject): OutputSchema {
+  let text: string | undefined;
+  return { value, text: () => (text ??= textAt(page, 'result', LISTS.tools.member, position, 'outputSchema')) };
+}
 
 interface Listing {
   next?: unknown;
@@ -35,7 +46,7 @@ export class SessionFacts implements Session {
   handshakes = 0;
   readonly serverRequestIds = new Set<string>();
   /** By the name of the tool. */
-  readonly outputSchemas = new Map<string, JsonObject>();
+  readonly outputSchemas = new Map<string, OutputSchema>();
   readonly #listings = new Map<ListKind, Listing>();
 
   /** Takes in one of the client's requests. */
@@ -102,20 +113,22 @@ export class SessionFacts implements Session {
     const page: Page = { repeatsCursor: listing.cursors.has(result.nextCursor), firstCacheScope: listing.cacheScope };
     // Behind a repeated cursor, the names are repeated for that reason alone.
     if (kind === 'tools' && !page.repeatsCursor)
-      page.repeatedName = this.#learnTools(asArray(result[LISTS.tools.member]), listing.names, hasMask(text));
+      page.repeatedName = this.#learnTools(asArray(result[LISTS.tools.member]), listing.names, text);
     listing.cursors.add((listing.next = result.nextCursor));
     if (typeof listing.next !== 'string' || page.repeatsCursor) this.#listings.delete(kind);
     return page;
   }
 
   /** Returns the first name that was already in `names`. */
-  #learnTools(tools: unknown[], names: Set<string>, masked: boolean): string | undefined {
+  #learnTools(tools: unknown[], names: Set<string>, page: string): string | undefined {
+    const masked = hasMask(page);
     let repeated: string | undefined;
-    for (const tool of tools) {
+    for (const [position, tool] of tools.entries()) {
       if (!isObject(tool) || typeof tool.name !== 'string') continue;
       const { name, outputSchema } = tool;
       if (names.has(name)) repeated ??= name;
-      if (isObject(outputSchema) && !names.has(name) && !masked) this.outputSchemas.set(name, outputSchema);
+      if (isObject(outputSchema) && !names.has(name) && !masked)
+        this.outputSchemas.set(name, outputSchemaAt(page, position, outputSchema));
       else this.outputSchemas.delete(name);
       names.add(name);
     }

@@ -31,6 +31,9 @@ export interface Listed {
 export const definitionText = (kind: ListKind, { page, position }: Listed): string | undefined =>
   textAt(page, 'result', LISTS[kind].member, position);
 
+export const schemaText = ({ page, position }: Listed, which: 'inputSchema' | 'outputSchema'): string | undefined =>
+  textAt(page, 'result', LISTS.tools.member, position, which);
+
 function problemOf(
   kind: ListKind,
   value: unknown,

@@ -13,7 +13,7 @@ import { failureFromText } from '../failure';
 import { indexedWord } from '../log/tables';
 import type { Recording } from '../recording/recording';
 import { checkInTime } from '../schema-check';
-import type { Catalog, Listed } from './catalog';
+import { schemaText, type Catalog, type Listed } from './catalog';
 import { batchBlocks, contentBlocks } from './content';
 import { headAt, trafficAt, messageOf, responseOf, sentenceAt, shown } from './payloads';
 import { rowAt } from './rows';
@@ -147,7 +147,10 @@ async function outcomeOf(recording: Recording, catalog: Catalog, call: Row, answ
     verdict:
       outputSchema === undefined || outputSchema === null
         ? undefined
-        : await checkInTime(outputSchema, structured, response.text.length),
+        : await checkInTime(outputSchema, structured, response.text.length, () => ({
+            schema: tool && schemaText(tool, 'outputSchema'),
+            value: textAt(response.text, ...path, 'structuredContent'),
+          })),
   };
 }
 
