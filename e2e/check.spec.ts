@@ -38,7 +38,8 @@ test('a check shows its progress, and can be cancelled', async ({ app }) => {
   await connect(page, nodeCommand(PROBED, 'ignores'));
   await page.getByRole('button', { name: 'Check', exact: true }).click();
   const check = pane(page, 'Check');
-  await expect(check).toContainText('prompt-bad-request-wrong-error');
+  await expect(check).toContainText('An unknown prompt gets error -32602');
+  await expect(check).not.toContainText('ping-not-answered');
   await expect(check.getByRole('progressbar')).toBeVisible();
   await check.getByRole('button', { name: 'Cancel' }).click();
   await expect(check.getByRole('status')).toContainText('Cancelled');

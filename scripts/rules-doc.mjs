@@ -17,7 +17,8 @@ Wirelens judges what a server sends by the revision in use, in live, reopened an
 its row, and the row's details explain it. The count in the status bar opens all findings by rule, where a rule can be
 muted for one server. The filters are \`is:finding\` and \`rule:ID\`, and \`wirelens log --json\` gives each row its \`rules\`.
 
-MUST and SHOULD are the specification's words. A note breaks no rule, but clients will differ over it.
+MUST and SHOULD are the specification's words. What it describes without either, such as the error for an unknown tool,
+counts as a SHOULD. A note breaks no rule, but clients will differ over it.
 
 A false alarm is worse than a miss, so a server is not blamed for a client's broken message, a stream that was cut off,
 a masked value in a file, or what refers to the time before a session was joined. The two notes on JSON text are looked

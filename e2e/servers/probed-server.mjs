@@ -17,14 +17,15 @@ const isModern = ({ params }) => params?._meta?.[VERSION] !== undefined;
 function answerer(has) {
   let listings = 0;
   function serve(method, params, modern) {
-    if (method.endsWith('/list') && params.cursor && !has('any-cursor')) return refusal(-32602);
+    if (method.endsWith('/list') && params.cursor && params.cursor !== 'page-2' && !has('any-cursor'))
+      return refusal(-32602);
     switch (method) {
       case 'tools/list':
         return { result: { tools: has('shuffles') && listings++ % 2 ? TOOLS.toReversed() : TOOLS } };
       case 'prompts/list':
         return has('no-prompt-list') ? refusal(-32601) : { result: { prompts: [] } };
       case 'resources/list':
-        return { result: { resources: [] } };
+        return { result: { resources: [], nextCursor: params.cursor || has('one-page') ? undefined : 'page-2' } };
       case 'resources/templates/list':
         return { result: { resourceTemplates: has('catch-all') ? [{ name: 'any', uriTemplate: '{+uri}' }] : [] } };
       case 'resources/read':

@@ -26,25 +26,32 @@ function* reportLines(report: CheckReport, recorded: boolean): Generator<string>
     oneLine(`${label.padEnd(INDENT.length)}${withRevision(name, revision)}${recorded && row ? `, row ${row}` : ''}`);
   const results = gravestFirst(report.results);
   for (const result of results.filter(({ outcome }) => outcome === 'passed'))
-    yield heading('passed', result.rule, result);
+    yield heading('passed', result.title, result);
   for (const advice of report.advice)
     yield* ['', heading('advice', advice.title, advice), INDENT + oneLine(advice.detail)];
   // The gravest come last, where a terminal leaves them in view.
   for (const result of results.toReversed()) {
     if (result.outcome === 'passed') continue;
-    yield* ['', heading(standingOf(result), result.rule, result), INDENT + oneLine(result.detail)];
-    if (result.outcome !== 'unchecked') yield* [`${INDENT}Fix: ${result.fix}`, INDENT + result.specification];
+    // A rule's id names a fault, so it heads only a fault that was found.
+    const found = result.outcome !== 'unchecked';
+    yield* [
+      '',
+      heading(standingOf(result), found ? result.rule : result.title, result),
+      INDENT + oneLine(result.detail),
+    ];
+    if (found) yield* [`${INDENT}Fix: ${result.fix}`, INDENT + result.specification];
   }
   if (report.revisions.length > 0)
     yield* ['', oneLine(`${summarizeCheck(report)}, in ${report.revisions.join(' and ')}.`)];
 }
 
-/** As with the exit code, only a broken MUST fails. */
+/** As with the exit code, only a broken MUST fails. A probe has one name whatever its outcome, for CI to follow. */
 function testCase(result: CheckResult): TestCase {
-  const name = withRevision(result.rule, result.revision);
+  const name = withRevision(result.expectation ?? result.rule, result.revision);
   const standing = standingOf(result);
   if (standing === 'passed') return { name };
-  const details = standing === 'not checked' ? undefined : `${result.why}\n${result.fix}\n${result.specification}`;
+  const details =
+    standing === 'not checked' ? undefined : `${result.rule}\n${result.why}\n${result.fix}\n${result.specification}`;
   return {
     name,
     problem: { type: standing === 'MUST' ? 'failure' : 'skipped', message: `${standing}: ${result.detail}`, details },

@@ -42,7 +42,7 @@ export function ResultRow({ result }: { result: CheckResult }) {
   const { rule, title, outcome, detail, why, fix, specification } = result;
   const standing = standingOf(result);
   return (
-    <Row label={standing} tone={TONES[standing]} of={result} name={rule}>
+    <Row label={standing} tone={TONES[standing]} of={result} name={title}>
       {outcome === 'failed' || outcome === 'note' ? (
         <>
           <p>
@@ -55,7 +55,7 @@ export function ResultRow({ result }: { result: CheckResult }) {
         </>
       ) : (
         <p className={outcome === 'passed' ? styles.brief : undefined} title={detail}>
-          <code>{rule}</code> <span className={styles.muted}>{detail}</span>
+          {title}. <span className={styles.muted}>{detail}</span>
         </p>
       )}
     </Row>

@@ -15,7 +15,10 @@ interface Observation {
 
 export interface CheckResult extends Observation {
   rule: string;
+  /** The fault if one was found, and otherwise the expectation. */
   title: string;
+  /** What a probe verifies. */
+  expectation?: string;
   level: Level;
   why: string;
   fix: string;

@@ -5,14 +5,17 @@ export const PROBE_RULES = [
   {
     id: 'unknown-method-wrong-error',
     title: 'An unknown method gets the wrong answer',
+    expectation: 'An unknown method gets error -32601',
     level: 'must',
-    why: 'Clients learn that a feature is absent from error -32601. With anything else they hang, or report a fault.',
+    earlier: { before: '2026-07-28', level: 'should', page: '2025-11-25/basic' },
+    why: 'Clients learn that a feature is absent from error -32601. With anything else they hang, or report a fault. JSON-RPC defines the code, and only the 2026 revision over HTTP makes it a MUST.',
     fix: 'Answer every method that you do not implement with error -32601. In the 2026 revision over HTTP, send it with status 404.',
     page: '2026-07-28/basic/transports/streamable-http',
   },
   {
     id: 'initialize-version-echoed',
     title: 'The server agrees to any revision',
+    expectation: 'The server does not agree to an unknown revision',
     level: 'must',
     until: '2025-11-25',
     why: 'A newer client then believes that the server speaks its revision, and sends messages that it cannot read.',
@@ -22,6 +25,7 @@ export const PROBE_RULES = [
   {
     id: 'ping-not-answered',
     title: 'A ping gets no empty result',
+    expectation: 'A ping gets an empty result',
     level: 'must',
     until: '2025-11-25',
     why: 'Clients ping to tell a live server from a dead one, and may drop the connection.',
@@ -31,6 +35,7 @@ export const PROBE_RULES = [
   {
     id: 'discover-missing',
     title: 'server/discover does not work',
+    expectation: 'server/discover names the revisions',
     level: 'must',
     from: '2026-07-28',
     why: 'Clients find the revision and the capabilities this way. Without it they take the server for an older one.',
@@ -40,6 +45,7 @@ export const PROBE_RULES = [
   {
     id: 'unsupported-version-wrong-error',
     title: 'An unknown revision gets the wrong answer',
+    expectation: 'An unknown revision gets error -32022',
     level: 'must',
     from: '2026-07-28',
     why: 'A newer client needs this error to find a revision that both sides speak.',
@@ -49,6 +55,7 @@ export const PROBE_RULES = [
   {
     id: 'missing-meta-accepted',
     title: 'A request without clientCapabilities is not refused properly',
+    expectation: 'A request without clientCapabilities is refused',
     level: 'must',
     from: '2026-07-28',
     why: 'Each request must say what the client can do, since there is no handshake to remember it from.',
@@ -58,6 +65,7 @@ export const PROBE_RULES = [
   {
     id: 'declared-list-fails',
     title: 'A declared list is refused',
+    expectation: 'Each declared list is served',
     level: 'must',
     earlier: { before: '2026-07-28', level: 'note' },
     why: 'Clients ask for every list that the capabilities declare, and many fail to connect when one is refused.',
@@ -67,6 +75,7 @@ export const PROBE_RULES = [
   {
     id: 'http-origin-unchecked',
     title: 'A foreign Origin is not refused properly',
+    expectation: 'A foreign Origin is refused',
     level: 'must',
     why: 'A web page that a person visits could use this server, directly or by DNS rebinding.',
     fix: 'Compare the Origin header with a list of the origins that you trust, and answer any other with status 403.',
@@ -75,6 +84,7 @@ export const PROBE_RULES = [
   {
     id: 'http-version-header-unchecked',
     title: 'An invalid MCP-Protocol-Version is not refused properly',
+    expectation: 'An invalid MCP-Protocol-Version gets 400',
     level: 'must',
     from: '2025-06-18',
     until: '2025-11-25',
@@ -85,6 +95,7 @@ export const PROBE_RULES = [
   {
     id: 'http-header-mismatch-accepted',
     title: 'A header that contradicts the body is not refused properly',
+    expectation: 'A header that contradicts the body is refused',
     level: 'must',
     from: '2026-07-28',
     why: 'A gateway routes and authorizes by these headers. If the server acts on a different body, those decisions are bypassed.',
@@ -94,6 +105,7 @@ export const PROBE_RULES = [
   {
     id: 'http-header-missing-accepted',
     title: 'A request without its Mcp headers is not refused properly',
+    expectation: 'A request without its Mcp headers is refused',
     level: 'must',
     from: '2026-07-28',
     why: 'A request without these headers slips past the rules of a gateway that reads them.',
@@ -103,6 +115,7 @@ export const PROBE_RULES = [
   {
     id: 'http-legacy-leftovers',
     title: 'A 2026 server still acts on sessions or GET',
+    expectation: 'A session id is ignored, and GET gets 405',
     level: 'should',
     from: '2026-07-28',
     why: 'Older clients take a session id or an open GET stream as a sign that the server speaks their revision.',
@@ -112,6 +125,7 @@ export const PROBE_RULES = [
   {
     id: 'session-missing-status',
     title: 'A missing session id gets the wrong status',
+    expectation: 'A request without its session id is served or gets 400',
     level: 'should',
     from: '2025-03-26',
     until: '2025-11-25',
@@ -122,6 +136,7 @@ export const PROBE_RULES = [
   {
     id: 'session-ended-status',
     title: 'An ended session does not get 404',
+    expectation: 'An ended session gets 404',
     level: 'must',
     from: '2025-03-26',
     until: '2025-11-25',
@@ -132,6 +147,7 @@ export const PROBE_RULES = [
   {
     id: 'tool-order-unstable',
     title: 'The order of the tools changes',
+    expectation: 'The tools keep their order',
     level: 'should',
     from: '2026-07-28',
     why: "Hosts put the list into the model's prompt, and a new order defeats the prompt cache.",
@@ -141,6 +157,7 @@ export const PROBE_RULES = [
   {
     id: 'unknown-tool-not-protocol-error',
     title: 'An unknown tool gets a result',
+    expectation: 'An unknown tool gets a JSON-RPC error',
     level: 'should',
     why: 'A result says that the tool ran. The client cannot tell that its list of tools is out of date.',
     fix: 'Answer an unknown tool name with a JSON-RPC error, such as -32602. Keep isError for a tool that ran and failed.',
@@ -149,8 +166,9 @@ export const PROBE_RULES = [
   {
     id: 'resource-missing-wrong-error',
     title: 'A missing resource gets the wrong answer',
+    expectation: 'A missing resource gets the right error',
     level: 'must',
-    earlier: { before: '2026-07-28', level: 'should' },
+    earlier: { before: '2026-07-28', level: 'should', page: '2025-11-25/server/resources' },
     why: 'The client cannot tell a resource that does not exist from an empty one, or from a fault of the server.',
     fix: 'Answer with error -32602 in the 2026 revision and -32002 in earlier ones, never with empty contents.',
     page: '2026-07-28/server/resources',
@@ -158,6 +176,7 @@ export const PROBE_RULES = [
   {
     id: 'prompt-bad-request-wrong-error',
     title: 'An unknown prompt gets the wrong answer',
+    expectation: 'An unknown prompt gets error -32602',
     level: 'should',
     why: 'The client cannot tell its own mistake from a fault of the server.',
     fix: 'Answer an unknown prompt name with error -32602.',
@@ -166,20 +185,22 @@ export const PROBE_RULES = [
   {
     id: 'cursor-invalid-accepted',
     title: 'An invalid cursor is not refused properly',
+    expectation: 'An invalid cursor gets error -32602',
     level: 'should',
     why: 'A client with a stale cursor gets the first page again, and may list entries twice or without end.',
-    fix: 'Answer a cursor that you did not issue with error -32602, even if you never page.',
+    fix: 'In a list that has pages, answer a cursor that you did not issue with error -32602.',
     page: '2026-07-28/server/utilities/pagination',
   },
   {
     id: 'auth-bad-token-status',
     title: 'An invalid token does not get 401',
+    expectation: 'An invalid token gets 401',
     level: 'must',
     from: '2025-03-26',
     why: 'Status 401 is what makes a client sign in again. A server that serves the request is not protected at all.',
     fix: 'Validate the token of every request, and answer an invalid or expired one with status 401.',
     page: '2026-07-28/basic/authorization',
   },
-] as const satisfies readonly Rule[];
+] as const satisfies readonly (Rule & { expectation: string })[];
 
 export type ProbeId = (typeof PROBE_RULES)[number]['id'];

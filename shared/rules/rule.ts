@@ -12,9 +12,11 @@ export interface Rule {
   id: string;
   /** The fault in a few words, with no full stop. */
   title: string;
+  /** For a probe, what it verifies, with no full stop. */
+  expectation?: string;
   level: Level;
-  /** The level that revisions before `before` give it, if that differs. */
-  earlier?: { before: Revision; level: Level };
+  /** The level that revisions before `before` give it, and the page that says so, if those differ. */
+  earlier?: { before: Revision; level: Level; page?: string };
   /** The first and last revision that have the rule. Without them it holds in all. */
   from?: Revision;
   until?: Revision;
@@ -45,7 +47,10 @@ export interface FindingGroup {
   first: Finding;
 }
 
-export const specificationUrl = ({ page }: Rule): string => `https://modelcontextprotocol.io/specification/${page}`;
+export function specificationUrl({ page, earlier }: Rule, revision?: string): string {
+  const older = earlier && revision && revision < earlier.before ? earlier.page : undefined;
+  return `https://modelcontextprotocol.io/specification/${older ?? page}`;
+}
 
 /** `undefined` where the rule does not apply. While the revision is unknown, only what all revisions share applies. */
 export function levelIn({ level, earlier, from, until }: Rule, revision: string | undefined): Level | undefined {

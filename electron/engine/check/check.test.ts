@@ -106,6 +106,21 @@ describe('each probe', () => {
     expect([having('failed'), having('note')]).toEqual([[], [`resource-missing-wrong-error ${LEGACY}`]]);
   });
 
+  test('sends no cursor to a server that does not page', async () => {
+    const { report, rows } = await check(await onHttp(httpHandler('one-page', 'any-cursor')));
+    expect(report.results.map(({ rule }) => rule)).not.toContain('cursor-invalid-accepted');
+    expect(rows('"wirelens-check-" method:resources/list')).toEqual([]);
+  });
+
+  test('makes the code for an unknown method a MUST only in 2026 over HTTP', async () => {
+    const levels = async (target) =>
+      (await check(target)).report.results.flatMap(({ outcome, level, revision }) =>
+        outcome === 'failed' && revision ? `${revision} ${level}` : [],
+      );
+    expect(await levels(await onHttp(httpHandler('method-internal')))).toEqual([`${MODERN} must`, `${LEGACY} should`]);
+    expect(await levels(onStdio('method-internal'))).toEqual([`${MODERN} should`, `${LEGACY} should`]);
+  });
+
   test('has a fault that fires it', () => {
     expect(new Set(FAULTS.map(([, rule]) => rule))).toEqual(new Set(PROBE_RULES.map(({ id }) => id)));
   });
@@ -129,7 +144,7 @@ describe('each probe', () => {
 describe('an unclear outcome is not checked', () => {
   test.each([401, 403, 429, 500, 502, 504])('HTTP %i', async (status) => {
     const target = await intercepted(
-      (_, response, body) => /no-such-method|"cursor"/.test(body) && response.writeHead(status).end('No'),
+      (_, response, body) => /no-such-method|"cursor":"wirelens/.test(body) && response.writeHead(status).end('No'),
     );
     const { having, report } = await check(target, { protocol: MODERN });
     expect(having('failed', 'must')).toEqual([]);
@@ -159,7 +174,7 @@ describe('an unclear outcome is not checked', () => {
   test('a server that falls silent for good', async () => {
     let silent = false;
     const target = await intercepted(
-      (request, _, body) => request.method === 'POST' && (silent ||= body.includes('"cursor"')),
+      (request, _, body) => request.method === 'POST' && (silent ||= body.includes('"cursor":"wirelens')),
     );
     const { having, report } = await check(target, { timeoutMs: 500 });
     expect(having('failed')).toEqual([]);
@@ -316,13 +331,15 @@ describe('wirelens check', () => {
   test('finds no broken MUST in the demo in memory', async () => {
     const { code, stdout } = await wirelens(['check', 'demo']);
     expect([code, stdout]).toEqual([0, expect.stringMatching(/No MUST broken.* in 2026-07-28 and 2025-11-25/)]);
+    expect(stdout).toMatch(/^passed +A ping gets an empty result \(2025-11-25\)$/m);
+    expect(PROBE_RULES.filter(({ id }) => new RegExp(`^passed.*${id}`, 'm').test(stdout))).toEqual([]);
   });
 
   test('exits 0 for a broken SHOULD, and says how to fix it', async () => {
     const { code, stdout } = await wirelens(['check', ...asArguments(onStdio('any-cursor'))]);
     expect(code).toBe(0);
     expect(stdout).toMatch(
-      /SHOULD +cursor-invalid-accepted \(2026-07-28\)\n +tools\/list with an invented cursor got a result.*\n +Fix: /,
+      /SHOULD +cursor-invalid-accepted \(2026-07-28\)\n +resources\/list with an invented cursor got a result.*\n +Fix: /,
     );
   });
 
@@ -335,13 +352,13 @@ describe('wirelens check', () => {
         .setHeader('content-type', 'application/json')
         .end(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(body).id, error }));
     });
-    const options = ['--json', '--junit', junit, '--record', record, '--protocol', LEGACY];
+    const options = ['--json', '--junit', junit, '--record', record, '--protocol', MODERN];
     const { code, stdout } = await wirelens(['check', url, '--header', `Authorization: Bearer ${TOKEN}`, ...options]);
     const failed = JSON.parse(stdout).results.filter(({ outcome }) => outcome === 'failed');
     expect([code, failed]).toMatchObject([1, [{ rule: 'unknown-method-wrong-error', level: 'must' }]]);
     expect((await logOf(record))[failed[0].row - 1].method).toBe('wirelens/no-such-method');
     expect(readFileSync(junit, 'utf8')).toMatch(
-      /failures="1".*name="unknown-method-wrong-error \(2025-11-25\)"[^>]*>\s*<failure/s,
+      /failures="1".*name="An unknown method gets error -32601 \(2026-07-28\)"[^>]*>\s*<failure/s,
     );
     expect(stdout + readFileSync(junit, 'utf8') + readFileSync(record, 'utf8')).not.toContain(TOKEN);
   });

@@ -110,7 +110,7 @@ export class Check {
       bench.purpose = rule.id;
       const verdict = await verdictOf(() => probe(bench));
       step(index + 2);
-      if (verdict) this.#addProbed(rule, level, revision, verdict);
+      if (verdict) this.#addProbed(rule, verdict.level ?? level, revision, verdict);
     }
     if (bench.gaveUp) {
       throw new FailureError({
@@ -133,9 +133,11 @@ export class Check {
   }
 
   #add(rule: Rule, seen: Pick<CheckResult, 'level' | 'revision' | keyof Verdict>): void {
-    const { id, title, why, fix } = rule;
+    const { id, why, fix, expectation } = rule;
     const outcome = seen.outcome === 'failed' && seen.level === 'note' ? 'note' : seen.outcome;
-    this.report.results.push({ rule: id, title, ...seen, outcome, why, fix, specification: specificationUrl(rule) });
+    const title = outcome === 'failed' || outcome === 'note' ? rule.title : (expectation ?? rule.title);
+    const specification = specificationUrl(rule, seen.revision);
+    this.report.results.push({ rule: id, title, expectation, ...seen, outcome, why, fix, specification });
   }
 
   #addProbed(rule: Rule, level: Level, revision: string, { outcome, row, ...verdict }: Verdict): void {

@@ -1,6 +1,6 @@
 import { matchTemplate } from '#shared/entries/uri-template';
-import { asArray, asStrings, dig } from '#shared/json/value';
-import { LISTS } from '#shared/wire/lists';
+import { asArray, asString, asStrings, dig } from '#shared/json/value';
+import { LISTS, type ListKind } from '#shared/wire/lists';
 import { ERROR_CODE } from '#shared/wire/revisions';
 import { inventedName, inventedUri, type Probe } from './probe';
 import {
@@ -96,12 +96,15 @@ export const unknownPrompt: Probe = async (bench) => {
   return expectError(what, answer, ERROR_CODE.invalidParams);
 };
 
-export const invalidCursor: Probe = async (bench) => {
-  const [kind] = bench.declaredLists;
-  if (!kind) return undefined;
-  const { method } = LISTS[kind];
-  const plain = await bench.ask(method);
-  if (!served(plain)) throw new Unclear(got(`Even without a cursor, ${method}`, plain), plain.row);
-  const answer = await bench.ask(method, { params: { cursor: inventedName() } });
-  return expectError(`${method} with an invented cursor`, answer, ERROR_CODE.invalidParams);
+/** A list with one page has issued no cursor that could go stale, so it may ignore them. */
+export const invalidCursor: Probe = (bench) => {
+  const kinds: ListKind[] = [...bench.declaredLists, ...(bench.capabilities.resources ? ['templates' as const] : [])];
+  return everyPart(
+    kinds.map((kind) => async () => {
+      const { method } = LISTS[kind];
+      if (!asString(dig((await bench.ask(method)).result, 'nextCursor'))) return undefined;
+      const answer = await bench.ask(method, { params: { cursor: inventedName() } });
+      return expectError(`${method} with an invented cursor`, answer, ERROR_CODE.invalidParams);
+    }),
+  );
 };

@@ -6,13 +6,12 @@ import type { Bench } from './bench';
 import { FUTURE_REVISION, PAST_REVISION, type Probe } from './probe';
 import { codeOf, expectError, judge, requireMessage, served, verdict } from './verdict';
 
-export const unknownMethod: Probe = async (bench) =>
-  expectError(
-    'An invented method',
-    await bench.ask('wirelens/no-such-method', { owed: true }),
-    ERROR_CODE.methodNotFound,
-    bench.modernStatus(404),
-  );
+export const unknownMethod: Probe = async (bench) => {
+  const answer = await bench.ask('wirelens/no-such-method', { owed: true });
+  const found = expectError('An invented method', answer, ERROR_CODE.methodNotFound, bench.modernStatus(404));
+  // The MUST is on the page of Streamable HTTP.
+  return bench.overHttp ? found : { ...found, level: 'should' };
+};
 
 export const ping: Probe = async (bench) => {
   const answer = await bench.ask('ping', { owed: true });

@@ -1,6 +1,7 @@
 // What a probe gets back, and what it makes of that.
 import type { Outcome } from '#shared/api/check';
 import { dig } from '#shared/json/value';
+import type { Level } from '#shared/rules/rule';
 import { describeRpcError } from '#shared/wire/message';
 import type { HttpResponse } from '../http/client';
 
@@ -17,6 +18,8 @@ export interface Verdict {
   outcome: Outcome;
   detail: string;
   row?: number;
+  /** Where the transport gives the rule another level than the revision does. */
+  level?: Level;
 }
 
 /** Thrown when what happened says nothing about the rule, which is then reported as not checked. */
@@ -96,13 +99,13 @@ export async function verdictOf<T>(attempt: () => Promise<T>): Promise<T | Verdi
   }
 }
 
-/** Tries each part of a rule until one fails. The rule passes only if all of them do. */
-export async function everyPart(parts: (() => Promise<Verdict>)[]): Promise<Verdict | undefined> {
+/** Tries each part of a rule until one fails. The rule passes only if all of those that apply do. */
+export async function everyPart(parts: (() => Promise<Verdict | undefined>)[]): Promise<Verdict | undefined> {
   const verdicts: Verdict[] = [];
   for (const part of parts) {
     const found = await verdictOf(part);
-    if (found.outcome === 'failed') return found;
-    verdicts.push(found);
+    if (found?.outcome === 'failed') return found;
+    if (found) verdicts.push(found);
   }
   const [first] = verdicts;
   return (
