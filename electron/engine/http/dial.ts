@@ -1,13 +1,13 @@
 // Opens the socket of one exchange, with the server's TLS settings.
 
-import { readFileSync } from 'node:fs';
 import { BlockList, connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import type { ConnectionOptions, SecureContext } from 'node:tls';
 import { errorMessage } from '#shared/format';
 import type { NetworkSettings } from '#shared/servers/config';
 import { FailureError } from '../failure';
-import { describeFileError } from '../files';
 import { hostOf, portOf } from './address';
+import type { TlsUse } from './network-failures';
+import { readAuthorities, readIdentity } from './tls-files';
 
 const PRIVATE_RANGES =
   '0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 ::/127 fc00::/7 fe80::/10';
@@ -40,19 +40,6 @@ const lookUpPublic: LookupFunction = (hostname, options, done) =>
     done(error ?? (addresses.some(isPrivateAddress) ? new PrivateAddressError(hostname) : null), found, family);
   });
 
-function readPem(path: string, what: string): Buffer {
-  try {
-    const pem = readFileSync(path);
-    if (pem.includes('-----BEGIN ')) return pem;
-  } catch (error) {
-    throw new FailureError({ message: `The ${what} could not be read. ${describeFileError(error, path)}` });
-  }
-  throw new FailureError({
-    message: `The ${what} ${path} is not in PEM format.`,
-    hint: 'Convert it with openssl: the file must have a "-----BEGIN" line.',
-  });
-}
-
 export interface DialOptions {
   /** A tunnel through a proxy, in place of a new connection. */
   over?: Socket;
@@ -60,52 +47,64 @@ export interface DialOptions {
   publicOnly?: boolean;
 }
 
+/** Opens a socket. `tls` is what explains a failure on it. */
+export type Opener = (() => Socket) & { tls?: TlsUse };
+
+interface Secure {
+  context: SecureContext;
+  use: TlsUse;
+}
+
 export class Dialer {
-  readonly #contexts = new Map<boolean, SecureContext>();
+  readonly #prepared = new Map<boolean, Secure>();
 
   constructor(
     private readonly settings: NetworkSettings,
     private readonly serverUrl: URL,
   ) {}
 
-  #context(tls: typeof import('node:tls'), isServer: boolean): SecureContext {
-    const { caFile, certFile, keyFile, passphrase } = this.settings;
+  #secure(tls: typeof import('node:tls'), isServer: boolean): Secure {
+    const { caFile, passphrase } = this.settings;
+    const authorities = caFile ? readAuthorities(caFile) : undefined;
+    const identity = isServer ? readIdentity(this.settings) : undefined;
     // Naming any authority replaces Node's own list, so that list is repeated.
-    const extra = caFile
-      ? [caFile, process.env.NODE_EXTRA_CA_CERTS ?? []].flat().map((path) => readPem(path, 'CA file'))
-      : undefined;
-    const identity =
-      isServer && certFile
-        ? { cert: readPem(certFile, 'client certificate'), key: readPem(keyFile || certFile, 'client key'), passphrase }
-        : {};
+    const extra = authorities && process.env.NODE_EXTRA_CA_CERTS;
+    const usual = extra ? [readAuthorities(extra, 'NODE_EXTRA_CA_CERTS file').pem] : [];
+    const ca = authorities && [...tls.rootCertificates, ...usual, authorities.pem];
     try {
-      return tls.createSecureContext({ ca: extra && [...tls.rootCertificates, ...extra], ...identity });
+      const context = tls.createSecureContext({ ca, cert: identity?.file.pem, key: identity?.key, passphrase });
+      return { context, use: { authorities, identity: identity?.file, answered: false } };
     } catch (error) {
       throw new FailureError({
-        message: `The client certificate cannot be used: ${errorMessage(error)}`,
-        hint: 'Check that the key belongs to the certificate, and its passphrase.',
+        message: `TLS cannot be set up with ${identity?.file.path ?? caFile}: ${errorMessage(error)}`,
+        hint: 'The file is well formed, but OpenSSL refuses it, as it does a short key or a weak signature.',
       });
     }
   }
 
   /** Returns how to open the socket. The client certificate and "do not verify" are for the server's own host alone. */
-  async prepare(url: URL, { over, publicOnly }: DialOptions = {}): Promise<() => Socket> {
+  async prepare(url: URL, { over, publicOnly }: DialOptions = {}): Promise<Opener> {
     const host = hostOf(url);
     if (publicOnly && isPrivateAddress(host)) throw new PrivateAddressError(host);
     const address = { host, port: portOf(url), noDelay: true, lookup: publicOnly ? lookUpPublic : undefined };
     if (url.protocol !== 'https:') return () => connect(address);
     const tls = await import('node:tls');
     const isServer = url.hostname === this.serverUrl.hostname;
-    const secureContext = this.#contexts.get(isServer) ?? this.#context(tls, isServer);
-    this.#contexts.set(isServer, secureContext);
+    const { context, use } = this.#prepared.get(isServer) ?? this.#secure(tls, isServer);
+    this.#prepared.set(isServer, { context, use });
     const options: ConnectionOptions = {
       ...address,
       socket: over,
-      secureContext,
+      secureContext: context,
       servername: isIP(host) ? undefined : host,
       ALPNProtocols: ['http/1.1'],
       rejectUnauthorized: !(isServer && this.settings.insecure),
     };
-    return () => tls.connect(options);
+    function open() {
+      const socket = tls.connect(options);
+      for (const event of ['error', 'end', 'close']) socket.once(event, () => (use.answered ||= socket.bytesRead > 0));
+      return socket;
+    }
+    return Object.assign(open, { tls: use });
   }
 }

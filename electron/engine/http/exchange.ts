@@ -18,6 +18,7 @@ import { Pending } from '../transports/pending';
 import { tooLarge } from '../transports/transport';
 import { BodyDecoder } from './body-decoder';
 import { DecodingError } from './decoding-layer';
+import type { Opener } from './dial';
 import { decodingFailure } from './failures';
 import { networkFailure } from './network-failures';
 import { SseSplitter } from './sse-splitter';
@@ -104,7 +105,7 @@ async function readBody(
 
 /** How a request gets to its server. */
 interface Route {
-  open: () => Socket;
+  open: Opener;
   /** The proxy at the other end of the socket, with what the request line names for it. */
   proxy?: URL;
   target?: string;
@@ -206,7 +207,8 @@ export async function exchange(tape: Tape, request: HttpRequest, route: Route): 
     return response;
   } catch (error) {
     if (received.length > 0) record('head', 'in', bytesPayload(Buffer.concat(received)));
-    const failure = error instanceof FailureError ? error.failure : networkFailure(error, url, route.proxy);
+    const failure =
+      error instanceof FailureError ? error.failure : networkFailure(error, url, route.proxy, route.open.tls);
     tape.record({
       type: 'end',
       exchange: number,

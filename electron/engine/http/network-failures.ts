@@ -1,10 +1,12 @@
 // Why a request reached no server, and what to try.
+import type { X509Certificate } from 'node:crypto';
 import type { Failure } from '#shared/api/servers';
 import { errorMessage, formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
 import { refusalHint } from '#shared/wire/refusals';
 import { errorCode } from '../files';
 import { statusText } from './failures';
+import type { CertificateFile } from './tls-files';
 
 const TRUST_HINT = "Add the authority's certificate as an extra CA in the server's settings.";
 
@@ -28,7 +30,7 @@ const NETWORK_FAILURES: [code: RegExp, what: string, hint: string][] = [
     TRUST_HINT,
   ],
   [
-    /^UNABLE_TO_(?:GET_ISSUER|VERIFY_LEAF)/,
+    /^UNABLE_TO_(?:GET_ISSUER|VERIFY_LEAF)|^CERT_SIGNATURE_FAILURE$/,
     "failed the TLS handshake: its certificate's issuer is unknown",
     `${TRUST_HINT} If that is a public authority, the server must send its intermediate certificates.`,
   ],
@@ -44,14 +46,9 @@ const NETWORK_FAILURES: [code: RegExp, what: string, hint: string][] = [
     'Connect by a name that the certificate lists.',
   ],
   [
-    /CERTIFICATE_REQUIRED/,
+    /CERTIFICATE_REQUIRED|ALERT_BAD_CERTIFICATE/,
     'failed the TLS handshake: it wants a client certificate',
     "Add one in the server's settings.",
-  ],
-  [
-    /ALERT_(?:UNKNOWN_CA|BAD_CERTIFICATE|CERTIFICATE_\w+)/,
-    'failed the TLS handshake: it does not accept the client certificate',
-    'Use one from an authority that the server trusts.',
   ],
   [
     /WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/,
@@ -75,6 +72,56 @@ const NETWORK_FAILURES: [code: RegExp, what: string, hint: string][] = [
   ],
 ];
 
+/** The files with which a socket was opened. */
+export interface TlsUse {
+  authorities?: CertificateFile;
+  identity?: CertificateFile;
+  /** The server has sent data on such a socket, so it accepts the client certificate. */
+  answered: boolean;
+}
+
+type Explanation = [what: string, hint: string];
+
+const oneLine = (name = ''): string => `"${name.replaceAll('\n', ', ')}"`;
+const hasExpired = ({ validTo }: X509Certificate): boolean => Date.parse(validTo) < Date.now();
+
+function blameAuthorities(code: string, { path, certificates }: CertificateFile): Explanation | undefined {
+  const [first] = certificates;
+  if (code === 'CERT_HAS_EXPIRED' && certificates.every(hasExpired))
+    return [
+      `failed the TLS handshake: the authority in ${path} expired on ${first.validTo}`,
+      'Get its current certificate.',
+    ];
+  if (code === 'UNABLE_TO_GET_ISSUER_CERT')
+    return [
+      `failed the TLS handshake: the chain of its certificate ends before a root authority`,
+      `Add the root authority's certificate to the CA file ${path}.`,
+    ];
+  if (!/SELF_SIGNED|^UNABLE_TO_(?:GET_ISSUER|VERIFY_LEAF)|^CERT_SIGNATURE_FAILURE$/.test(code)) return undefined;
+  const held = `${oneLine(first.subject)}${certificates.length > 1 ? ` and ${certificates.length - 1} more` : ''}`;
+  return [
+    `failed the TLS handshake: its certificate does not lead to an authority in the CA file ${path}`,
+    certificates.some(({ ca }) => ca)
+      ? `That file holds ${held}. Give the authority that signed the server's certificate, with any intermediate that the server does not send.`
+      : `That file holds ${held}, which is no authority. Give the certificate of the authority that signed the server's.`,
+  ];
+}
+
+function blameIdentity(code: string, { path, certificates: [own] }: CertificateFile): Explanation | undefined {
+  const advice = hasExpired(own)
+    ? `It expired on ${own.validTo}, so renew it.`
+    : `It was issued by ${oneLine(own.issuer)}. Check that the server trusts that authority.`;
+  if (/ALERT_(?:UNKNOWN_CA|DECRYPT_ERROR|ACCESS_DENIED|(?:BAD|UNSUPPORTED)_CERTIFICATE|CERTIFICATE_)/.test(code))
+    return [`failed the TLS handshake: it does not accept the client certificate ${path}`, advice];
+  // Node's servers, among others, hang up without an alert. So does one that crashes, so this is not certain.
+  if (/^(?:ECONNRESET|EPIPE)$/.test(code))
+    return [
+      `closed the connection without an answer, as a server may that does not accept the client certificate ${path}`,
+      `${advice} Otherwise look at the server's own log.`,
+    ];
+  return undefined;
+}
+
 const PROXY_HINT =
   'Check the proxy in the settings, or HTTPS_PROXY and HTTP_PROXY. To go direct, list the host in NO_PROXY or set the proxy to "none".';
 
@@ -83,11 +130,15 @@ export const proxyRefusal = (proxy: URL, target: string, status: number): Failur
   hint: status === 407 ? refusalHint({ http: { status, url: proxy.href, sent: [], received: [] } }) : PROXY_HINT,
 });
 
-export function networkFailure(error: unknown, url: URL, proxy?: URL): Failure {
+export function networkFailure(error: unknown, url: URL, proxy?: URL, tls?: TlsUse): Failure {
   if (proxy) return { message: `The proxy failed: ${networkFailure(error, proxy).message}`, hint: PROXY_HINT };
   const detail = errorMessage(error).trim();
   // OpenSSL's reason is only in the message when the handshake fails during a write.
   const code = errorCode(error) === 'EPROTO' ? detail.toUpperCase().replaceAll(' ', '_') : (errorCode(error) ?? '');
+  const blamed =
+    (tls?.authorities && blameAuthorities(code, tls.authorities)) ??
+    (tls?.identity && !tls.answered ? blameIdentity(code, tls.identity) : undefined);
+  if (blamed) return { message: `${url.host} ${blamed[0]}.`, hint: blamed[1] };
   const [, what, hint] = NETWORK_FAILURES.find(([pattern]) => pattern.test(code)) ?? [];
   if (!what) return { message: `The request to ${url.host} failed: ${detail || code}` };
   const output = /ALTNAME|^HPE_/.test(code) ? detail : undefined;

@@ -93,7 +93,7 @@ describe('TLS', () => {
     const { certFile, keyFile } = ca.issue('tester', { passphrase: 'phrase-112233' });
     const network = { caFile: ca.certFile, certFile, keyFile };
     expect(await outcomeAt(url, { caFile: ca.certFile })).toContain('wants a client certificate');
-    expect(await outcomeAt(url, network)).toContain('cannot be used');
+    expect(await outcomeAt(url, network)).toContain('needs its passphrase');
     const engine = openEngine();
     expect(await outcomeAt(url, { ...network, passphrase: 'phrase-112233' }, engine)).toBe('tester');
     expect(readFileSync(engine.workspace.recording.file.path, 'utf8')).not.toContain('112233');

@@ -27,6 +27,7 @@ export async function openUpstream({ url: address, headers: settings, network }:
   const login = proxy ? loginHeader('Proxy-Authorization', proxy) : [];
   const tunnels = proxy !== undefined && url.protocol === 'https:';
   const open = await dialer.prepare(proxy ?? url);
+  const { tls } = await dialer.prepare(url);
 
   async function connect(): Promise<Socket> {
     if (!tunnels) return open();
@@ -37,7 +38,9 @@ export async function openUpstream({ url: address, headers: settings, network }:
       headers: ['Host', path, ...login.flat()],
       createConnection: open,
     }).end();
-    const [{ statusCode = 0 }, over] = (await once(asked, 'connect')) as [IncomingMessage, Socket];
+    const [{ statusCode = 0 }, over] = (await once(asked, 'connect').catch((error: unknown) => {
+      throw new FailureError(networkFailure(error, url, proxy));
+    })) as [IncomingMessage, Socket];
     if (statusCode === 200) return (await dialer.prepare(url, { over }))();
     over.destroy();
     throw new FailureError(proxyRefusal(proxy, path, statusCode));
@@ -61,6 +64,9 @@ export async function openUpstream({ url: address, headers: settings, network }:
         headers: overrideHeaders(headers, added).flat(),
         maxHeaderSize: limits.headerBytes,
       }),
-    explain: (error) => failureText(error instanceof FailureError ? error.failure : networkFailure(error, url, proxy)),
+    explain: (error) =>
+      failureText(
+        error instanceof FailureError ? error.failure : networkFailure(error, url, tunnels ? undefined : proxy, tls),
+      ),
   };
 }
