@@ -1,7 +1,8 @@
 // The server that TARGET and its options describe.
 import { resolve } from 'node:path';
+import { namesHome } from '#shared/servers/command-line';
 import type { NetworkSettings, ServerConfig, Setting, TargetInput } from '#shared/servers/config';
-import { newServer, parseAssignment, urlIn } from '#shared/servers/target';
+import { commandOf, newServer, parseAssignment, urlIn } from '#shared/servers/target';
 import { headerValue, parseHeaderLine } from '#shared/wire/http-head';
 import { findSavedServer } from '../engine/library/saved-servers';
 import { authFrom, typedAuth } from './auth-options';
@@ -38,9 +39,10 @@ function baseServer(args: TargetArguments): ServerConfig {
 
 function typedTarget({ word, command, options }: TargetArguments): TargetInput {
   if (command) {
-    const [program, ...args] = command;
-    if (!program) throw new Error('Put the command that starts the server after "--".');
-    return { kind: 'stdio', command: program, args };
+    // The shell has filled in every `~` that the person wanted it to.
+    const [program, ...args] = command.map((text) => ({ text, quoted: namesHome(text) }));
+    if (!program?.text) throw new Error('Put the command that starts the server after "--".');
+    return commandOf(program, args);
   }
   if (options.module !== undefined) return { kind: 'module', file: resolve(options.module) };
   if (word === 'demo') return { kind: 'demo' };

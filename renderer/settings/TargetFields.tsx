@@ -30,16 +30,21 @@ function CommandFields({ serverId, target, onChange }: Props<TargetOf<'stdio'>>)
         value={target.command}
         onChange={(command) => onChange({ ...target, command })}
       />
-      <ListField<{ value: string; secret?: boolean }>
+      <ListField<{ value: string; secret?: boolean; quoted?: boolean }>
         label="Arguments"
         noun="argument"
         blank={{ value: '' }}
-        items={target.args.map((value, index) => ({ value, secret: target.secretArgs.includes(index) }))}
+        items={target.args.map((value, index) => ({
+          value,
+          secret: target.secretArgs.includes(index),
+          quoted: target.quotedArgs?.includes(index),
+        }))}
         onChange={(items) =>
           onChange({
             ...target,
             args: items.map(({ value }) => value),
             secretArgs: items.flatMap(({ secret }, index) => (secret ? [index] : [])),
+            quotedArgs: target.quotedArgs && items.flatMap(({ quoted }, index) => (quoted ? [index] : [])),
           })
         }
       >

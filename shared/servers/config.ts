@@ -69,6 +69,8 @@ const target = z.discriminatedUnion('kind', [
     args: z._default(z.array(z.string()), []),
     /** Positions in `args` that the person marked secret. */
     secretArgs: z._default(z.array(z.number()), []),
+    /** Positions in `args` whose `~` was quoted, and so does not stand for the home folder. */
+    quotedArgs: z.optional(z.array(z.number())),
     cwd: z.optional(z.string()),
     env: settings,
     envFile: z.optional(z.string()),

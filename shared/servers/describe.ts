@@ -1,4 +1,4 @@
-import { joinCommandLine } from './command-line';
+import { quoteAroundHome, quoteWord } from './command-line';
 import type { Target, TargetInput } from './config';
 
 export type TransportKind = 'stdio' | 'http' | 'sse' | 'memory';
@@ -14,7 +14,9 @@ export const TRANSPORT_NAMES: Record<TransportKind, string> = {
 export function describeTarget(target: Target): string {
   switch (target.kind) {
     case 'stdio':
-      return joinCommandLine([target.command, ...target.args]);
+      return [target.command, ...target.args]
+        .map((word, at) => (target.quotedArgs?.includes(at - 1) ? quoteWord(word) : quoteAroundHome(word)))
+        .join(' ');
     case 'url':
       return target.url;
     case 'module':

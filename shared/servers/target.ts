@@ -1,4 +1,4 @@
-import { splitCommandLine } from './command-line';
+import { splitWords, withHome, type Word } from './command-line';
 import { serverConfigSchema, type OptionsInput, type ServerConfig, type Setting, type TargetInput } from './config';
 import { suggestName } from './describe';
 import { variablesIn } from './variables';
@@ -32,23 +32,34 @@ export function parseAssignment(word: string): Setting | undefined {
 export const looksLikeConfig = (text: string): boolean =>
   /^\s*(?:[{#]|```|\/\/\s|\/\*|,?\s?"[^"\n]*"\s*:)/.test(text) || /^[ \t]*\[mcp_servers\b/m.test(text);
 
+const pathOf = ({ text, quoted }: Word): string => (quoted ? `./${text}` : text);
+
+export function commandOf(program: Word, words: Word[]): Extract<TargetInput, { kind: 'stdio' }> {
+  const quotedArgs = words.flatMap(({ quoted }, at) => (quoted ? [at] : []));
+  const args = words.map(({ text }) => text);
+  return { kind: 'stdio', command: pathOf(program), args, ...(quotedArgs.length > 0 && { quotedArgs }) };
+}
+
 /** Reads a URL, `demo`, `--module FILE`, or a command with leading `NAME=value` words. Throws a message for a person. */
 export function parseTarget(text: string): TargetInput {
   const line = text.trim();
   const url = urlIn(line);
   if (url) return { kind: 'url', url };
   if (line === 'demo') return { kind: 'demo' };
-  const words = splitCommandLine(line);
-  const commandAt = words.findIndex((word) => !parseAssignment(word));
+  const words = splitWords(line);
+  const commandAt = words.findIndex(({ text: word }) => !parseAssignment(word));
   const [command, ...args] = commandAt < 0 ? [] : words.slice(commandAt);
-  if (!command) throw new Error('Type a command, such as "node server.js", or a URL.');
-  const env = words.slice(0, commandAt).flatMap((word) => parseAssignment(word) ?? []);
-  if (command === '--module') {
-    if (!args[0]) throw new Error('--module needs a file, such as "--module ./server.js".');
-    return { kind: 'module', file: args[0], env };
+  if (!command?.text) throw new Error('Type a command, such as "node server.js", or a URL.');
+  // The value of a variable need not be a path, so its `~` is filled in only here, where a shell would.
+  const env = words
+    .slice(0, commandAt)
+    .flatMap(({ text: word, quoted }) => parseAssignment(quoted ? word : withHome(word, '${userHome}')) ?? []);
+  if (command.text === '--module') {
+    if (!args[0]?.text) throw new Error('--module needs a file, such as "--module ./server.js".');
+    return { kind: 'module', file: pathOf(args[0]), env };
   }
-  const quotedUrl = args.length === 0 && urlIn(command);
-  return quotedUrl ? { kind: 'url', url: quotedUrl } : { kind: 'stdio', command, args, env };
+  const quotedUrl = args.length === 0 && urlIn(command.text);
+  return quotedUrl ? { kind: 'url', url: quotedUrl } : { ...commandOf(command, args), env };
 }
 
 /** It has to be unique but not secret, which spares every command the loading of `crypto`. */

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { homedir } from 'node:os';
 import spawn from 'cross-spawn';
 import { formatDuration } from '#shared/format';
 import { splitCommandLine } from '#shared/servers/command-line';
@@ -12,7 +13,7 @@ const MAX_OUTPUT = 65_536;
 
 /** Runs `[NAME=value…] PROGRAM ARGS…` without a shell. What it prints on stdout is the token, and is never quoted. */
 export async function runTokenCommand(line: string, timeoutMs: number, cancelled: AbortSignal): Promise<string> {
-  const words = splitCommandLine(line);
+  const words = splitCommandLine(line, homedir());
   const start = words.findIndex((word) => !parseAssignment(word));
   const [program, ...args] = start < 0 ? [] : words.slice(start);
   if (!program) throw new FailureError({ message: 'The token command names no program.' });

@@ -3,6 +3,7 @@ import { objectText } from '#shared/json/edit';
 import { entriesAt, stringAt, textAt } from '#shared/json/spans';
 import { asNumber, asString, dig, isObject } from '#shared/json/value';
 import { CLIENT_CAPABILITIES, type ClientCapability, type ServerConfig, type Setting } from '#shared/servers/config';
+import { serverAtHome } from '#shared/servers/home';
 import type { Place } from '#shared/servers/variables';
 import { META } from '#shared/wire/revisions';
 import type { Conversation } from '../log/conversation';
@@ -150,7 +151,7 @@ export function connectionOf(
   literals: Literals,
   level: number,
 ): Connection {
-  const shown = recording.gate.server(conversation.server);
+  const shown = serverAtHome(recording.gate.server(conversation.server), '${userHome}');
   const server = {
     ...shown,
     options: { ...shown.options, capabilities: declaredBy(recording, conversation) ?? shown.options.capabilities },

@@ -1,12 +1,15 @@
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import type { ServerConfig, TargetInput } from '#shared/servers/config';
+import { describeTarget } from '#shared/servers/describe';
 import { newServer, parseTarget } from '#shared/servers/target';
 import { withTypedVariables } from '#shared/servers/variables';
 import { scratch } from '../../../e2e/support/engine';
+import { serverFrom } from '../../cli/server-from';
 import { splitSecrets } from '../secrets/config';
 import { approve, prepare, reviewOf } from './prepare';
 
@@ -43,6 +46,47 @@ describe('masking', () => {
     ['${PORT:-3000}', '${PORT:-3000}'],
   ])('%s as an argument', (argument, shown) => {
     expect(splitSecrets(command({ args: [argument] })).config.target).toMatchObject({ args: [shown] });
+  });
+});
+
+describe('a tilde', () => {
+  const home = homedir();
+
+  test.runIf(process.platform !== 'win32')('in a pasted command means what it does to bash', () => {
+    const words = String.raw`~ ~/a ~/'b c' '~/d' "~" \~/e x~/f --g=~/h I=~/j K='~/l' ~.bak ~/m:/n --key-file ~/.ssh/o`;
+    const printed = execFileSync('bash', ['-c', `printf '%s\\0' ${words}`], { encoding: 'utf8' });
+    const server = typed(`A=~/p B='~/q' ~/bin/run ${words}`);
+    const expected = { command: `${home}/bin/run`, args: printed.split('\0').slice(0, -1) };
+    expect(ready(server).config.target).toMatchObject({ ...expected, env: [{ value: `${home}/p` }, { value: '~/q' }] });
+    expect(ready(typed(describeTarget(server.target))).config.target).toMatchObject(expected);
+    expect(ready(typed(`'~/run'`)).config.target).toMatchObject({ command: './~/run' });
+  });
+
+  test('works in every path setting, and in no other', () => {
+    const folder = scratch();
+    for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, folder);
+    writeFileSync(join(folder, '.env'), 'A=~/a');
+    const stdio: TargetInput = { kind: 'stdio', command: '~/run', args: ['~\\a.js'], cwd: '~', envFile: '~/.env' };
+    expect(ready(newServer(stdio, { watchPaths: ['~/src'] })).config).toMatchObject({
+      target: { command: `${folder}/run`, args: [`${folder}\\a.js`], cwd: folder, env: [{ value: '~/a' }] },
+      options: { watchPaths: [`${folder}/src`] },
+    });
+    expect(ready(command({ cwd: '${input:dir}' }), { 'input:dir': '~/b' }).config.target).toMatchObject({
+      cwd: `${folder}/b`,
+    });
+    expect(ready(typed('--module ~/m.js')).config.target).toMatchObject({ file: `${folder}/m.js` });
+    const secured = (at: string) => ({
+      network: { caFile: `${at}/ca`, certFile: `${at}/cert`, keyFile: `${at}/key`, passphrase: '~/phrase' },
+      auth: { privateKey: `${at}/private` },
+    });
+    expect(ready(newServer({ kind: 'url', url: 'https://localhost/', ...secured('~') })).config.target).toMatchObject(
+      secured(folder),
+    );
+  });
+
+  test('is left as the shell gave it on the command line', () => {
+    const server = serverFrom({ command: ['node', '~/a', 'B=~'], options: {} });
+    expect(ready(server).config.target).toMatchObject({ args: ['~/a', 'B=~'] });
   });
 });
 

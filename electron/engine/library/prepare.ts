@@ -16,6 +16,7 @@ import {
   type Variable,
 } from '#shared/servers/config';
 import { describeTarget } from '#shared/servers/describe';
+import { pathAtHome, serverAtHome } from '#shared/servers/home';
 import { isOwnText, mapTexts, readToken, textsOf, TOKEN, type Place } from '#shared/servers/variables';
 import { FailureError } from '../failure';
 import { splitSecrets, type Secrets } from '../secrets/config';
@@ -48,6 +49,8 @@ function readEnvFile(path: string): Map<string, string> {
     });
   }
 }
+
+const atHome = (path: string): string => pathAtHome(path, homedir());
 
 const own = (record: Partial<Record<string, string>>, key: string) =>
   Object.hasOwn(record, key) ? record[key] : undefined;
@@ -112,7 +115,7 @@ class Filler {
       const folder =
         this.config.workspaceFolder ??
         this.#ask({ key: 'workspaceFolder', label: 'workspaceFolder', description, secret: false });
-      return name === 'workspaceFolderBasename' ? basename(folder) : folder;
+      return name === 'workspaceFolderBasename' ? basename(folder) : atHome(folder);
     }
     const secret = variable.secret === true || this.#secretTokens.has(token) || isSecretName(name);
     const value = kind === 'env' ? this.#fromEnvironment(variable, secret) : this.#fromPerson(variable, secret);
@@ -146,21 +149,24 @@ export function prepare(config: ServerConfig, secrets: Secrets, answers: Record<
   if (config.target.kind === 'stdio' && config.target.envFile) {
     const path = filler.fill(config.target.envFile, 'other');
     if (filler.needs.size > 0) return notReady();
-    filler.fileEnv = readEnvFile(resolve(folder ?? filler.fill(config.target.cwd ?? '', 'other'), path));
+    filler.fileEnv = readEnvFile(
+      resolve(atHome(folder ?? filler.fill(config.target.cwd ?? '', 'other')), atHome(path)),
+    );
   }
-  let target = mapTexts(config.target, filler.fill);
+  const filled = serverAtHome({ ...config, target: mapTexts(config.target, filler.fill) }, homedir());
+  let { target } = filled;
   if (filler.needs.size > 0) return notReady();
   if (target.kind === 'stdio') {
     const named = new Set(target.env.map(({ name }) => name));
     const fromFile = [...filler.fileEnv].flatMap(([name, value]) => (named.has(name) ? [] : [{ name, value }]));
     for (const { name, value } of fromFile) filler.noteSecrets(name, value);
     // Hosts start a project's servers in the project's folder.
-    const cwd = folder ? resolve(folder, target.cwd ?? '') : target.cwd;
+    const cwd = folder ? resolve(atHome(folder), target.cwd ?? '') : target.cwd;
     target = { ...target, cwd, env: [...fromFile, ...target.env], envFile: undefined };
   }
   return {
     ready: true,
-    config: { ...config, target },
+    config: { ...filled, target },
     secrets: Object.fromEntries(filler.secrets),
     hidden: Object.fromEntries(filler.hidden),
   };

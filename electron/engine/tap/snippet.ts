@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
 import type { TapSnippet } from '#shared/api/tap';
 import { writeConfig } from '#shared/import/write';
@@ -6,6 +7,7 @@ import { hasMask, replaceMasks } from '#shared/secrets/masks';
 import { isSecretName } from '#shared/secrets/names';
 import { joinCommandLine } from '#shared/servers/command-line';
 import type { NetworkSettings, ServerConfig, Target, TargetOf, Variable } from '#shared/servers/config';
+import { serverAtHome } from '#shared/servers/home';
 import { newServer } from '#shared/servers/target';
 import { variablesIn } from '#shared/servers/variables';
 import { dataFolder, digest } from '../files';
@@ -133,7 +135,7 @@ async function tapped(server: ServerConfig): Promise<Tapped> {
 
 export async function tapSnippet(server: ServerConfig, hostName: string): Promise<TapSnippet> {
   const { config } = splitSecrets(server);
-  const { target, command } = await tapped(config);
+  const { target, command } = await tapped(serverAtHome(config, homedir()));
   const { text, incomplete } = writeConfig([{ ...config, target }], hostName);
   const lacks = incomplete.flatMap((written) => written.lacks);
   if (config.target.kind === 'url' && config.target.network.passphrase)
