@@ -10,6 +10,8 @@ import { FailureError } from '../failure';
 import { errorCode } from '../files';
 import { childEnvironment } from './environment';
 import { ProcessTree } from './process-tree';
+import { findProgram } from './programs';
+import { startWatchdog } from './watchdog';
 
 export interface Child {
   process: ChildProcessWithoutNullStreams;
@@ -18,12 +20,13 @@ export interface Child {
   exited: Promise<{ code: number | null; signal: string | null; notStarted?: Failure }>;
 }
 
-/** The servers that still run. If this thread ends without closing them, as on a crash, they end with it. */
-const running = new Set<ProcessTree>();
+/** The servers that still run, each with how to stop its watchdog. If this thread exits first, they end with it. */
+const running = new Map<ProcessTree, () => unknown>();
 process.once('exit', () => {
-  for (const tree of running) {
+  for (const [tree, stopWatchdog] of running) {
     tree.survey();
     tree.signal('SIGKILL');
+    stopWatchdog();
   }
 });
 
@@ -58,13 +61,16 @@ async function spawnChild(target: TargetOf<'stdio'>): Promise<Child> {
   let child: ChildProcessWithoutNullStreams;
   try {
     const options = { cwd: target.cwd || undefined, env, detached: process.platform !== 'win32', windowsHide: true };
-    child = spawn(target.command, target.args, options) as ChildProcessWithoutNullStreams;
+    // In a thread cross-spawn cannot look in the working folder, and takes exit code 1 of what it missed for "not found".
+    const inFolder = process.platform === 'win32' && options.cwd && findProgram(target.command, options.cwd);
+    child = spawn(inFolder || target.command, target.args, options) as ChildProcessWithoutNullStreams;
     if (child.pid === undefined) await once(child, 'spawn');
   } catch (error) {
     throw new FailureError(startFailure(error, target, env.PATH));
   }
   const tree = new ProcessTree(child.pid ?? NaN);
-  running.add(tree);
+  const stopWatchdog = startWatchdog(child.pid ?? NaN, 'in-order');
+  running.set(tree, stopWatchdog);
   const exited = new Promise<Awaited<Child['exited']>>((resolve) => {
     child.once('exit', (code, signal) => resolve({ code, signal }));
     // On Windows a missing command shows only when cmd.exe exits, and is reported in place of the exit.
@@ -72,6 +78,7 @@ async function spawnChild(target: TargetOf<'stdio'>): Promise<Child> {
   }).finally(() => {
     running.delete(tree);
     if (process.platform !== 'win32') tree.signal('SIGKILL');
+    return stopWatchdog();
   });
   return { process: child, env, tree, exited };
 }
