@@ -17,10 +17,12 @@ import { declareSend } from './declare/send';
 import { declareSignOut } from './declare/sign-out';
 import { declareTap } from './declare/tap';
 import { declareCheck } from './declare/check';
-import { EXIT_FAILURE, reportProblem } from './output';
+import { restoreDashes } from './lost-dashes';
+import { EXIT_FAILURE, reportProblem, warn } from './output';
 import { splitArgv } from './target';
 
-const { own, command } = splitArgv(process.argv.slice(2));
+const argv = process.argv.slice(2);
+let { own, command } = splitArgv(argv);
 
 const program = new Command('wirelens')
   .description('An inspector for Model Context Protocol servers. With no command, it opens the app.')
@@ -55,6 +57,10 @@ function neededCommands(): Declare[] {
 
 for (const declare of neededCommands()) declare(program, (word, options) => ({ word, command, options }));
 
+// PowerShell sets this variable wherever it runs.
+const mayLoseDashes = Boolean(process.env.PSModulePath);
+if (mayLoseDashes) ({ own, command } = splitArgv(restoreDashes(program, argv)));
+
 // A reader such as `head` may stop early.
 process.stdout.on('error', (error) => {
   if (errorCode(error) !== 'EPIPE') throw error;
@@ -63,4 +69,6 @@ process.stdout.on('error', (error) => {
 program.parseAsync(own, { from: 'user' }).catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT_FAILURE;
   else if (errorCode(error) !== 'EPIPE') reportProblem(failureText(failureOf(error)), EXIT_FAILURE);
+  if (mayLoseDashes && !command && errorCode(error) === 'commander.excessArguments')
+    warn("PowerShell drops a bare --. If you typed one, put it in quotes: '--'");
 });

@@ -46,7 +46,7 @@ export default function TapDialog() {
       <ol className={styles.steps} hidden={!!error}>
         {data?.command && (
           <li key="command">
-            Start the tap in a terminal, and leave it running.
+            Start the tap in {data.shell ?? 'a terminal'}, and leave it running.
             <Snippet name="Command" text={data.command} />
           </li>
         )}

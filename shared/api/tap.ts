@@ -18,6 +18,8 @@ export interface TapSnippet {
   config: string;
   /** For a URL: starts the tap that `config` points to. */
   command?: string;
+  /** The shell that `command` is written for, where a system has several kinds. */
+  shell?: 'PowerShell';
   hasSecrets: boolean;
   /** The server's settings that neither `config` nor `command` carries. */
   lacks: string[];

@@ -1,6 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
+import { basename, isAbsolute, join, resolve, sep } from 'node:path';
 import type { TapSnippet } from '#shared/api/tap';
 import { writeConfig } from '#shared/import/write';
 import { hasMask, replaceMasks } from '#shared/secrets/masks';
@@ -13,6 +13,7 @@ import { variablesIn } from '#shared/servers/variables';
 import { dataFolder, digest } from '../files';
 import { splitSecrets } from '../secrets/config';
 import { childEnvironment } from '../transports/environment';
+import { findProgram } from '../transports/programs';
 import { ownCommand } from './own-command';
 
 interface Tapped {
@@ -24,7 +25,9 @@ interface Tapped {
 const portFor = (origin: string): number => 20_000 + (Number.parseInt(digest(origin).slice(0, 6), 16) % 10_000);
 
 function tapCommand(...words: string[]): ReturnType<typeof ownCommand> {
-  if (process.env.APPIMAGE)
+  const { APPIMAGE, APPDIR } = process.env;
+  // The terminal of an editor that is an AppImage hands both variables down.
+  if (APPIMAGE && APPDIR && ownCommand().args[0]?.startsWith(join(APPDIR, sep)))
     throw new Error(
       "An AppImage's files move at each start, so a host cannot find the tap. Use the deb or the npm package.",
     );
@@ -68,40 +71,44 @@ function networkOptions({ caFile, certFile, keyFile, insecure, proxy }: NetworkS
   ];
 }
 
+/** PowerShell takes typographic quotes for plain ones. */
+const quoteForPowerShell = (word: string): string => `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
+
+function terminalLine({ command, args, env }: ReturnType<typeof ownCommand>): string {
+  if (process.platform !== 'win32')
+    return (
+      env.map(({ name, value }) => `${name}=${joinCommandLine([value])} `).join('') +
+      joinCommandLine([command, ...args])
+    );
+  const assignments = env.map(({ name, value }) => `$env:${name} = ${quoteForPowerShell(value)}; `).join('');
+  const line = `${assignments}& ${[command, ...args].map(quoteForPowerShell).join(' ')}`;
+  // PowerShell waits for a windowed program only in a pipeline. Left set, the variable would break each Electron app.
+  return process.versions.electron ? `try { ${line} | Out-Host } finally { $env:ELECTRON_RUN_AS_NODE = $null }` : line;
+}
+
 function tappedUrl(target: TargetOf<'url'>, options: string[]): Tapped {
   const [, scheme = '', user = '', host = '', path = '', query = ''] =
     /^(\w+:\/\/)([^/?#]*@)?([^/?#]*)([^?#]*)(.*)$/s.exec(target.url) ?? [];
   if (!URL.canParse(scheme + host) || host.includes('$'))
     throw new Error("The server's host or port is a variable. Write it out in the server's settings first.");
   const port = portFor(scheme + host);
-  const { command, args, env } = tapCommand(
+  const tap = tapCommand(
     ...options,
     '--listen',
     String(port),
     scheme + host + (hasMask(path) || path.includes('$') ? '' : path),
   );
-  const assignments = env.map(({ name, value }) =>
-    process.platform === 'win32' ? `set "${name}=${value}" && ` : `${name}=${joinCommandLine([value])} `,
-  );
   return {
     // TLS and the proxy are the tap's business now.
     target: { ...target, url: `http://${user}127.0.0.1:${port}${path}${query}`, network: {} },
-    command:
-      assignments.join('') +
-      (process.platform === 'win32'
-        ? [command, ...args].map((word) => `"${word}"`).join(' ')
-        : joinCommandLine([command, ...args])),
+    command: terminalLine(tap),
   };
 }
 
 /** Where Wirelens finds the command, since a host that was started from a dock may not. */
 async function located({ command, env }: TargetOf<'stdio'>): Promise<string> {
   if (basename(command) !== command || process.platform === 'win32') return command;
-  const { PATH = '' } = await childEnvironment(env);
-  const places = PATH.split(delimiter)
-    .filter(isAbsolute)
-    .map((folder) => join(folder, command));
-  return places.find((path) => existsSync(path) && statSync(path).isFile()) ?? command;
+  return findProgram(command, '.', (await childEnvironment(env)).PATH) ?? command;
 }
 
 /** The folder in which Wirelens runs the command, if that matters. */
@@ -144,6 +151,7 @@ export async function tapSnippet(server: ServerConfig, hostName: string): Promis
     config: text,
     lacks,
     command,
+    shell: process.platform === 'win32' ? 'PowerShell' : undefined,
     hasSecrets: hasMask(JSON.stringify(target)),
   };
 }
