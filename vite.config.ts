@@ -14,7 +14,7 @@ const QUICK_ENTRIES = {
 
 const MODULE_ENTRIES = {
   'module-worker': 'electron/engine/transports/module-worker.ts',
-  'tap-worker': 'electron/engine/tap/worker.ts',
+  'tap-recorder': 'electron/engine/tap/recorder.ts',
   desktop: 'electron/desktop/main.ts',
 };
 

@@ -1,5 +1,6 @@
+import { fork, type ChildProcess } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
-import { Worker } from 'node:worker_threads';
+import { fileURLToPath } from 'node:url';
 import { errorMessage } from '#shared/format';
 import { clockOrigin } from '../recording/clock';
 import type { Batch, Lane, Receipt, Sighting, TapStart } from './sightings';
@@ -12,7 +13,13 @@ const BACKLOG_BYTES = 64 << 20;
 /** How long the traffic, or the exit, waits for a recording that does not move. */
 const STALL_MS = 20_000;
 
-/** Hands what the tap has forwarded to a thread that records it. Nothing that goes wrong there stops the traffic. */
+/** A send fails when the recorder has ended, and its exit says more. */
+const toldByClose = () => {};
+
+/**
+ * Hands what the tap has forwarded to a process that records it. Nothing that goes wrong there stops the traffic.
+ * A thread would not do: one large allocation that fails aborts its whole process.
+ */
 export class Feed {
   #sightings: Sighting[] = [];
   #times: number[] = [];
@@ -21,7 +28,8 @@ export class Feed {
   #backlog = 0;
   #timer: NodeJS.Timeout | undefined;
   #stall: NodeJS.Timeout | undefined;
-  #worker: Worker | undefined;
+  #recorder: ChildProcess | undefined;
+  #complete = false;
   #over = false;
   #closing = false;
   #waiting: (() => void)[] = [];
@@ -56,6 +64,8 @@ export class Feed {
     sink.on('drain', unblock).on('close', unblock);
     source.on('data', (chunk: Buffer) => {
       if (!sink.destroyed && !sink.write(chunk)) resume ??= hold();
+      // Node resumes a child's output when the child exits.
+      if (holds > 0) source.pause();
       if (this.#over || this.#closing) return;
       this.#addBytes(lane, exchange, chunk.length);
       this.#chunks.push(chunk);
@@ -89,34 +99,45 @@ export class Feed {
     if (reason && !this.#over) this.warn(`The recording has stopped, and the traffic goes on. ${reason}`);
     this.#over = true;
     this.#release();
-    void this.#worker?.terminate();
+    if (this.#recorder?.pid !== undefined) this.#recorder.kill('SIGKILL');
   }
 
-  #receive({ bytes, warnings, last }: Receipt): void {
+  #receive({ bytes, warnings, last, failure }: Receipt): void {
     warnings.forEach((warning) => this.warn(warning));
     this.#backlog -= bytes;
     this.#stall?.refresh();
-    if (last) this.#end();
+    this.#complete = last;
+    if (failure !== undefined) this.#end(failure);
+    else if (last) this.#recorder?.kill('SIGKILL');
     else if (!this.#closing && this.#backlog <= BACKLOG_BYTES) this.#release();
+  }
+
+  #startRecorder(): ChildProcess {
+    const recorder = fork(fileURLToPath(new URL(/* @vite-ignore */ './tap-recorder.mjs', import.meta.url)), {
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      // It finishes the recording also when the host kills the tap's whole group.
+      detached: true,
+    })
+      .on('message', (receipt: Receipt) => this.#receive(receipt))
+      .on('error', (error) => this.#end(errorMessage(error)))
+      .on('close', (code, signal) =>
+        this.#end(this.#complete ? undefined : `Its process ended with ${signal ?? `code ${code}`}.`),
+      );
+    recorder.send(this.start, toldByClose);
+    return recorder;
   }
 
   #send(): void {
     clearTimeout(this.#timer);
-    const bytes = new Uint8Array(this.#batched);
-    this.#chunks.reduce((offset, chunk) => offset + chunk.copy(bytes, offset), 0);
+    const bytes = Buffer.concat(this.#chunks, this.#batched);
     const times = this.#times.map((time) => clockOrigin() + time);
-    const batch: Batch = { sightings: this.#sightings, times, bytes: bytes.buffer, last: this.#closing };
+    const batch: Batch = { sightings: this.#sightings, times, bytes, last: this.#closing };
     this.#backlog += this.#batched;
     [this.#timer, this.#sightings, this.#times, this.#chunks, this.#batched] = [undefined, [], [], [], 0];
     if (this.#over) return;
     try {
-      this.#worker ??= new Worker(new URL('./tap-worker.mjs', import.meta.url), {
-        workerData: this.start,
-        stdout: true,
-      })
-        .on('message', (receipt: Receipt) => this.#receive(receipt))
-        .on('error', (error) => this.#end(errorMessage(error)));
-      this.#worker.postMessage(batch, [batch.bytes]);
+      (this.#recorder ??= this.#startRecorder()).send(batch, toldByClose);
     } catch (error) {
       this.#end(errorMessage(error));
     }

@@ -49,6 +49,7 @@ export function createHttpTap(behind: Upstream, feed: Feed): Server {
 
   function forward(request: IncomingMessage, response: ServerResponse, path: string): void {
     const exchange = ++exchanges;
+    const { socket } = request;
     const own = endToEnd(request).map(([name, value]): Header => [
       name,
       name.toLowerCase() === 'host' ? target.host : value,
@@ -62,12 +63,15 @@ export function createHttpTap(behind: Upstream, feed: Feed): Server {
       head: (upstream as ClientRequest & { _header: string })._header,
     });
     let ended = false;
+    let halfClosed = false;
     const end = (broken?: string, byHost?: boolean) => {
       if (!ended) feed.add({ type: 'end', exchange, broken, byHost });
       ended = true;
     };
     const fail = (error: unknown) => {
       if (ended) return;
+      // The server has taken the host's half-close for its leaving.
+      if (halfClosed) return void response.destroy();
       const reason = behind.explain(error);
       end(reason);
       upstream.destroy();
@@ -109,7 +113,16 @@ export function createHttpTap(behind: Upstream, feed: Feed): Server {
       upstream.end();
       feed.add({ type: 'request-end', exchange });
     });
+    // A host that has left and one that has only finished sending look alike, so the server is left to judge.
+    const sent = new Promise((done) => upstream.once('finish', done));
+    const halfClose = () =>
+      void sent.then(() => {
+        halfClosed = true;
+        if (!ended) upstream.socket?.end();
+      });
+    socket.once('end', halfClose);
     response.on('close', () => {
+      socket.off('end', halfClose);
       if (!ended || !request.complete) upstream.destroy();
       end('The host closed the connection.', true);
     });
@@ -126,5 +139,5 @@ export function createHttpTap(behind: Upstream, feed: Feed): Server {
     }
   });
   server.maxHeadersCount = 0;
-  return server;
+  return Object.assign(server, { httpAllowHalfOpen: true });
 }

@@ -1,4 +1,4 @@
-// What the forwarding thread tells the recording thread.
+// What the tap tells its recorder, which is first sent a `TapStart`.
 import type { ServerConfig } from '#shared/servers/config';
 import type { Entry } from '../recording/records';
 import type { TypedChoices } from '../secrets/table';
@@ -31,7 +31,7 @@ export interface Batch {
   sightings: Sighting[];
   times: number[];
   /** The bytes of all its `bytes` sightings, in a row. */
-  bytes: ArrayBuffer;
+  bytes: Buffer;
   last: boolean;
 }
 
@@ -39,6 +39,8 @@ export interface Receipt {
   bytes: number;
   warnings: string[];
   last: boolean;
+  /** Why nothing more can be recorded. */
+  failure?: string;
 }
 
 /** Turns sightings into records. A promise holds back the next sighting. */

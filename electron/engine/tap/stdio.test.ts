@@ -122,6 +122,15 @@ test('a server that outlives its host is ended', async () => {
   expect(isRunning(pid)).toBe(false);
 });
 
+test("the recording is finished when the tap's whole group is killed", async () => {
+  const tap = spawn(process.execPath, [CLI, 'tap', ...script(ECHO)], { detached: true });
+  onTestFinished(() => void tap.kill());
+  tap.stdin.write('first\n');
+  await awaitRuns([]);
+  process.kill(-Number(tap.pid), 'SIGKILL');
+  await expect.poll(async () => readFileSync(await newest(), 'utf8')).toContain('The tap has ended.');
+});
+
 test('the traffic flows when nothing can be recorded', async () => {
   const notAFolder = join(scratch(), 'file');
   writeFileSync(notAFolder, '');

@@ -9,8 +9,10 @@ import { isRunning } from '../sessions/lock';
 import { ProcessTree } from '../transports/process-tree';
 import { startFailure } from '../transports/child';
 import { describeExit } from '../transports/stdio';
+import { startWatchdog } from '../transports/watchdog';
 import { settlesWithin } from '../waiting';
 import type { Feed } from './feed';
+import { closeOwn, takeStdin } from './pipe-ends';
 
 /** Longer than hosts wait before they send a signal of their own. */
 const QUIET_MS = 5000;
@@ -38,19 +40,30 @@ const flushed = (stream: NodeJS.WriteStream): Promise<unknown> =>
 /** Resolves to whether `done` came before the server's stdout had stood still for `ms`. */
 async function settlesWhileActive(done: Promise<unknown>, child: Child, ms: number): Promise<boolean> {
   let moved = false;
-  child.stdout.on('data', () => (moved = true));
+  const onData = () => (moved = true);
+  child.stdout.on('data', onData);
   while (!(await settlesWithin(done, ms))) {
     const waitsForHost = [child.stdout, child.stderr].some((stream) => stream.isPaused() && !stream.destroyed);
-    if (!moved && !waitsForHost) return false;
+    if (!moved && !waitsForHost) {
+      child.stdout.off('data', onData);
+      return false;
+    }
     moved = false;
   }
   return true;
 }
 
+const closed = (stream: NodeJS.EventEmitter): Promise<unknown> => new Promise((done) => stream.once('close', done));
+
+/** Resolves when the host is gone and the server is quiet. A host that is still there can send a signal of its own. */
+async function abandonment(child: Child, hostHasLeft: () => boolean): Promise<void> {
+  do await settlesWhileActive(new Promise(() => {}), child, QUIET_MS);
+  while (!hostHasLeft() && process.ppid === HOST_PID && isRunning(HOST_PID));
+}
+
 async function endAbandoned(child: Child, exited: Promise<unknown>, feed: Feed): Promise<void> {
-  // A host that is still there may be waiting for an answer, and can send a signal of its own.
-  do if (await settlesWhileActive(exited, child, QUIET_MS)) return;
-  while (!child.stdout.destroyed && process.ppid === HOST_PID && isRunning(HOST_PID));
+  // Its id may be another process's by now.
+  if (child.exitCode !== null || child.signalCode !== null) return;
   const tree = new ProcessTree(child.pid ?? NaN);
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
     feed.add({
@@ -83,10 +96,12 @@ export async function tapStdio(target: TargetOf<'stdio'>, feed: Feed): Promise<E
     return { code: errorCode(error) === 'ENOENT' ? 127 : 126, signal: null, problem };
   };
   let child: Child;
+  let toldToEnd = false;
   // These stay until the process ends, so that a host's signal cannot cut the recording short.
   for (const signal of SIGNALS) {
     process.on(signal, () => {
       child.kill(signal);
+      toldToEnd ||= signal === 'SIGTERM' || signal === 'SIGINT';
       feed.add({ type: 'event', event: 'note', message: `The tap was sent ${signal}, and passed it on.` });
     });
   }
@@ -96,36 +111,48 @@ export async function tapStdio(target: TargetOf<'stdio'>, feed: Feed): Promise<E
   } catch (error) {
     return notStarted(error);
   }
+  // SIGKILL cannot be passed on. The server stays in the host's process group, to keep its signals and its terminal.
+  const stopWatchdog = startWatchdog(child.pid ?? NaN, 'at-once');
   feed.add({ type: 'event', event: 'start', pid: child.pid, message: 'The host started the server.' });
   const exited = new Promise<Ending>((resolve) => {
     // On Windows a missing command shows only when cmd.exe exits.
     child.once('exit', (code, signal) => resolve({ code, signal })).on('error', (error) => resolve(notStarted(error)));
-  });
-  const drained = new Promise((done) => child.once('close', done));
+  }).finally(stopWatchdog);
+  const drained = closed(child);
+  const input = takeStdin(child).on('error', () => {});
+  const [inputClosed, outputClosed] = [closed(input), closed(child.stdout)];
 
-  let hungUp = false;
-  const hangUp = () => {
-    if (hungUp) return;
-    hungUp = true;
-    child.stdin.end();
-    feed.add({ type: 'event', event: 'note', message: "The host closed the server's stdin." });
-    void endAbandoned(child, exited, feed);
-  };
-  child.stdin.on('error', () => {});
-  feed.relay(stdin, child.stdin, 'out');
+  feed.relay(stdin, input, 'out');
   feed.relay(child.stdout, stdout, 'in');
   feed.relay(child.stderr, stderr, 'stderr');
-  stdin.on('end', hangUp).on('error', hangUp);
-  // The server meets the same broken pipe as it would without the tap.
+
+  // Each side meets the same end of a stream, or the same broken pipe, as it would without the tap.
+  const hostClosed = { stdin: false, stdout: false };
+  const hungUp = new Promise((done) => stdin.on('end', done).on('error', done)).then(() => {
+    hostClosed.stdin = true;
+    input.end();
+    feed.add({ type: 'event', event: 'note', message: "The host closed the server's stdin." });
+  });
   stderr.on('error', () => child.stderr.destroy());
   stdout.removeAllListeners('error').on('error', () => {
+    hostClosed.stdout = true;
     child.stdout.destroy();
-    hangUp();
   });
+  void inputClosed.then(() => closeOwn(stdin.destroy()));
+  void outputClosed.then(() => flushed(stdout)).then(() => closeOwn(stdout));
+
+  const abandoned = Promise.race([hungUp, inputClosed, outputClosed])
+    .then(() => abandonment(child, () => hostClosed.stdin && hostClosed.stdout))
+    .then(() => endAbandoned(child, exited, feed));
 
   const ending = await exited;
   const signalled = new Promise((done) => SIGNALS.forEach((signal) => process.once(signal, done)));
-  const passedOn = settlesWhileActive(drained, child, DRAIN_MS).then(() => Promise.all([stdout, stderr].map(flushed)));
+  // A launcher may leave a child to serve, which holds both pipes. A failure is not kept from the host for that.
+  const served =
+    ending.code === 0 && !toldToEnd ? Promise.race([inputClosed, outputClosed, abandoned]) : Promise.resolve();
+  const passedOn = served
+    .then(() => settlesWhileActive(drained, child, DRAIN_MS))
+    .then(() => Promise.all([stdout, stderr].map(flushed)));
   await Promise.race([passedOn, signalled]);
   const { code, signal } = ending;
   feed.add({
