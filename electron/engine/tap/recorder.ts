@@ -1,5 +1,6 @@
 // The process that records for a tap.
 import { on } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { constants, getPriority, setPriority } from 'node:os';
 import { errorMessage } from '#shared/format';
 import { HttpScribe } from './http-scribe';
@@ -37,8 +38,10 @@ const messages = on(process, 'message', { close: ['disconnect'] });
 try {
   // The host and the server get the processor first.
   setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+  // Linux shares it out between sessions first, and this process has a session of its own.
+  if (process.platform === 'linux') writeFileSync('/proc/self/autogroup', String(getPriority()), { flag: 'r+' });
 } catch {
-  // A sandbox may forbid it.
+  // A sandbox may forbid either, and not every kernel groups by session.
 }
 
 const [start] = (await messages.next()).value as [TapStart];
