@@ -135,7 +135,9 @@ export class LogIndex {
         return row;
       }
       case 'unanswered': {
-        const row = conversation.open.out.get(record.id)?.row ?? 0;
+        // The clients of a tap may use the same id.
+        const own = record.exchange === undefined ? undefined : conversation.exchanges.get(record.exchange)?.row;
+        const row = own ? (rows.state(own) === 'pending' ? own : 0) : (conversation.open.out.get(record.id)?.row ?? 0);
         if (row) {
           rows.failure.set(row, number);
           // A subscription that ends with its connection has not failed.

@@ -73,7 +73,7 @@ export type Entry =
   /** An HTTP exchange is over. `message` says why, if it broke. */
   | { type: 'end'; exchange: number; message?: string }
   /** The client stopped waiting for the request whose id, as JSON text, is `id`. `flaw` says that a reply came, and was none. */
-  | { type: 'unanswered'; id: string; reason: UnansweredReason; message: string; flaw?: FlawCode }
+  | { type: 'unanswered'; id: string; reason: UnansweredReason; message: string; flaw?: FlawCode; exchange?: number }
   | {
       type: 'event';
       event: 'start' | 'exit' | 'note' | 'error' | 'session-ended' | 'closed';

@@ -174,7 +174,7 @@ export class HttpScribe implements Scribe {
     this.#exchanges.delete(number);
     for (const message of losses) tape.record({ type: 'event', event: 'error', message });
     if (byHost && broken && id !== undefined)
-      tape.record({ type: 'unanswered', id, reason: 'cancelled', message: broken });
+      tape.record({ type: 'unanswered', id, exchange: number, reason: 'cancelled', message: broken });
     tape.record({ type: 'end', exchange: number, message: broken });
     if (endpoint === undefined) return;
     this.#sessions.delete(endpoint);

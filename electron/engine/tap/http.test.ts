@@ -195,9 +195,9 @@ test('a disconnect on either side reaches the other, and a server that is gone g
     return { response, answer };
   };
   const left = await open();
+  const crashed = await open();
   left.answer.destroy();
   await once(left.response, 'close');
-  const crashed = await open();
   crashed.response.destroy();
   await expect(text(crashed.answer)).rejects.toThrow('aborted');
   await once(server.close(), 'close');

@@ -134,7 +134,7 @@ describe.skipIf(process.platform === 'win32')('on stdio', () => {
 
 test.each([
   ['answers after it', true, (response) => response.end('late'), /^HTTP\/1.1 200 .*late$/s],
-  ['streams across it', true, (response) => response.write('a', () => response.end('b')), /\r\nb\r\n0\r\n\r\n$/],
+  ['streams across it', true, (response) => response.write('a', () => response.end('b')), /a.*b\r\n0\r\n\r\n$/s],
   ['takes it for leaving', false, () => {}, /^$/],
 ])('an HTTP host half-closes, and the server %s', async (_name, httpAllowHalfOpen, answer, sees) => {
   const server = createServer((request, response) => request.resume().socket.once('end', () => answer(response)));
