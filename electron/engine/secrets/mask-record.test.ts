@@ -63,5 +63,5 @@ it('copes with a server that sends many long secrets, and with megabytes behind 
     note: `hush${index}`,
   }));
   expect(recorded('in', JSON.stringify(passwords)).masked).not.toContain('--');
-  expect(recorded('out', `["sk-${'a'.repeat(2e7)}"]`).masked.slice(0, 18)).toBe('["{{secret:token}}');
+  expect(recorded('out', `["sk-${'aZ3x'.repeat(5e6)}"]`).masked.slice(0, 18)).toBe('["{{secret:token}}');
 });
