@@ -1,15 +1,13 @@
 import { formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
+import { decodeText } from '#shared/text-encoding';
 import { host } from '../host';
 import { openImport } from './store';
 
 async function textOf(file: File): Promise<string> {
-  const bytes = await file.arrayBuffer();
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
-  }
+  const text = decodeText(new Uint8Array(await file.arrayBuffer()));
+  if (text === undefined) throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
+  return text;
 }
 
 /** Shows what a picked or dropped file would add. Nothing is saved or run yet. */

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { errorMessage } from '#shared/format';
+import { startOf } from '#shared/text-encoding';
 import { engine } from '../engine';
 import { host } from '../host';
 import { cancelJob, runJob } from '../jobs/store';
@@ -53,5 +54,5 @@ export async function openFixture(file: File): Promise<void> {
 export const isFixture = async (file: File): Promise<boolean> =>
   useReplay.getState().open ||
   /^\s*(?:\{\s*"wirelens"\s*:\s*\d+\s*,\s*"(?:exchanges|revision|capabilities|rules)"|\[?\s*\{\s*"(?:request|exchanges)"\s*:)/.test(
-    await file.slice(0, 200).text(),
+    await startOf(file),
   );

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { startOf } from '#shared/text-encoding';
 import { importFile } from '../library/import-file';
 import { isFixture, openFixture } from '../replay/store';
 import { toastError } from '../ui';
@@ -8,7 +9,7 @@ import styles from './sessions.module.css';
 async function openDropped(files: File[]): Promise<void> {
   for (const file of files) {
     if (await isFixture(file)) return openFixture(file);
-    const isRecording = file.name.endsWith(EXTENSION) || (await file.slice(0, 16).text()).startsWith('{"wirelens":');
+    const isRecording = file.name.endsWith(EXTENSION) || (await startOf(file)).startsWith('{"wirelens":');
     await (isRecording ? openRecording(file) : importFile(file));
   }
 }
