@@ -1,5 +1,6 @@
 import type { ConfigHost, Folders } from './host';
 import { claudeCode } from './hosts/claude-code';
+import { claudeDesktop } from './hosts/claude-desktop';
 import { codex } from './hosts/codex';
 import { gemini } from './hosts/gemini';
 import { vscode } from './hosts/vscode';
@@ -7,7 +8,7 @@ import { zed } from './hosts/zed';
 
 /** A host whose file is plain `mcpServers` needs only its entry here. */
 export const HOSTS: ConfigHost[] = [
-  { name: 'Claude Desktop', userFiles: ({ settings }) => [`${settings}/Claude/claude_desktop_config.json`] },
+  claudeDesktop,
   claudeCode,
   vscode,
   {

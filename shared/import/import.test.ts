@@ -128,6 +128,15 @@ test.each([
   );
 });
 
+test.each([
+  [{ LOCALAPPDATA: 'D:/Local' }, 'D:/Local'],
+  [{}, '/me/AppData/Local'],
+])("Claude Desktop's MSIX folder, with %o", (env, local) => {
+  expect(HOSTS.flatMap(({ userFiles }) => userFiles(usualFolders('win32', '/me', env)))).toContain(
+    `${local}/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json`,
+  );
+});
+
 test.each(EXPORT_HOSTS)('an export for %s reads back, with variables for secrets', (host) => {
   const headers = [{ name: 'Authorization', value: 'Bearer {{secret:Authorization}}' }];
   const env = [
