@@ -1,8 +1,13 @@
+import { errorMessage } from '#shared/format';
 import { isResumable, lastOpened, recordedSession } from '../engine/protocol/resume';
 import { Tape } from '../engine/recording/tape';
 import { sessionIdHider } from '../engine/secrets/session-ids';
+import { warn } from './output';
 import type { ReadyServer } from './ready-server';
 import { openRecording } from './record-file';
+
+const warnOfUnkeptId = (error: unknown): void =>
+  warn(`The session id could not be kept, so --resume will not continue this session. ${errorMessage(error)}`);
 
 /** Where a command's traffic goes, and the session in that file which it can carry on. */
 export async function openTaping(server: ReadyServer) {
@@ -14,7 +19,7 @@ export async function openTaping(server: ReadyServer) {
   const earlier = lastOpened(recording, config.id) ?? lastOpened(recording);
   const resumed = config.target.kind === 'url' && isResumable(earlier) ? earlier : undefined;
   const session = resumed && recordedSession(recording, resumed);
-  const recorder = { recording, vault, hideSessionId: recording.file && sessionIdHider(vault) };
+  const recorder = { recording, vault, hideSessionId: recording.file && sessionIdHider(vault, warnOfUnkeptId) };
   const close = (): void => {
     if (!closed && recorder.hideSessionId) finishing?.finishRecording(recording, server, recorder.hideSessionId);
     closed = true;

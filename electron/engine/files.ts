@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { errorMessage } from '#shared/format';
@@ -11,8 +11,23 @@ export const dataFolder = (): string => resolve(process.env.WIRELENS_HOME || env
 /** A folder inside the data folder, made if need be, for its owner only. */
 export function dataSubfolder(...names: string[]): string {
   const folder = join(dataFolder(), ...names);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    const reason =
+      errorCode(error) === 'EEXIST' ? `${folder} is a file, not a folder.` : describeFileError(error, folder);
+    throw new Error(reason, { cause: error });
+  }
   return folder;
+}
+
+/** For tidying up, where a failure would only hide what matters. */
+export function removeQuietly(path: string): void {
+  try {
+    rmSync(path, { force: true });
+  } catch {
+    // A disk that refuses this has refused the write too, and that is reported.
+  }
 }
 
 /** Replaces a file so that a reader, or a crash, sees either the old text or the new. */
@@ -23,7 +38,7 @@ export function writeAtomically(path: string, text: string | Buffer | Generator<
     for (const piece of pieces) appendFileSync(temporary, piece, { mode: OWNER_ONLY });
     renameSync(temporary, path);
   } catch (error) {
-    rmSync(temporary, { force: true });
+    removeQuietly(temporary);
     throw new Error(describeFileError(error, path), { cause: error });
   }
 }
@@ -33,10 +48,13 @@ export function readIfPresent(path: string): string | undefined {
   try {
     return readFileSync(path, 'utf8');
   } catch (error) {
-    if (errorCode(error) === 'ENOENT') return undefined;
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
     throw new Error(describeFileError(error, path), { cause: error });
   }
 }
+
+/** The names in a folder, which need not exist. */
+export const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
 
 export const digest = (text: string): string =>
   nodeCrypto().createHash('sha256').update(text).digest('hex').slice(0, 20);
@@ -52,6 +70,8 @@ export function describeFileError(error: unknown, path: string): string {
     EBUSY: `${path} is open in another program.`,
     EPERM: `${path} is open in another program, or may not be changed.`,
     ENOSPC: `The disk is full, so ${path} could not be written.`,
+    EROFS: `The disk is read-only, so ${path} could not be written.`,
+    ENOTDIR: `Part of the path ${path} is a file, not a folder.`,
   };
   return reasons[errorCode(error) ?? ''] ?? `${path}: ${errorMessage(error)}`;
 }

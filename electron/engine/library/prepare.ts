@@ -180,7 +180,17 @@ function approvalKey(config: ServerConfig): string {
   return JSON.stringify([id, target, variables, workspaceFolder, options.roots]);
 }
 
-export const approve = (config: ServerConfig): void => approvals.write(approvalKey(config), {});
+/** Those that the data folder refused. They hold for this run, and the next one asks again. */
+const unstoredApprovals = new Set<string>();
+
+export function approve(config: ServerConfig): void {
+  const key = approvalKey(config);
+  try {
+    approvals.write(key, {});
+  } catch {
+    unstoredApprovals.add(key);
+  }
+}
 
 const authLines = ({ idTokenCommand, ...others }: AuthSettings = {}) => [
   idTokenCommand && `Runs this command for a token: ${idTokenCommand}`,
@@ -210,7 +220,8 @@ function settingLines(target: Target, workspaceFolder: string | undefined): stri
 }
 
 export function reviewOf(config: ServerConfig, secrets: Secrets): Review | undefined {
-  if (!config.fromFile || approvals.read(approvalKey(config))) return undefined;
+  if (!config.fromFile || unstoredApprovals.has(approvalKey(config)) || approvals.read(approvalKey(config)))
+    return undefined;
   const { target } = splitSecrets(config).config;
   const given = new Set<string>();
   mapTexts(target, (text, place) => {

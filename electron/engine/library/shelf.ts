@@ -61,8 +61,8 @@ export class Shelf<Item extends object> {
 
   /** `undefined` removes the item. Throws rather than replace a file that it cannot read. */
   write(key: string, item: Item | undefined): void {
-    this.read(key);
-    if (!item) return rmSync(this.#pathOf(key), { force: true });
+    const stored = this.read(key);
+    if (!item) return stored && rmSync(this.#pathOf(key), { force: true });
     dataSubfolder(this.folder);
     writeAtomically(this.#pathOf(key), `${JSON.stringify({ version: VERSION, ...item }, null, 2)}\n`);
   }

@@ -134,7 +134,7 @@ describe('on the command line', () => {
     const elsewhere = await wirelens(['call', 'count', url, '--resume', file], {
       env: { ...process.env, WIRELENS_HOME: scratch() },
     });
-    expect(elsewhere).toMatchObject({ code: 2, stderr: expect.stringContaining('only the machine that recorded it') });
+    expect(elsewhere).toMatchObject({ code: 2, stderr: expect.stringContaining('the data folder does not hold it') });
     const otherServer = await wirelens(['call', 'count', (await startCounter()).url, '--resume', file]);
     expect(otherServer).toMatchObject({ code: 2, stderr: expect.stringContaining('The session belongs to') });
     await control('forget');

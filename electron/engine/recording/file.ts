@@ -14,8 +14,9 @@ export const SCAN_BYTES = 96 << 10;
 export class LineFile {
   /** Why the newest lines are not on disk. */
   writeError: string | undefined;
-  readonly #fd: number;
-  #written: number;
+  /** -1 for a file that is only in memory. */
+  readonly #fd: number = -1;
+  #written = 0;
   #buffer = Buffer.allocUnsafe(BUFFER_BYTES);
   readonly #scratch = Buffer.allocUnsafeSlow(SCAN_BYTES * 2);
   readonly #blockRoom = Buffer.allocUnsafeSlow(BLOCK_BYTES);
@@ -24,13 +25,15 @@ export class LineFile {
   #buffered = 0;
   #flushQueued = false;
 
-  /** `create` refuses a file that exists. */
+  /** `create` refuses a file that exists. With `inMemory`, new lines never go to the disk. */
   constructor(
     readonly path: string,
     readonly mode: 'create' | 'append' | 'read',
+    readonly inMemory = false,
   ) {
+    if (inMemory && mode === 'create') return;
     try {
-      this.#fd = openSync(path, { create: 'ax+', append: 'a+', read: 'r' }[mode], OWNER_ONLY);
+      this.#fd = openSync(path, inMemory ? 'r' : { create: 'ax+', append: 'a+', read: 'r' }[mode], OWNER_ONLY);
     } catch (error) {
       throw new Error(describeFileError(error, path), { cause: error });
     }
@@ -93,6 +96,11 @@ export class LineFile {
   /** `last` says that there will be no other try. */
   flush(last = false): void {
     this.#flushQueued = false;
+    if (this.inMemory) {
+      const overflow = this.#buffered > limits.messageBytes ? ', which is full, so the newest is being lost' : '';
+      this.writeError = `New traffic is only in memory${overflow}.`;
+      return;
+    }
     let done = 0;
     try {
       while (done < this.#buffered) done += writeSync(this.#fd, this.#buffer, done, this.#buffered - done);
@@ -161,6 +169,6 @@ export class LineFile {
   close(): void {
     this.flush(true);
     this.#buffered = 0;
-    closeSync(this.#fd);
+    if (this.#fd >= 0) closeSync(this.#fd);
   }
 }

@@ -3,6 +3,7 @@ import { setImmediate as yieldToEvents, setTimeout as sleep } from 'node:timers/
 import { basename } from 'node:path';
 import { maskNamesIn } from '#shared/secrets/masks';
 import { detached } from '#shared/secrets/names';
+import { utf16Of } from '#shared/text-encoding';
 import type { Truth } from '../findings/judge';
 import { LogIndex } from '../log/log-index';
 import {
@@ -14,7 +15,7 @@ import {
   encodeRecord,
 } from './codec';
 import { LineFile, SCAN_BYTES } from './file';
-import { isTraffic, type WireRecord } from './records';
+import { isTraffic, type SessionEdits, type WireRecord } from './records';
 
 /** How long indexing may hold the engine before the window gets a turn. */
 const SLICE_MS = 8;
@@ -40,6 +41,8 @@ export class Recording {
   damagedLines = 0;
   /** Called after any change, perhaps a million times a second. Several may be told as one. */
   onChange: (changes?: number) => void = () => {};
+  /** By row, the person's notes. Another object stands for each change. */
+  notes = (): SessionEdits['notes'] => this.index.savedEdits?.notes;
   /** How much of the file is in the index. */
   #indexed = 0;
   #closed = false;
@@ -50,8 +53,8 @@ export class Recording {
     this.findings.backlog.onProgress = () => this.onChange();
   }
 
-  static create(path: string): Recording {
-    const file = new LineFile(path, 'create');
+  static create(path: string, { inMemory = false } = {}): Recording {
+    const file = new LineFile(path, 'create', inMemory);
     const recording = new Recording(file);
     file.append(encodeFileHeader(new Date()));
     recording.#indexed = file.size;
@@ -65,6 +68,8 @@ export class Recording {
     const start = file.read(0, HEADER_BYTES);
     recording.#indexed = start.indexOf(NEWLINE) + 1 || start.length;
     try {
+      if (utf16Of(start))
+        throw new Error(`${basename(path)} is UTF-16, which Windows PowerShell's ">" writes. Save it as UTF-8.`);
       checkFileHeader(start.toString('utf8', 0, recording.#indexed), basename(path));
     } catch (error) {
       file.close();
@@ -74,8 +79,8 @@ export class Recording {
   }
 
   /** Goes on in `path`, which is this file or a copy of it. The caller must hold its lock. */
-  async continueIn(path: string): Promise<void> {
-    const file = new LineFile(path, 'append');
+  async continueIn(path: string, { inMemory = false } = {}): Promise<void> {
+    const file = new LineFile(path, 'append', inMemory);
     this.file?.close();
     this.file = file;
     file.closeTornLine();

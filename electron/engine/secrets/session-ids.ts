@@ -3,30 +3,35 @@
 import { join } from 'node:path';
 import { hasMask, replaceMasks } from '#shared/secrets/masks';
 import { FailureError } from '../failure';
-import { dataSubfolder, digest, readIfPresent, writeAtomically } from '../files';
+import { dataFolder, dataSubfolder, digest, readIfPresent, writeAtomically } from '../files';
 import type { Vault } from './vault';
 
 /** Whether a mask stands for a session id, in an export or in a saved file. */
 export const isSessionMask = (name: string): boolean => /^session-(?:id(?:-\d+)?|[\da-f]{20})$/.test(name);
 
-const pathOf = (name: string): string => join(dataSubfolder('server-sessions'), name);
+const FOLDER = 'server-sessions';
 
 /** Puts the ids back into `text`. */
 export const recallSessionIds = (text: string): string =>
   replaceMasks(text, (name) => {
-    const id = /^session-[\da-f]+$/.test(name) ? readIfPresent(pathOf(name)) : undefined;
+    const id = /^session-[\da-f]+$/.test(name) ? readIfPresent(join(dataFolder(), FOLDER, name)) : undefined;
     if (id !== undefined) return id;
-    const message = 'The session id is masked in this file, and only the machine that recorded it knows it.';
+    const message = 'The session id is masked in this file, and the data folder does not hold it.';
     throw new FailureError({ message, hint: 'Start a new session.', cause: 'session-lost' });
   });
 
-export function sessionIdHider(vault: Vault): (id: string) => string {
+/** An id that the data folder refuses is masked all the same, and `onUnkept` is told why. */
+export function sessionIdHider(vault: Vault, onUnkept?: (error: unknown) => void): (id: string) => string {
   const masks = new Map<string, string>();
   return (id) => {
     let mask = hasMask(id) ? id : masks.get(id);
     if (mask === undefined) {
       const name = `session-${digest(id)}`;
-      writeAtomically(pathOf(name), id);
+      try {
+        writeAtomically(join(dataSubfolder(FOLDER), name), id);
+      } catch (error) {
+        onUnkept?.(error);
+      }
       masks.set(id, (mask = vault.keep(name, id)));
     }
     return mask;

@@ -1,11 +1,11 @@
 // The sessions in the data folder. Each is a recording and a small file of edits beside it, or that file alone for a
 // recording that lies elsewhere.
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import type { SessionSummary } from '#shared/api/sessions';
 import { tryParse } from '#shared/json/value';
-import { dataFolder, dataSubfolder, readIfPresent, writeAtomically } from '../files';
+import { dataFolder, dataSubfolder, namesIn, readIfPresent, removeQuietly, writeAtomically } from '../files';
 import { encodeFileHeader } from '../recording/codec';
 import { sessionEditsSchema } from '../recording/records';
 import { fingerprintSchema } from '../secrets/fingerprint';
@@ -29,10 +29,16 @@ export type EditsFile = Omit<z.output<typeof editsFileSchema>, 'version'>;
 
 function pathOf(id: string, extension: string): string {
   if (!/^[\w-]+$/.test(id)) throw new Error('That is not the id of a session.');
-  return join(dataSubfolder('sessions'), `${id}.${extension}`);
+  return join(dataFolder(), 'sessions', `${id}.${extension}`);
 }
 
 export const recordingPath = (id: string): string => pathOf(id, 'wirelens');
+
+/** The same, for a recording that is about to be made. */
+export function newRecordingPath(id: string): string {
+  dataSubfolder('sessions');
+  return recordingPath(id);
+}
 
 /** The id of the session whose recording lies at `path`, if that is in the data folder. */
 export const sessionIdAt = (path: string): string | undefined =>
@@ -68,15 +74,21 @@ export function learnFromEdits({ table }: Vault, { fingerprints = [], unmasked =
 /** Changes only what `change` returns, so that two windows on one session keep each other's edits. */
 export function updateEdits(id: string, change: (stored: EditsFile) => EditsFile): void {
   const stored = readEdits(id);
+  dataSubfolder('sessions');
   writeAtomically(pathOf(id, 'json'), JSON.stringify({ ...stored, ...change(stored), version: EDITS_VERSION }));
 }
 
+const filesOf = (id: string): string[] => [pathOf(id, 'wirelens'), pathOf(id, 'json')];
+
 export function removeSession(id: string): void {
-  for (const extension of ['wirelens', 'json']) rmSync(pathOf(id, extension), { force: true });
+  for (const path of filesOf(id)) rmSync(path, { force: true });
 }
 
+/** Removes a session that has no traffic, if the folder lets it. */
+export const clearAway = (id: string): void => filesOf(id).forEach(removeQuietly);
+
 export function storedSessions(): { id: string; edits: EditsFile }[] {
-  const ids = readdirSync(dataSubfolder('sessions')).flatMap(
+  const ids = namesIn(join(dataFolder(), 'sessions')).flatMap(
     (file) => /^([\w-]+)\.(?:wirelens|json)$/.exec(file)?.[1] ?? [],
   );
   return Array.from(new Set(ids), (id) => ({ id, edits: readEditsLeniently(id) }));
@@ -88,14 +100,14 @@ export const sessionName = ({ name, source, servers = [] }: EditsFile): string =
   'New session';
 
 /** Newest first. Clears away the sessions with no traffic that a killed app left behind. */
-export function listSessions(openId: string): SessionSummary[] {
+export function listSessions(openId?: string): SessionSummary[] {
   const summaries = storedSessions().flatMap(({ id, edits }): SessionSummary[] => {
     const path = edits.source?.path ?? recordingPath(id);
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return [];
     const live = isLocked(path);
     if (!edits.source && stats.size <= HEADER_BYTES) {
-      if (!live && id !== openId) removeSession(id);
+      if (!live && id !== openId) clearAway(id);
       return [];
     }
     const servers = (edits.servers ?? []).map(({ name }) => name);
@@ -113,7 +125,3 @@ export function listSessions(openId: string): SessionSummary[] {
   });
   return summaries.sort((a, b) => b.modified - a.modified);
 }
-
-const lastSessionFile = (): string => join(dataSubfolder(), 'last-session');
-export const lastSessionId = (): string | undefined => readIfPresent(lastSessionFile());
-export const rememberSession = (id: string): void => writeAtomically(lastSessionFile(), id);

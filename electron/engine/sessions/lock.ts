@@ -1,8 +1,8 @@
 // A recording has one writer. Each claimant leaves a file named after itself, then looks for rivals, so two that
 // start together may both back off but can never both win. The claim of a dead process counts for nothing.
-import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { dataFolder, dataSubfolder, digest, errorCode, OWNER_ONLY } from '../files';
+import { dataFolder, dataSubfolder, digest, errorCode, namesIn, OWNER_ONLY, removeQuietly } from '../files';
 
 const keyOf = (path: string): string =>
   digest(existsSync(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path)));
@@ -22,22 +22,28 @@ export function isRunning(pid: number): boolean {
 /** Whether another process is writing the file. */
 export function isLocked(path: string): boolean {
   const folder = join(dataFolder(), 'locks');
-  if (!existsSync(folder)) return false;
+  const claims = namesIn(folder);
+  if (claims.length === 0) return false;
   const key = keyOf(path);
-  return readdirSync(folder).some((claim) => {
+  return claims.some((claim) => {
     const pid = claim.startsWith(`${key}.`) ? Number(claim.slice(key.length + 1)) : process.pid;
     if (pid === process.pid) return false;
     if (isRunning(pid)) return true;
-    rmSync(join(folder, claim), { force: true });
+    removeQuietly(join(folder, claim));
     return false;
   });
 }
 
 /** Returns how to release the lock, or `undefined` if another process has it. */
 export function lock(path: string): (() => void) | undefined {
-  const claim = join(dataSubfolder('locks'), `${keyOf(path)}.${process.pid}`);
-  const release = () => rmSync(claim, { force: true });
-  writeFileSync(claim, '', { mode: OWNER_ONLY });
+  let release = () => {};
+  try {
+    const claim = join(dataSubfolder('locks'), `${keyOf(path)}.${process.pid}`);
+    writeFileSync(claim, '', { mode: OWNER_ONLY });
+    release = () => removeQuietly(claim);
+  } catch {
+    // A data folder that takes no claim must not stop a recording on another disk. Others' claims still count.
+  }
   if (!isLocked(path)) return release;
   release();
   return undefined;

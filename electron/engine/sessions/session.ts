@@ -1,15 +1,16 @@
 import { constants, watch } from 'node:fs';
-import { chmod, copyFile, rename, rm } from 'node:fs/promises';
+import { chmod, copyFile, rename } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { SessionState } from '#shared/api/sessions';
 import { errorMessage } from '#shared/format';
-import { describeFileError, OWNER_ONLY } from '../files';
+import { describeFileError, OWNER_ONLY, removeQuietly } from '../files';
 import { Recording } from '../recording/recording';
 import {
+  clearAway,
+  newRecordingPath,
   newSessionId,
   readEdits,
   recordingPath,
-  removeSession,
   sessionName,
   storedSessions,
   updateEdits,
@@ -23,13 +24,13 @@ const headerOf = ({ file }: Recording): string => file?.read(0, 200).toString().
 
 /** The copy appears whole or not at all. */
 async function copyInto(id: string, from: string): Promise<void> {
-  const partial = `${recordingPath(id)}.tmp`;
+  const partial = `${newRecordingPath(id)}.tmp`;
   try {
     await copyFile(from, partial, constants.COPYFILE_FICLONE);
     await chmod(partial, OWNER_ONLY);
     await rename(partial, recordingPath(id));
   } catch (error) {
-    await rm(partial, { force: true });
+    removeQuietly(partial);
     throw new Error(describeFileError(error, recordingPath(id)), { cause: error });
   }
 }
@@ -38,11 +39,17 @@ async function copyInto(id: string, from: string): Promise<void> {
 export class Session {
   problem: string | undefined;
   noteEdits = 0;
+  /** Called when the session goes on in a copy. */
+  onNewId = (): void => {};
   /** Resolves when the whole file, as it was when opened, is in the index. */
   readonly loaded: Promise<void>;
   #unlock: (() => void) | undefined;
   #stopFollowing: (() => void) | undefined;
   #writable: Promise<void> | undefined;
+  /** Why the data folder did not take the recording, which is then in memory. */
+  #refusal: string | undefined;
+  /** Why the latest edits are not on disk. */
+  #unstored: string | undefined;
 
   private constructor(
     public id: string,
@@ -51,6 +58,7 @@ export class Session {
     unlock: (() => void) | undefined,
   ) {
     this.#unlock = unlock;
+    recording.notes = () => this.edits.notes;
     const { file } = recording;
     if (file?.mode === 'create') this.#writable = Promise.resolve();
     else if (file && !unlock && isLocked(file.path)) this.#follow(file.path);
@@ -59,8 +67,15 @@ export class Session {
 
   static create(): Session {
     const id = newSessionId();
-    const unlock = lock(recordingPath(id));
-    return new Session(id, Recording.create(recordingPath(id)), {}, unlock);
+    let unlock: (() => void) | undefined;
+    try {
+      unlock = lock(newRecordingPath(id));
+      return new Session(id, Recording.create(recordingPath(id)), {}, unlock);
+    } catch (error) {
+      const session = new Session(id, Recording.create(recordingPath(id), { inMemory: true }), {}, unlock);
+      session.#refusal = errorMessage(error);
+      return session;
+    }
   }
 
   static open(id: string): Session {
@@ -141,7 +156,7 @@ export class Session {
     };
   }
 
-  /** Goes on in the same file if it is this app's to write, and otherwise in a copy. */
+  /** Goes on in the same file if it is this app's to write, otherwise in a copy, and failing that in memory. */
   makeWritable(): Promise<void> {
     return (this.#writable ??= this.#takeOver().catch((error: unknown) => {
       this.#writable = undefined;
@@ -151,12 +166,23 @@ export class Session {
 
   async #takeOver(): Promise<void> {
     await this.loaded;
+    try {
+      await this.#continueOnDisk();
+    } catch (error) {
+      this.#stopFollowing?.();
+      await this.recording.continueIn(this.recording.file?.path ?? '', { inMemory: true });
+      this.#refusal = errorMessage(error);
+    }
+  }
+
+  async #continueOnDisk(): Promise<void> {
     if (!this.edits.source) this.#unlock ??= lock(recordingPath(this.id));
     if (!this.#unlock) {
       const id = this.edits.source ? this.id : newSessionId();
       await copyInto(id, this.recording.file?.path ?? '');
       this.#unlock = lock(recordingPath(id));
       this.id = id;
+      this.onNewId();
       this.edit({ ...this.edits, name: sessionName(this.edits), source: undefined });
     }
     this.#stopFollowing?.();
@@ -165,9 +191,11 @@ export class Session {
 
   #store(change: (stored: EditsFile) => EditsFile): void {
     try {
-      updateEdits(this.id, change);
+      // What the disk refused earlier goes along, once it has room again.
+      if (!this.#refusal) updateEdits(this.id, this.#unstored ? () => this.edits : change);
+      this.#unstored = undefined;
     } catch (error) {
-      this.problem = errorMessage(error);
+      this.#unstored = errorMessage(error);
     }
     this.recording.onChange();
   }
@@ -187,16 +215,21 @@ export class Session {
   }
 
   state(): SessionState {
-    const { id, edits, following, problem, recording } = this;
+    const { id, edits, following, recording } = this;
+    const unsaved = this.#refusal
+      ? `This session is not being saved: use Save As to keep it. ${this.#refusal}`
+      : this.#unstored;
+    const problem = [...new Set([unsaved, this.problem])].filter(Boolean).join(' ') || undefined;
     const damagedLines = recording.damagedLines + Number(!following && recording.torn);
     return { id, name: sessionName(edits), source: edits.source?.path, following, damagedLines, problem };
   }
 
   close(): void {
     this.#stopFollowing?.();
+    if (this.#unstored) this.#store(() => ({}));
     const { file, index } = this.recording;
     this.recording.close();
-    if (file?.mode === 'create' && index.rows.count === 0) removeSession(this.id);
+    if (file?.mode === 'create' && index.rows.count === 0) clearAway(this.id);
     this.#unlock?.();
   }
 }

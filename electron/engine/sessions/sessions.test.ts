@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createBirpc } from 'birpc';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -13,7 +13,7 @@ import { startListener } from '../../../e2e/support/processes';
 import { Recording } from '../recording/recording';
 import { rowAt } from '../views/rows';
 import { App, firstSession } from '../workspace/app';
-import { recordingPath } from './folder';
+import { readEdits, recordingPath } from './folder';
 
 const SAMPLE = fromRoot('e2e/cases/format-1.wirelens');
 
@@ -121,6 +121,96 @@ describe('reopening', () => {
     await api().resume(serverId);
     expect(state()).toMatchObject({ session: { following: false }, servers: [{ status: { state: 'connected' } }] });
     expect([state().session.id === id, readFileSync(recordingPath(id), 'utf8')]).toEqual([false, before]);
+  });
+});
+
+describe('with two copies of the app', () => {
+  async function working() {
+    const copy = await launch('--server', 'demo');
+    await until(() => copy.told.workspace.servers[0]?.lists.tools);
+    return { ...copy, id: copy.told.workspace.session.id };
+  }
+  async function reopened() {
+    const { host, told } = await launch();
+    await host.stop();
+    return told.workspace.session.id;
+  }
+
+  it('reopens what crashed, whatever the other copy did, and only once', async () => {
+    const [first, second] = [await working(), await working()];
+    await second.host.stop();
+    const unused = await launch();
+    await unused.engine.newSession();
+    await first.host.stop('SIGKILL');
+    await unused.host.stop('SIGKILL');
+    expect(await reopened()).toBe(first.id);
+
+    await (await working()).host.stop('SIGKILL');
+    const later = await working();
+    await later.host.stop();
+    expect(await reopened()).toBe(later.id);
+  });
+
+  it('is not displaced by an unused copy that quits last', async () => {
+    const first = await working();
+    const unused = await launch();
+    await first.host.stop();
+    await unused.host.stop();
+    expect(await reopened()).toBe(first.id);
+  });
+});
+
+describe('a data folder that refuses writes', () => {
+  it('lets the app work in memory, says so, and can save the session elsewhere', async () => {
+    vi.stubEnv('WIRELENS_HOME', join(SAMPLE, 'data'));
+    const { engine, told, host } = await launch();
+    const server = newServer({ ...unruly(), env: [{ name: 'API_TOKEN', value: 'tok-9876543' }] });
+    await engine.connect(server);
+    const request = { callId: 'a', serverId: server.id, method: 'tools/call', params: '{"name":"environment"}' };
+    await engine.setNote((await engine.call(request)).rowId, 'Kept');
+    await until(() => told.workspace.servers[0]);
+    expect(told.workspace.session.problem).toMatch(/^This session is not being saved.* is a file, not a folder/);
+    await until(() => told.log.writeError);
+    expect(await engine.sessions()).toEqual([]);
+    const saved = join(scratch(), 'saved.wirelens');
+    await engine.saveSessionAs(saved);
+    expect(await logOf(saved, 'is:noted')).toMatchObject([{ name: 'environment', state: 'ok', note: 'Kept' }]);
+    expect([await host.stop(), host.output.stderr]).toEqual([0, '']);
+  });
+
+  it('goes on in memory from a file that it cannot copy', async () => {
+    const file = join(scratch(), 'demo.wirelens');
+    await wirelens(['call', 'list_tasks', '--record', file, '--', process.execPath, CLI, 'demo']);
+    const bytes = readFileSync(file);
+    vi.stubEnv('WIRELENS_HOME', file);
+    const { api, state, call } = await openApp({ file });
+    const { id } = state().servers[0].config;
+    await api().resume(id);
+    await api().proceed(id, {});
+    await call(id, 'add_task', { title: 'In memory' });
+    const rows = api().rows(0, 99);
+    expect(rows.filter(({ method }) => method === 'tools/call')).toMatchObject([
+      { name: 'list_tasks' },
+      { name: 'add_task', state: 'ok' },
+    ]);
+    expect([state().session.problem, readFileSync(file)]).toEqual([expect.stringContaining('not being saved'), bytes]);
+  });
+
+  it('stores the edits that it refused once it takes them again', async () => {
+    const { api, state } = await openApp();
+    await api().connect(newServer(unruly()));
+    const { id } = state().session;
+    const edits = recordingPath(id).replace(/wirelens$/, 'json');
+    rmSync(edits);
+    mkdirSync(edits);
+    await api().setNote(1, 'Early');
+    expect(state().session.problem).toContain(edits);
+    rmSync(edits, { recursive: true });
+    api().renameSession(id, 'Later');
+    expect([state().session.problem, readEdits(id)]).toMatchObject([
+      undefined,
+      { name: 'Later', notes: { 1: 'Early' } },
+    ]);
   });
 });
 

@@ -16,7 +16,7 @@ import { maskFile } from '../secrets/mask-file';
 import { sessionIdHider } from '../secrets/session-ids';
 import { Sweep } from '../secrets/sweep';
 import { Vault } from '../secrets/vault';
-import { newSessionId, recordingPath, updateEdits } from '../sessions/folder';
+import { newRecordingPath, newSessionId, recordingPath, updateEdits } from '../sessions/folder';
 import { lock } from '../sessions/lock';
 import { announceRun } from './runs';
 import type { TapStart } from './sightings';
@@ -98,7 +98,7 @@ export class TapRecording extends Recording {
   #beginSession(): void {
     const sessionId = (this.#sessionId = newSessionId() + TAP_SUFFIX);
     const name = this.#vault.mask(this.#shown.name);
-    this.#unlock = lock(recordingPath(sessionId));
+    this.#unlock = lock(newRecordingPath(sessionId));
     this.#create(recordingPath(sessionId));
     updateEdits(sessionId, () => ({ name }));
     this.#unannounced = { sessionId, serverId: this.#shown.id, name, started: this.time };

@@ -1,18 +1,10 @@
-import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { errorMessage } from '#shared/format';
-import { lastSessionId, readEdits, recordingPath, rememberSession, sessionIdAt } from '../sessions/folder';
-import { isLocked } from '../sessions/lock';
+import { sessionIdAt } from '../sessions/folder';
+import { lastSession, rememberSession, takeCrashedSession } from '../sessions/left-off';
 import { Session } from '../sessions/session';
 import type { EngineStart } from '../worker-protocol';
 import { Workspace } from './workspace';
-
-/** The last session, unless it is gone or another copy of the app has it. */
-function lastSession(): Session | undefined {
-  const id = lastSessionId();
-  const path = id && (readEdits(id).source?.path ?? recordingPath(id));
-  return id && path && existsSync(path) && !isLocked(path) ? Session.open(id) : undefined;
-}
 
 function sessionAt(path: string): Session {
   const id = sessionIdAt(path);
@@ -22,8 +14,10 @@ function sessionAt(path: string): Session {
 /** The file that was asked for, a new session for a named server, or else where the person left off. */
 export function firstSession({ server, file }: EngineStart): Session {
   try {
+    const crashed = takeCrashedSession();
     if (file !== undefined) return sessionAt(file);
-    return (server ? undefined : lastSession()) ?? Session.create();
+    const id = server ? undefined : (crashed ?? lastSession());
+    return id === undefined ? Session.create() : Session.open(id);
   } catch (error) {
     return Object.assign(Session.create(), { problem: errorMessage(error) });
   }
@@ -48,11 +42,8 @@ export class App {
   }
 
   #enter(session: Session): Workspace {
-    try {
-      rememberSession(session.id);
-    } catch (error) {
-      session.problem = errorMessage(error);
-    }
+    rememberSession(session.id);
+    session.onNewId = () => rememberSession(session.id);
     return new Workspace(this.onChange, session);
   }
 
@@ -81,5 +72,6 @@ export class App {
   async close(): Promise<void> {
     await this.#switching;
     await this.workspace.close();
+    rememberSession(this.workspace.session.id, { quitting: true });
   }
 }
