@@ -5,6 +5,7 @@ import { statusLabel } from '#shared/log/rows';
 import { FilteredLog } from '../engine/log/filtered-log';
 import { Recording } from '../engine/recording/recording';
 import { contentOf } from '../engine/recording/records';
+import { readEditsLeniently, sessionIdAt, type EditsFile } from '../engine/sessions/folder';
 import { isLocked } from '../engine/sessions/lock';
 import { headAt, readableText, sentenceAt, trafficAt } from '../engine/views/payloads';
 import { rowAt } from '../engine/views/rows';
@@ -15,6 +16,7 @@ const ARROWS = { out: '→', in: '←' };
 
 function lineFor(recording: Recording, id: number): string {
   const row = rowAt(recording, id);
+  const note = recording.notes()?.[id];
   const cells = [
     String(id).padStart(String(recording.index.rows.count).length),
     new Date(row.time).toISOString().slice(11, 23),
@@ -24,7 +26,7 @@ function lineFor(recording: Recording, id: number): string {
     statusLabel(row).padStart(7),
     (row.durationMs === undefined ? '' : formatDuration(row.durationMs)).padStart(8),
     (row.size ? formatBytes(row.size) : '').padStart(8),
-    (row.rules ? `[${row.rules.join(', ')}] ` : '') + row.preview,
+    (row.rules ? `[${row.rules.join(', ')}] ` : '') + (note ? `(note: ${note}) ` : '') + row.preview,
   ];
   return oneLine(cells.join('  ')).trimEnd();
 }
@@ -46,6 +48,7 @@ function jsonFor(recording: Recording, id: number): string {
   const fields = JSON.stringify({
     ...row,
     time: new Date(time).toISOString(),
+    note: recording.notes()?.[id],
     failure: sentenceAt(recording, rows.failure.get(id)),
     requestHead: headAt(recording, rows.requestHead.get(id)),
     responseHead: headAt(recording, rows.responseHead.get(id)),
@@ -63,8 +66,11 @@ export async function openFiltered(
   file: string,
   query = '',
   { withFindings = false } = {},
-): Promise<{ recording: Recording; filtered: FilteredLog }> {
+): Promise<{ recording: Recording; filtered: FilteredLog; edits: EditsFile }> {
   const recording = Recording.open(file);
+  const sessionId = sessionIdAt(file);
+  const stored = sessionId === undefined ? {} : readEditsLeniently(sessionId);
+  recording.notes = () => stored.notes ?? recording.index.savedEdits?.notes;
   const filtered = new FilteredLog(recording, query);
   const progress = new Progress();
   recording.onChange = () =>
@@ -82,7 +88,7 @@ export async function openFiltered(
   filtered.update();
   const damaged = recording.damagedLines + Number(recording.torn);
   if (damaged > 0) warn(`${file} has ${plural(damaged, 'damaged or unfinished line')}. All the others were read.`);
-  return { recording, filtered };
+  return { recording, filtered, edits: { ...recording.index.savedEdits, ...stored } };
 }
 
 export async function run(file: string, options: { filter?: string; json?: boolean }): Promise<void> {

@@ -2,7 +2,7 @@
 import { readTimeRange, type TimeRange } from '../stats/time-range';
 import { ROW_KINDS } from './rows';
 
-const IS_VALUES = ['error', 'ok', 'pending', 'cancelled', 'finding', ...ROW_KINDS] as const;
+const IS_VALUES = ['error', 'ok', 'pending', 'cancelled', 'finding', 'noted', ...ROW_KINDS] as const;
 export type IsValue = (typeof IS_VALUES)[number];
 export type Comparison = '<' | '<=' | '=' | '>=' | '>';
 

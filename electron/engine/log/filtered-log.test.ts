@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { CLI, fromRoot, node, openEngine, unruly, until } from '../../../e2e/support/engine';
+import { CLI, fromRoot, node, openEngine, unruly, until, wirelens } from '../../../e2e/support/engine';
+import { rowsInScope } from './scope';
 
 describe('filtering', () => {
   it('selects by each kind of term', async () => {
@@ -29,6 +30,25 @@ describe('filtering', () => {
     api.cancel('mine');
     await hanging;
     expect(api.rows(0, 10).map(({ name }) => name)).toEqual(['hang', 'missing']);
+  });
+
+  it('lists and searches notes as they change, also for an export and in a terminal', async () => {
+    const { connect, api, rows, workspace } = openEngine();
+    const server = await connect(unruly());
+    const [first, second] = [(await server.call('echo')).rowId, (await server.call('missing')).rowId];
+    const shown = () => api.rows(0, 10).map(({ id }) => id);
+    expect(rows('is:noted')).toEqual([]);
+    await api.setNote(second, 'Ärger on Friday');
+    await api.setNote(first, 'Fine');
+    expect(shown()).toEqual([first, second]);
+    await api.setNote(first, '');
+    expect(shown()).toEqual([second]);
+    expect(rows('method:tools/call -"ärger ON"')).toMatchObject([{ id: first }]);
+    await api.setNote(second, 'Mended on Friday');
+    expect(shown()).toEqual([first, second]);
+    expect(await rowsInScope(workspace.recording, { query: 'friday' })).toEqual([second]);
+    const { stdout } = await wirelens(['log', workspace.recording.file.path, '--filter', 'is:noted friday']);
+    expect(stdout.trimEnd().split('\n')).toEqual([expect.stringMatching(/missing.*note: Mended on Friday/)]);
   });
 
   it('keeps every message of a flood, in order', async () => {

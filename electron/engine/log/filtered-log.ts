@@ -14,6 +14,7 @@ export class FilteredLog {
   #judgedRows = 0;
   #judgedChanges: number;
   #mutings: number;
+  #notes: Record<string, string> | undefined;
   readonly #readsFindings: boolean;
 
   /** Throws a `FilterError`. */
@@ -28,9 +29,7 @@ export class FilteredLog {
       tests.some((test) => test.field === 'rule' || (test.field === 'is' && test.value === 'finding')),
     );
     const terms = parsed.map(({ negated, tests }): RowTest => {
-      const any = tests.map((test) =>
-        test.field === 'text' ? this.#textTest(test.text) : rowTest(recording.index, test),
-      );
+      const any = tests.map((test) => (test.field === 'text' ? this.#textTest(test.text) : rowTest(recording, test)));
       const either = any.reduce((a, b) => (row) => a(row) || b(row));
       return negated ? (row) => !either(row) : either;
     });
@@ -40,7 +39,7 @@ export class FilteredLog {
   #textTest(text: string): RowTest {
     const search = new TextSearch(this.recording, text);
     this.#searches.push(search);
-    return (row) => search.hits.get(row) === 1;
+    return (row) => search.hits.get(row) === 1 || (this.#notes?.[row]?.toLowerCase().includes(text) ?? false);
   }
 
   get #scannedRecords(): number {
@@ -69,6 +68,11 @@ export class FilteredLog {
     const rejudge = (row: number) => {
       if (row <= this.#judgedRows) this.#rejudge(row, passes(row));
     };
+    const [earlierNotes, notes] = [this.#notes, this.recording.notes()];
+    this.#notes = notes;
+    // A stranger's file may have a note on a row that cannot exist.
+    if (notes !== earlierNotes)
+      for (const row of Object.keys({ ...earlierNotes, ...notes })) if (/^[1-9]\d*$/.test(row)) rejudge(Number(row));
     while (this.progress !== undefined && performance.now() < stopAt)
       for (const search of this.#searches) search.step(rejudge);
     while (this.#judgedChanges < rows.changeCount) rejudge(rows.changes.get(this.#judgedChanges++));

@@ -1,6 +1,7 @@
 import type { Comparison, IsValue, Test } from '#shared/log/filter';
 import { isErrorState, statusLabel } from '#shared/log/rows';
 import { microsSince } from '#shared/stats/time-range';
+import type { Recording } from '../recording/recording';
 import type { Column } from './column';
 import type { LogIndex } from './log-index';
 
@@ -27,7 +28,9 @@ function byValue(column: Column, judge: (value: number) => boolean): RowTest {
 const wordMatches = (word: string, text: string): boolean =>
   text.startsWith('=') ? word.toLowerCase() === text.slice(1) : word.toLowerCase().includes(text);
 
-function isTest({ rows, findings }: LogIndex, value: IsValue): RowTest {
+function isTest(recording: Recording, value: IsValue): RowTest {
+  const { rows, findings } = recording.index;
+  if (value === 'noted') return (row) => Boolean(recording.notes()?.[row]);
   if (value === 'finding') return (row) => findings.has(row);
   if (value === 'error') return (row) => isErrorState(rows.state(row));
   if (value === 'ok' || value === 'pending' || value === 'cancelled') return (row) => rows.state(row) === value;
@@ -47,11 +50,12 @@ function statusTest({ rows }: LogIndex, text: string): RowTest {
 }
 
 /** Any test but free text, which needs the file. */
-export function rowTest(index: LogIndex, test: Test): RowTest {
+export function rowTest(recording: Recording, test: Test): RowTest {
+  const { index } = recording;
   const { rows } = index;
   switch (test.field) {
     case 'is':
-      return isTest(index, test.value);
+      return isTest(recording, test.value);
     case 'dir':
       return (row) => rows.direction(row) === test.value;
     case 'time':
