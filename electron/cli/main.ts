@@ -1,6 +1,5 @@
 import { Command, CommanderError } from 'commander';
 import { failureOf, failureText } from '../engine/failure';
-import { errorCode } from '../engine/files';
 import { VERSION } from '../engine/version';
 import { declareCall } from './declare/call';
 import { declareContract } from './declare/contract';
@@ -18,7 +17,7 @@ import { declareSignOut } from './declare/sign-out';
 import { declareTap } from './declare/tap';
 import { declareCheck } from './declare/check';
 import { restoreDashes } from './lost-dashes';
-import { EXIT_FAILURE, reportProblem, warn } from './output';
+import { EXIT_FAILURE, OutputClosed, reportProblem, warn, watchOutput } from './output';
 import { splitArgv } from './target';
 
 const argv = process.argv.slice(2);
@@ -61,14 +60,11 @@ for (const declare of neededCommands()) declare(program, (word, options) => ({ w
 const mayLoseDashes = Boolean(process.env.PSModulePath);
 if (mayLoseDashes) ({ own, command } = splitArgv(restoreDashes(program, argv)));
 
-// A reader such as `head` may stop early.
-process.stdout.on('error', (error) => {
-  if (errorCode(error) !== 'EPIPE') throw error;
-});
+watchOutput();
 
 program.parseAsync(own, { from: 'user' }).catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT_FAILURE;
-  else if (errorCode(error) !== 'EPIPE') reportProblem(failureText(failureOf(error)), EXIT_FAILURE);
-  if (mayLoseDashes && !command && errorCode(error) === 'commander.excessArguments')
+  else if (!(error instanceof OutputClosed)) reportProblem(failureText(failureOf(error)), EXIT_FAILURE);
+  if (mayLoseDashes && !command && error instanceof CommanderError && error.code === 'commander.excessArguments')
     warn("PowerShell drops a bare --. If you typed one, put it in quotes: '--'");
 });

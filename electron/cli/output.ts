@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { fstatSync, writeFileSync } from 'node:fs';
+import { describeFileError, errorCode } from '../engine/files';
 
 /** The server answered, and something is wrong. */
 export const EXIT_PROBLEM = 1;
@@ -15,8 +17,37 @@ export const printable = (text: string): string =>
 
 export const oneLine = (text: string): string => printable(text).replace(/\s*[\n\t]\s*/g, ' ');
 
+/** Ends a command whose output has nowhere to go. The person has been told why, if it matters. */
+export class OutputClosed extends Error {}
+
+let outputRefused = false;
+
+function onOutputError(error: unknown): void {
+  // A reader such as `head` may stop early.
+  if (outputRefused || errorCode(error) === 'EPIPE') return;
+  outputRefused = true;
+  warn(describeFileError(error, 'the output'));
+  process.once('exit', () => (process.exitCode = EXIT_FAILURE));
+}
+
+export function watchOutput(): void {
+  process.stdout.on('error', onOutputError);
+  // There is nowhere left to say that this one failed.
+  process.stderr.on('error', () => {});
+}
+
+let outputIsFile: boolean | undefined;
+
 export async function print(text: string): Promise<void> {
-  if (!process.stdout.write(`${printable(text)}\n`)) await once(process.stdout, 'drain');
+  const line = `${printable(text)}\n`;
+  try {
+    // Node's stream takes a short write to a file for a whole one, so a disk that fills would cut the end off unseen.
+    if ((outputIsFile ??= fstatSync(1).isFile())) writeFileSync(1, line);
+    else if (!process.stdout.write(line)) await once(process.stdout, 'drain');
+  } catch (error) {
+    onOutputError(error);
+    throw new OutputClosed('The output could not be written.', { cause: error });
+  }
 }
 
 /** Prints in batches, and waits for a slow reader. */

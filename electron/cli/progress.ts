@@ -57,8 +57,11 @@ export function progressBesideOutput(): Progress | undefined {
 }
 
 /** Passes `lines` on. */
-export function* writing(lines: Iterable<string>, share: () => number): Generator<string> {
-  const progress = progressBesideOutput();
+export function* writing(
+  lines: Iterable<string>,
+  share: () => number,
+  progress = progressBesideOutput(),
+): Generator<string> {
   try {
     for (const line of lines) {
       progress?.showShare('Writing', share());

@@ -12,6 +12,7 @@ export const declareExport: Declare = (program) => {
     .addOption(
       new Option('--format <format>', 'what to print').choices(Object.keys(EXPORT_FORMATS)).makeOptionMandatory(),
     )
+    .option('-o, --output <file>', 'write to this file, not to standard output')
     .option('--filter <query>', 'only the rows that match, such as "method:tools/call"');
   withMaskOptions(command).action(async (file: string, options: ExportOptions) =>
     (await import('../export')).run(file, options),

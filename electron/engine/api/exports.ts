@@ -7,24 +7,11 @@ import { FORMATS, selectRows } from '../exports/formats';
 import { ShareableRecording } from '../exports/shareable';
 import { Job } from '../jobs';
 import { rowsInScope } from '../log/scope';
-import { writePieces } from '../write-pieces';
+import { joined, writePieces } from '../write-pieces';
 import type { LogView } from './log';
 
 const PREVIEW_ROWS = 100;
 const PREVIEW_CHARS = 100_000;
-const WRITE_CHARS = 1 << 18;
-
-/** Joins the lines into pieces that are just longer than `length`, apart from the last. */
-function* joined(lines: Iterable<string>, length: number): Generator<string> {
-  let piece = '';
-  for (const line of lines) {
-    piece += `${line}\n`;
-    if (piece.length <= length) continue;
-    yield piece;
-    piece = '';
-  }
-  yield piece;
-}
 
 export function exportsApi(view: LogView): ExportApi {
   async function prepare(name: ExportFormat, scope: RowScope, job = new Job()) {
@@ -68,12 +55,12 @@ export function exportsApi(view: LogView): ExportApi {
         const { recording, write, selected } = await prepare(name, scope, job);
         const share = recording.meter(selected);
         function* pieces() {
-          for (const piece of joined(write(selected), WRITE_CHARS)) {
+          for (const piece of joined(write(selected))) {
             job.progress = share();
             yield piece;
           }
         }
-        await writePieces(path, pieces(), { mode: name === 'curl' ? 0o777 : 0o666, signal: job.signal });
+        await writePieces(path, pieces(), { executable: name === 'curl', signal: job.signal });
       }),
     redact: async (text) => (await view.workspace.secrets.gate(new Job())).text(text),
   };
