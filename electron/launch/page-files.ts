@@ -1,6 +1,7 @@
 // The built page, as both hosts serve it.
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
+import { readPreferences } from '../engine/library/preferences';
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
@@ -41,6 +42,12 @@ export interface PageFile {
   headers: Record<string, string>;
 }
 
+/** They come with the page, so that it is never drawn in the wrong theme first. */
+function withPreferences(page: Buffer): Buffer<ArrayBuffer> {
+  const value = JSON.stringify(readPreferences()).replaceAll('&', '&amp;').replaceAll('"', '&quot;');
+  return Buffer.from(page.toString().replace('<html', () => `<html data-preferences="${value}"`));
+}
+
 export async function readPageFile(pathname: string): Promise<PageFile | undefined> {
   const path = pathname === '/' ? '/index.html' : pathname;
   if (!BUILT_PATH.test(path)) return undefined;
@@ -51,5 +58,5 @@ export async function readPageFile(pathname: string): Promise<PageFile | undefin
     // An asset's name holds a hash of its content.
     'cache-control': path.startsWith('/assets/') ? 'max-age=31536000, immutable' : 'no-store',
   };
-  return body && { body, headers };
+  return body && { body: path === '/index.html' ? withPreferences(body) : body, headers };
 }

@@ -1,5 +1,6 @@
 import { createRef } from 'react';
 import type { Command } from '../commands/command';
+import { preferences } from '../host/preferences';
 import { focusNextPane } from '../ui/focus';
 import type { SplitHandle } from '../ui/Split';
 import { canUndo, UNDO_SHORTCUT, undoReplacement } from '../ui/toast';
@@ -10,13 +11,13 @@ export const stageSplit = createRef<SplitHandle>();
 
 const THEMES = { system: 'System Theme', light: 'Light Theme', dark: 'Dark Theme' };
 
-document.documentElement.dataset.theme = localStorage.getItem('theme') ?? 'system';
+document.documentElement.dataset.theme = preferences.getItem('theme') ?? 'system';
 
 export const themeCommands: Command[] = Object.entries(THEMES).map(([theme, title]) => ({
   id: `theme.${theme}`,
   title,
   menu: 'View',
-  run: () => localStorage.setItem('theme', (document.documentElement.dataset.theme = theme)),
+  run: () => preferences.setItem('theme', (document.documentElement.dataset.theme = theme)),
 }));
 
 export const sidebarCommand: Command = {

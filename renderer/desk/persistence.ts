@@ -1,6 +1,7 @@
 // The desk is kept with its session. Restoring it only fills stores, and never calls or connects.
 import { engine, useLink, useWorkspace } from '../engine';
-import { restoreRow, setQuery, useLog } from '../log/store';
+import { currentPlace, restorePlace } from '../log/place';
+import { useLog } from '../log/store';
 import { toastError } from '../ui';
 import { readDesk } from './read-desk';
 import { useDesk } from './store';
@@ -16,8 +17,7 @@ export function saveDeskNow(): void {
   clearTimeout(timer);
   timer = undefined;
   if (restoredId === undefined || useLink.getState().lost) return;
-  const { query, activeId } = useLog.getState();
-  engine.saveDesk(restoredId, JSON.stringify({ ...useDesk.getState(), log: { query, activeId } })).catch(report);
+  engine.saveDesk(restoredId, JSON.stringify({ ...useDesk.getState(), log: currentPlace() })).catch(report);
 }
 
 function saveSoon() {
@@ -39,8 +39,7 @@ async function restore(sessionId: string): Promise<void> {
     selection,
     drafts: { ...desk.drafts, ...drafts },
   }));
-  if (log.query && !useLog.getState().query) setQuery(log.query);
-  if (log.activeId !== undefined) restoreRow(log.activeId);
+  restorePlace(log);
   restoredId = sessionId;
   if (touched) saveSoon();
 }
@@ -58,8 +57,11 @@ export function keepDesk(): void {
     else saveSoon();
   });
   useDesk.subscribe(saveSoon);
-  useLog.subscribe(({ query, activeId }, before) => {
-    if (query !== before.query || activeId !== before.activeId) saveSoon();
+  let place = JSON.stringify(currentPlace());
+  useLog.subscribe(() => {
+    const before = place;
+    place = JSON.stringify(currentPlace());
+    if (place !== before) saveSoon();
   });
   addEventListener('pagehide', saveDeskNow);
 }

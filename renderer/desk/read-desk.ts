@@ -1,5 +1,6 @@
 import { asNumber, asObject, asString, asStrings, tryParse } from '#shared/json/value';
 import { LIST_KINDS } from '#shared/wire/lists';
+import type { Place } from '../log/place';
 import type { Desk, Selection } from './store';
 
 function readSelection(value: unknown): Selection | undefined {
@@ -16,9 +17,9 @@ function readDraft(value: unknown): Desk['drafts'][string] {
 }
 
 /** The text may come from a stranger's file. What has the wrong shape is left out, and the rest is kept. */
-export function readDesk(text = ''): { desk: Desk; log: { query?: string; activeId?: number } } {
+export function readDesk(text = ''): { desk: Desk; log: Place } {
   const { selection, drafts, collapsed, editorView, log } = asObject(tryParse(text));
-  const { query, activeId } = asObject(log);
+  const { query, activeId, following } = asObject(log);
   const row = asNumber(activeId) ?? 0;
   return {
     desk: {
@@ -27,6 +28,10 @@ export function readDesk(text = ''): { desk: Desk; log: { query?: string; active
       collapsed: asStrings(collapsed),
       editorView: editorView === 'json' || editorView === 'schema' ? editorView : 'form',
     },
-    log: { query: asString(query), activeId: Number.isInteger(row) && row > 0 ? row : undefined },
+    log: {
+      query: asString(query),
+      activeId: Number.isInteger(row) && row > 0 ? row : undefined,
+      following: following === true,
+    },
   };
 }

@@ -4,15 +4,12 @@ import { useLog } from './store';
 /** The result is drawn first, and calls in quick succession do not pay for details that nobody reads. */
 const SETTLE_MS = 400;
 
-let shownId: number | undefined;
-
 /** Puts a finished call in the details pane, unless the person has chosen a row there. */
 export function useCallInDetails(rowId: number | undefined): void {
   useEffect(() => {
     if (rowId === undefined) return;
     const timer = setTimeout(() => {
-      const { activeId = shownId, selection } = useLog.getState();
-      if (activeId === shownId && selection.length === 0) useLog.setState({ activeId: (shownId = rowId) });
+      if (!useLog.getState().chosen) useLog.setState({ activeId: rowId, anchorId: undefined, selection: [] });
     }, SETTLE_MS);
     return () => clearTimeout(timer);
   }, [rowId]);

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { errorMessage } from '#shared/format';
-import { engine, useLink, useLogState, useWorkspace } from '../engine';
+import { engine, useLink, useLogState } from '../engine';
 import { resetWithSession } from '../sessions/lifetime';
 import { closeStats } from '../stats/store';
 import { toastError } from '../ui';
@@ -15,6 +15,8 @@ interface LogStore extends View {
   seen: number;
   /** The row that the detail pane shows and the keys move from. */
   activeId?: number;
+  /** Whether the person chose that row. If not, the next call takes its place. */
+  chosen: boolean;
   /** Where a range made with Shift begins. */
   anchorId?: number;
   selection: Selection;
@@ -26,6 +28,7 @@ export const useLog = create<LogStore>(() => ({
   following: true,
   height: 0,
   seen: 0,
+  chosen: false,
   selection: [],
 }));
 resetWithSession(useLog);
@@ -56,14 +59,25 @@ export type SelectMode = 'only' | 'range' | 'toggle';
 export function selectRow(id: number, mode: SelectMode = 'only'): void {
   useLog.setState(({ anchorId = id, selection }) =>
     mode === 'range'
-      ? { activeId: id, anchorId, selection: between(anchorId, id) }
-      : { activeId: id, anchorId: id, selection: mode === 'toggle' ? toggled(selection, id) : between(id, id) },
+      ? { activeId: id, chosen: true, anchorId, selection: between(anchorId, id) }
+      : {
+          activeId: id,
+          chosen: true,
+          anchorId: id,
+          selection: mode === 'toggle' ? toggled(selection, id) : between(id, id),
+        },
   );
 }
 
-export const selectAll = (): void => useLog.setState({ selection: between(1, useLogState.getState().total) });
+/** The row that the person chose, as opposed to the latest call that the details pane shows by itself. */
+export const chosenRow = ({ chosen, activeId } = useLog.getState()): number | undefined =>
+  chosen ? activeId : undefined;
 
-export const clearSelection = (): void => useLog.setState({ activeId: undefined, anchorId: undefined, selection: [] });
+export const selectAll = (): void =>
+  useLog.setState({ chosen: true, selection: between(1, useLogState.getState().total) });
+
+export const clearSelection = (): void =>
+  useLog.setState({ activeId: undefined, chosen: false, anchorId: undefined, selection: [] });
 
 export function setQuery(query: string): void {
   useLog.setState({ query });
@@ -77,7 +91,7 @@ export function setQuery(query: string): void {
 }
 
 /** Resolves to false if the filter hides the row. */
-async function scrollToRow(id: number): Promise<boolean> {
+export async function scrollToRow(id: number): Promise<boolean> {
   const position = await engine.positionOf(id);
   // The engine's count may be a frame ahead of the window's, and then the row is at the tail.
   if (position >= 0 && useLog.getState().activeId === id) scrollIntoView(position, 'center');
@@ -91,26 +105,10 @@ export function revealRow(rowId: number): void {
   scrollToRow(rowId).then((found) => found || setQuery(''), toastError);
 }
 
-/** Selects a row of a reopened session once the file has been read that far, unless the person chose another meanwhile. */
-export function restoreRow(rowId: number): void {
-  const sessionId = useWorkspace.getState().session?.id;
-  const attempt = () => {
-    const wanted = useWorkspace.getState().session?.id === sessionId && useLog.getState().activeId === undefined;
-    const { total, progress } = useLogState.getState();
-    if (wanted && total < rowId && (total === 0 || progress !== undefined)) return;
-    stop();
-    if (!wanted || total < rowId) return;
-    selectRow(rowId);
-    scrollToRow(rowId).catch(toastError);
-  };
-  const stop = useLogState.subscribe(attempt);
-  attempt();
-}
-
-// Positions and ranges mean other rows under a new filter. The active row stays, and comes into view if it matches.
+// Positions and ranges mean other rows under a new filter. The chosen row stays, and comes into view if it matches.
 let seekingActiveRow = false;
 useLogState.subscribe(({ query, progress }, before) => {
-  const { activeId } = useLog.getState();
+  const activeId = chosenRow();
   if (query !== before.query) {
     followTail();
     if (activeId !== undefined) selectRow(activeId);

@@ -1,5 +1,6 @@
 import { useImperativeHandle, type ReactNode, type Ref } from 'react';
 import { Group, Panel, Separator, useDefaultLayout, usePanelRef } from 'react-resizable-panels';
+import { preferences } from '../host/preferences';
 import styles from './layout.module.css';
 
 export interface SplitHandle {
@@ -35,7 +36,7 @@ export function Split({
   ref,
   elementRef,
 }: SplitProps) {
-  const remembered = useDefaultLayout({ id, storage: localStorage });
+  const remembered = useDefaultLayout({ id, storage: preferences });
   const firstPanel = usePanelRef();
   useImperativeHandle(ref, () => ({
     expand: () => firstPanel.current?.expand(),

@@ -43,4 +43,6 @@ export interface SessionsApi {
   loadDesk(): Promise<string | undefined>;
   /** On disk, secrets in it are masked. It is ignored unless `sessionId` is the open session's. */
   saveDesk(sessionId: string, desk: string): void;
+  /** For what outlasts a session, such as the theme. The page is served with the stored ones. */
+  storePreference(name: string, value: string): void;
 }

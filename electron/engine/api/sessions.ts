@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { SessionsApi } from '#shared/api/sessions';
+import { storePreference } from '../library/preferences';
 import { serverShelf } from '../library/saved-servers';
 import { storeSecrets } from '../library/secret-store';
 import { forgetChoices } from '../secrets/choices';
@@ -55,6 +56,7 @@ export function sessionsApi(app: App): SessionsApi {
       if (!secrets.recalled) await secrets.recall();
       session.setNote(rowId, maskNote(note, secrets.vault));
     },
+    storePreference,
     loadDesk: () => app.workspace.loadDesk(),
     saveDesk(sessionId, desk) {
       if (isOpen(sessionId)) app.workspace.saveDesk(desk);
