@@ -10,9 +10,9 @@ import { newServer } from '#shared/servers/target';
 
 const BUILT_MAIN = new URL('../../dist/node/desktop.mjs', import.meta.url).href;
 
-async function startMain(start = {}, { hasLock = true, isPackaged = false } = {}) {
+async function startMain(start = {}, { hasLock = true, isPackaged = false, dataFolder = (home) => home } = {}) {
   const home = mkdtempSync(join(tmpdir(), 'wirelens-test-'));
-  vi.stubEnv('WIRELENS_HOME', home);
+  vi.stubEnv('WIRELENS_HOME', dataFolder(home));
   vi.stubEnv('WIRELENS_START', JSON.stringify(start));
   vi.resetModules();
   const electron = await import('./electron-stand-in.js');
@@ -111,15 +111,17 @@ test('files go by their real paths', async () => {
   await expect(host.pathOf({ name: 'b.json' })).rejects.toThrow('not a file on disk');
 });
 
-test('the menu mirrors the commands', async () => {
-  const { seen, host } = await startWindow();
-  const run = vi.fn();
+test('the menu mirrors the commands, and each may open a file picker', async () => {
+  const { seen, host, window } = await startWindow();
+  const run = vi.fn(() => window.pickFile());
   host.setMenu([{ id: 'connect', title: 'Connect', menu: 'Server', shortcut: 'Mod+Shift+K' }], run);
   const item = () => seen.menu.find(({ label }) => label === 'Server').submenu[0];
   await expect.poll(item).toMatchObject({ label: 'Connect', accelerator: 'CommandOrControl+Shift+K' });
   expect(seen.menu).toContainEqual({ role: 'editMenu' });
   item().click();
   await expect.poll(() => run.mock.calls).toEqual([['connect']]);
+  item().click();
+  await expect.poll(() => run).toHaveReturnedTimes(2);
 });
 
 test('a second plain launch gives way to the first', async () => {
@@ -155,6 +157,13 @@ test('started from the dock, it works in the home folder and fits the screen', a
   const { window } = await startWindow({}, { isPackaged: true });
   expect(chdir.mock.calls).toEqual([[homedir()]]);
   expect(window.options).toMatchObject({ width: 1366, height: 728 });
+});
+
+test('the window opens though the data folder cannot be made', async () => {
+  const server = newServer({ kind: 'demo' });
+  const { seen, host } = await startWindow({ server }, { dataFolder: () => join(import.meta.filename, 'data') });
+  onTestFinished(() => rmSync(seen.paths.userData, { recursive: true }));
+  await expect.poll(attach(host).status).toBe('connected');
 });
 
 test('text has an edit menu', async () => {

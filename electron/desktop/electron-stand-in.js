@@ -46,6 +46,10 @@ export const session = {
     return {
       onDisk: partition === '' || partition.startsWith('persist:'),
       handlers,
+      languages: ['en-US'],
+      setSpellCheckerLanguages(languages) {
+        this.languages = languages;
+      },
       protocol: { handle: (scheme, handler) => (handlers[scheme] = handler) },
       setPermissionCheckHandler: (handler) => (seen.checkPermission = handler),
       setPermissionRequestHandler: (handler) => (seen.requestPermission = handler),
@@ -67,7 +71,10 @@ export const Menu = {
 export const shell = { openExternal: async (url) => void seen.opened.push(url) };
 export const dialog = {
   showMessageBox: async () => ({ response: 0 }),
-  showSaveDialog: async () => ({ canceled: !seen.savePath, filePath: seen.savePath ?? '' }),
+  async showSaveDialog(_window, { properties = [] }) {
+    assert(properties.includes('showOverwriteConfirmation'), 'GTK’s dialog would overwrite a file without asking');
+    return { canceled: !seen.savePath, filePath: seen.savePath ?? '' };
+  },
 };
 export const nativeTheme = { shouldUseDarkColors: false };
 
@@ -75,18 +82,27 @@ export class BrowserWindow {
   static getAllWindows = () => seen.windows;
   #requests = {};
   #port;
+  #activated = false;
 
   constructor(options) {
     afterReady('BrowserWindow');
     assert(existsSync(options.icon), 'the icon must exist');
+    assert.deepEqual(options.webPreferences.session.languages, [], 'the spell checker would download a dictionary');
     this.options = options;
     this.webContents = Object.assign(new EventEmitter(), {
       ipc: Object.assign(new EventEmitter(), { handle: (channel, handler) => (this.#requests[channel] = handler) }),
       send: (...message) => this.#port.postMessage(message),
+      executeJavaScript: async (_code, userGesture) => void (this.#activated ||= userGesture),
       isDestroyed: () => false,
       reload: () => void this.loadURL(this.url),
       setWindowOpenHandler: (handler) => (this.openHandler = handler),
     });
+  }
+
+  /** What a click on a file input does. Like Chromium's, it needs a user activation and uses it up. */
+  pickFile() {
+    assert(this.#activated, 'a file picker needs a user activation');
+    this.#activated = false;
   }
 
   isMinimized = () => false;

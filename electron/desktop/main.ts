@@ -1,11 +1,12 @@
-import { homedir } from 'node:os';
-import { dirname, parse, resolve } from 'node:path';
+import { accessSync, constants, mkdtempSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { dirname, join, parse, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { app, BrowserWindow, dialog, protocol, session } from 'electron';
 import { dataSubfolder } from '../engine/files';
 import type { EngineStart } from '../engine/worker-protocol';
 import { EngineThread } from '../launch/engine-thread';
-import { START_VARIABLE } from '../launch/handover';
+import { QUIT_MESSAGE, START_VARIABLE } from '../launch/handover';
 import { readPageFile } from '../launch/page-files';
 import { setMenu } from './menu';
 import { openWindow, SCHEME } from './window';
@@ -22,6 +23,17 @@ function leaveSystemFolder() {
   if (folder === parse(folder).root || folder === dirname(process.execPath)) process.chdir(homedir());
 }
 
+/** Chromium cannot take its single-instance lock in a folder that refuses writes, and the app would quit unseen. */
+function chromiumFolder(): string {
+  try {
+    const folder = dataSubfolder('window');
+    accessSync(folder, constants.W_OK);
+    return folder;
+  } catch {
+    return mkdtempSync(join(tmpdir(), 'wirelens-window-'));
+  }
+}
+
 async function whenReady(engine: EngineThread, isFirst: boolean) {
   await app.whenReady();
   // Chromium lets one process at a time use its storage, so a further window keeps its own in memory.
@@ -33,6 +45,8 @@ async function whenReady(engine: EngineThread, isFirst: boolean) {
   const allowed = (permission: string) => permission === 'clipboard-sanitized-write';
   pageSession.setPermissionCheckHandler((_page, permission) => allowed(permission));
   pageSession.setPermissionRequestHandler((_page, permission, answer) => answer(allowed(permission)));
+  // A session downloads a dictionary for each language, even if no window checks spelling.
+  pageSession.setSpellCheckerLanguages([]);
   setMenu([], () => {});
   await openWindow(engine, pageSession);
 }
@@ -57,6 +71,9 @@ function run(start: EngineStart, isFirst: boolean) {
 
   let engineEnded = false;
   app.on('window-all-closed', () => app.quit());
+  process.on('message', (message) => message === QUIT_MESSAGE && app.quit());
+  // The launcher was killed, and nothing else could be asked to end the app from that terminal.
+  process.on('disconnect', () => app.quit());
   app.on('before-quit', (event) => {
     if (engineEnded) return;
     event.preventDefault();
@@ -80,7 +97,7 @@ const start = JSON.parse(process.env[START_VARIABLE] ?? '{}') as EngineStart;
 delete process.env[START_VARIABLE];
 
 // On macOS, Electron's own choice differs from the data folder only in case, and would mix Chromium's files into it.
-app.setPath('userData', dataSubfolder('window'));
+app.setPath('userData', chromiumFolder());
 protocol.registerSchemesAsPrivileged([
   { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
 ]);

@@ -51,13 +51,18 @@ function bridge(window: BrowserWindow, engine: EngineThread) {
     return link;
   }
 
+  /** A message alone is no user gesture, and without one the page may not open a file picker or write the clipboard. */
+  function runCommand(id: string) {
+    if (!page.isDestroyed()) page.executeJavaScript('0', true).then(() => tell('command', id), console.error);
+  }
+
   const handlers: ToMain = {
     attach,
     send: (text) => (link ?? attach()).send(text),
     openUrl(url) {
       if (isWebUrl(url)) shell.openExternal(url).catch(console.error);
     },
-    setMenu: (commands) => setMenu(commands, (id) => tell('command', id)),
+    setMenu: (commands) => setMenu(commands, runCommand),
   };
   for (const [channel, handler] of Object.entries(handlers) as [string, (value: unknown) => void][]) {
     page.ipc.on(channel, (event, value) => {
@@ -67,7 +72,11 @@ function bridge(window: BrowserWindow, engine: EngineThread) {
   page.ipc.once('attach', () => console.log(READY_LINE));
   page.ipc.handle(CHOOSE_SAVE_PATH, async (event, defaultPath: string) => {
     if (!fromOwnPage(event)) return undefined;
-    const { canceled, filePath } = await dialog.showSaveDialog(window, { defaultPath });
+    const { canceled, filePath } = await dialog.showSaveDialog(window, {
+      defaultPath,
+      // Without the first, GTK's dialog replaces a file unasked. Without the second, macOS offers no New Folder.
+      properties: ['showOverwriteConfirmation', 'createDirectory'],
+    });
     return canceled ? undefined : filePath;
   });
 }
@@ -103,7 +112,6 @@ export async function openWindow(engine: EngineThread, session: Session): Promis
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
-      // The spell checker downloads its dictionaries.
       spellcheck: false,
     },
   });

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -67,6 +67,29 @@ describe.runIf(process.platform === 'linux')('the launcher', () => {
         .spawn(process.execPath, ['-e', waits, __filename, ${JSON.stringify(READY_LINE)}], { stdio })
         .on('message', () => process.exit(0));`;
     expect(await launch(script).closed).toBe(0);
+  });
+
+  /** The built main script under the stand-in. Like Electron on Windows, it takes no signal. */
+  const url = (path: string) => JSON.stringify(new URL(path, import.meta.url).href);
+  const DEAF_APP = `
+    process.on('SIGTERM', () => {});
+    const standIn = ${url('../desktop/electron-stand-in.js')};
+    const hook = 'export const resolve = (name, context, next) => next(name === "electron" ? ' + JSON.stringify(standIn) + ' : name, context)';
+    require('module').register('data:text/javascript,' + encodeURIComponent(hook));
+    import(standIn).then(async ({ app }) => {
+      app.on('quit', () => process.exit(require('fs').writeFileSync(__dirname + '/quit', '') ?? 5));
+      await import(${url('../../dist/node/desktop.mjs')});
+      console.log(${JSON.stringify(READY_LINE)});
+    });`;
+
+  test.each([
+    ['SIGINT', 5],
+    ['SIGKILL', null],
+  ])('has an app that takes no signal quit in order, after %s', async (signal, code) => {
+    const launcher = launch(DEAF_APP);
+    await launcher.waitFor('stderr', /own window/);
+    expect(await launcher.stop(signal)).toBe(code);
+    await expect.poll(() => existsSync(join(launcher.folder, 'quit')), { timeout: 15_000 }).toBe(true);
   });
 
   test('says so when the app is already open', async () => {

@@ -1,9 +1,11 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import type { EngineStart } from '../engine/worker-protocol';
-import { READY_LINE, START_VARIABLE } from './handover';
+import { findElectron } from './find-electron';
+import { QUIT_MESSAGE, READY_LINE, START_VARIABLE } from './handover';
 import { onStopSignal } from './signals';
 
 const packageFolder = fileURLToPath(new URL('../..', import.meta.url));
@@ -12,31 +14,6 @@ const DRAIN_MS = 500;
 
 export const hasDisplay = (): boolean =>
   ['darwin', 'win32'].includes(process.platform) || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
-
-function explainDownload(stderr: string): string {
-  const cause = /^\w*Error\b.*?: (.+)/m.exec(stderr)?.[1];
-  const needsNode = parseInt(process.versions.node) < 22 ? '; it asks for Node 22.12' : '';
-  return `Electron could not be downloaded${cause ? `: ${cause}` : ''}${needsNode}`;
-}
-
-/** Loading `electron` downloads its binary if need be, and prints as it goes, so a child process does it. */
-function findElectron(): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const child = execFile(
-      process.execPath,
-      ['-p', 'require("electron")'],
-      { cwd: packageFolder },
-      (error, stdout, stderr) => {
-        if (!error) resolve(stdout.trim().split('\n').at(-1) ?? '');
-        else if (stderr.includes("Cannot find module 'electron'")) reject(new Error('Electron is not installed'));
-        else reject(new Error(explainDownload(stderr)));
-      },
-    );
-    child.stdout?.once('data', (text: string) => {
-      if (text.startsWith('Downloading') && process.stderr.isTTY) console.error('Downloading Electron, once only…');
-    });
-  });
-}
 
 function explainExit(electron: string, stderr: string, status: number | string | null): string {
   if (/SUID sandbox|No usable sandbox/.test(stderr)) {
@@ -52,14 +29,14 @@ export async function runWindow(start: EngineStart): Promise<number> {
   const flags = process.env.WIRELENS_ELECTRON_FLAGS?.split(' ').filter(Boolean) ?? [];
   // Chromium refuses to run its sandbox as root.
   if (process.getuid?.() === 0) flags.push('--no-sandbox');
-  const electron = await findElectron();
+  const electron = await findElectron(packageFolder);
   const child = spawn(electron, [packageFolder, ...flags], {
     // Ctrl+C would otherwise reach each of Chromium's processes and end the page before the app can quit in order.
     detached: process.platform !== 'win32',
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     // Editors' terminals set ELECTRON_RUN_AS_NODE, which would turn Electron into plain Node.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, [START_VARIABLE]: JSON.stringify(start) },
-  });
+  }) as ChildProcessByStdio<null, Readable, Readable>;
 
   let ready = false;
   let stderr = '';
@@ -72,24 +49,32 @@ export async function runWindow(start: EngineStart): Promise<number> {
     if (ready) process.stderr.write(text);
     else stderr = (stderr + text).slice(-KEPT_STDERR_CHARS);
   });
-  // On Windows a kill cannot be caught, and the console gives the window its own Ctrl+C.
   let stopped = false;
   const stopForwarding = onStopSignal(() => {
     stopped = true;
+    if (child.connected) child.send(QUIT_MESSAGE, () => {});
+    // On Windows a kill cannot be caught, so the recording would not be closed.
     if (process.platform !== 'win32') child.kill('SIGTERM');
   });
 
   return new Promise<number>((resolve, reject) => {
     child.on('error', (error) => reject(new Error(`Electron could not be run: ${error.message}`)));
-    // A browser that the app opened may hold the pipes long after.
-    child.on('exit', () =>
-      setTimeout(() => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()), DRAIN_MS).unref(),
-    );
-    child.on('close', (code, signal) => {
+    function settle(code: number | null, signal: NodeJS.Signals | null) {
       if (ready || stopped) return resolve(code ?? 1);
       if (code !== 0) return reject(new Error(explainExit(electron, stderr, code ?? signal)));
       console.error('Wirelens is already open.');
       resolve(0);
+    }
+    child.once('close', settle);
+    // A browser that the app opened may hold the pipes and the channel long after.
+    child.on('exit', (code, signal) => {
+      const giveUp = setTimeout(() => {
+        child.off('close', settle);
+        for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
+        if (child.connected) child.disconnect();
+        settle(code, signal);
+      }, DRAIN_MS);
+      child.once('close', () => clearTimeout(giveUp));
     });
   }).finally(stopForwarding);
 }
