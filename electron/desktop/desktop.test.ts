@@ -45,6 +45,8 @@ function attach(host) {
   return { engine, status: () => state.servers[0]?.status.state };
 }
 
+// Each test starts the main script anew in this process, and it listens for its launcher.
+process.setMaxListeners(0);
 vi.spyOn(console, 'log').mockImplementation(() => {});
 
 test('the page reaches the engine, also after a reload, and quitting waits for it', async () => {
