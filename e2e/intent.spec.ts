@@ -99,6 +99,8 @@ test('a call goes out once for each press, and never from behind something', asy
   await keyboard.press('ControlOrMeta+e');
   await button(page, 'Close the diagram').click();
   await expect(send).toBeVisible();
+  // Looking at the diagram has chosen no row.
+  await expect(page.locator('[role=row][aria-selected=true]')).toHaveCount(0);
 
   // Enter chooses in the palette, and is still down when the field gets the focus.
   await keyboard.press('ControlOrMeta+k');
@@ -125,7 +127,10 @@ test('a question takes one answer, and Ctrl+Enter in it gives that answer', asyn
   await doubleClick(button(question, 'Accept'), () => expect(button(question, 'Send reply')).toBeVisible());
 
   await openTool(page, 'get-tiny-image');
-  await question.getByRole('textbox', { name: 'Reply' }).fill('Vermilion');
+  await button(question, 'Fold the question away').click();
+  await page.keyboard.press('ControlOrMeta+j');
+  await expect(question.getByRole('textbox', { name: 'Reply' })).toBeFocused();
+  await page.keyboard.type('Vermilion');
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(question).toBeHidden();
   await openTool(page, 'trigger-sampling-request');

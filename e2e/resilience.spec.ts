@@ -60,6 +60,8 @@ test('markup, escapes and script links from a server stay text everywhere', asyn
   await expectText(pane(page, 'Tool'), 'field');
   const result = await call(page);
   await expectText(result, 'answer');
+  await expectInert();
+  await result.getByRole('button', { name: 'As Markdown' }).first().click();
   await expect(result.getByRole('heading', { name: /answer/ })).toBeVisible();
   await expectInert();
   await result.getByRole('tab', { name: 'Structured' }).click();

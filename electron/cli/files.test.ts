@@ -25,6 +25,13 @@ const inShell = (script, args, cwd?) =>
   spawnSync('sh', ['-c', script, 'sh', process.execPath, CLI, ...args], { encoding: 'utf8', cwd });
 
 describe('export --output', () => {
+  it('reads a ~ that the shell has left', async () => {
+    const home = scratch();
+    const env = { ...process.env, HOME: home, USERPROFILE: home };
+    await wirelens(['export', SAMPLE, '--format', 'har', '--output=~/a.har'], { env });
+    expect(readdirSync(home)).toContain('a.har');
+  });
+
   it('writes what would be printed, and a script that can be run', async () => {
     const script = join(scratch(), 'calls.sh');
     expect(await exportTo(script, 'curl')).toMatchObject({ code: 0, stdout: '' });

@@ -1,4 +1,5 @@
 // TARGET and the options that go with it, for every command that takes one.
+import { homedir } from 'node:os';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { REVISIONS } from '#shared/wire/revisions';
 import type { TypedChoices } from '../engine/secrets/table';
@@ -92,9 +93,11 @@ export const withTargetOptions = (command: Command): Command =>
 /** What stands after `--`. Commander would mix it with the other arguments, so it is taken off first. */
 export function splitArgv(argv: string[]): { own: string[]; command: string[] | undefined } {
   const dashes = argv.indexOf('--');
-  return dashes < 0
-    ? { own: argv, command: undefined }
-    : { own: argv.slice(0, dashes), command: argv.slice(dashes + 1) };
+  // No shell expands the `~` of `--ca=~/ca.pem`, and PowerShell may expand none.
+  const own = argv
+    .slice(0, dashes < 0 ? undefined : dashes)
+    .map((word) => word.replace(/(?<=^(?:--[\w-]+=)?)~(?=[/\\])/, homedir));
+  return { own, command: dashes < 0 ? undefined : argv.slice(dashes + 1) };
 }
 
 export interface TargetArguments {

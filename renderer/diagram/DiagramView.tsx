@@ -4,7 +4,7 @@ import { createPortal } from 'react-dom';
 import { formatCount } from '#shared/format';
 import { useLogState } from '../engine';
 import { openExport, useExport } from '../exports/store';
-import { setQuery, useLog } from '../log/store';
+import { chosenRow, setQuery, useLog } from '../log/store';
 import { Badge, Button, EmptyState, IconButton, Pane, PaneHeader } from '../ui';
 import { Split } from '../ui/Split';
 import { Canvas } from './Canvas';
@@ -27,7 +27,8 @@ export default function DiagramView() {
   const stretch = useSteps(rowId);
   const current = stretch?.steps.find(({ lastId }) => lastId >= rowId) ?? stretch?.steps.at(-1);
   useEffect(() => {
-    moveBy(0);
+    // Looking chooses no row, so the details go on following new calls.
+    if (chosenRow() !== undefined) moveBy(0);
     return () => {
       if (opener instanceof HTMLElement) opener.focus();
     };

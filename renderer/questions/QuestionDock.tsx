@@ -5,7 +5,7 @@ import { errorMessage } from '#shared/format';
 import { stringAt } from '#shared/json/spans';
 import { engine, useWorkspace } from '../engine';
 import { IconButton, Notice, PaneBoundary, PaneHeader } from '../ui';
-import { QUESTION_DOCK_ID } from './commands';
+import { QUESTION_DOCK_ID, useFolded } from './commands';
 import { FormQuestion, UrlQuestion } from './Elicitation';
 import styles from './questions.module.css';
 import { SamplingQuestion } from './Sampling';
@@ -32,7 +32,7 @@ function Question({ question }: { question: OpenQuestion }) {
 /** Lies over the result that waits for the answer, and leaves the log free. */
 export default function QuestionDock({ questions }: { questions: OpenQuestion[] }) {
   const [chosenId, choose] = useState<string>();
-  const [foldedId, fold] = useState<string>();
+  const foldedId = useFolded();
   const at = Math.max(
     questions.findIndex(({ id }) => id === chosenId),
     0,
@@ -66,7 +66,7 @@ export default function QuestionDock({ questions }: { questions: OpenQuestion[] 
             <IconButton
               icon={folded ? ChevronDown : ChevronUp}
               label={folded ? 'Show the question' : 'Fold the question away'}
-              onClick={() => fold(folded ? undefined : question.id)}
+              onClick={() => useFolded.setState(folded ? undefined : question.id, true)}
             />
           </>
         }
@@ -80,7 +80,7 @@ export default function QuestionDock({ questions }: { questions: OpenQuestion[] 
       </PaneHeader>
       {/* Each stays mounted, so that a look at another loses nothing typed. */}
       {questions.map((each) => (
-        <div key={each.id} className={styles.question} hidden={folded || each !== question}>
+        <div key={each.id} data-question className={styles.question} hidden={folded || each !== question}>
           <PaneBoundary name="This question">
             <Question question={each} />
           </PaneBoundary>

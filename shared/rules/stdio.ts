@@ -34,7 +34,7 @@ export const STDIO_RULES: PassiveRule[] = [
         flaw && flaw.code !== 'text' && flaw.code !== 'envelope' && (flaw.at === undefined || text.includes('jsonrpc'));
       if (!meant) return `The server wrote ${cite(text)} to stdout.`;
       if (flaw.code === 'shared-line')
-        return `The server wrote ${cite(text)} to stdout, so the message on that line is lost.`;
+        return `The server wrote ${cite(text)} to stdout, so no client can read that line as a message.`;
       return `A line on stdout is no message: ${flaw.what}. ${fixOf(flaw)}`;
     },
   },

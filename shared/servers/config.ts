@@ -88,13 +88,15 @@ const target = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('demo'), fault: z.optional(z.enum(DEMO_FAULTS)) }),
 ]);
 
+export const DEFAULT_TIMEOUT_MS = 60_000;
+
 export const CLIENT_CAPABILITIES = ['elicitation-form', 'elicitation-url', 'sampling', 'roots', 'tasks'] as const;
 
 const options = z.object({
   /** `auto`, or the revision to insist on. */
   protocol: z._default(z.string(), 'auto'),
   /** How long a request may go without an answer or progress. */
-  timeoutMs: positive(60_000),
+  timeoutMs: positive(DEFAULT_TIMEOUT_MS),
   /** How long a request may take, however much progress it reports. */
   maxTimeoutMs: positive(600_000),
   /** The wait after closing stdin, and again after SIGTERM. */

@@ -40,8 +40,12 @@ export class LogView {
 
   /** The filtered log, brought up to date. */
   current(): FilteredLog {
-    const { servers, recording } = this.workspace;
-    for (const [id, { config }] of servers) recording.findings.setMuted(id, config.options.mutedRules);
+    const { servers, recording, vault } = this.workspace;
+    const { labels } = recording.index;
+    for (const [id, { config }] of servers) {
+      recording.findings.setMuted(id, config.options.mutedRules);
+      if ((labels.nameOf(id) ?? config.name) !== config.name) labels.take({ id, name: vault.masked(config.name) });
+    }
     this.filtered.update(SEARCH_SLICE_MS);
     return this.filtered;
   }
@@ -56,6 +60,7 @@ export class LogView {
         records.count +
         rows.changeCount +
         this.#filters +
+        recording.index.labels.renamings +
         recording.findings.mutings +
         this.workspace.session.noteEdits,
       total: rows.count,

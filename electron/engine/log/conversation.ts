@@ -7,6 +7,7 @@ import { listKindOf, type ListKind } from '#shared/wire/lists';
 import { describeRpcError } from '#shared/wire/message';
 import { Pager } from '#shared/wire/pages';
 import { META } from '#shared/wire/revisions';
+import type { ServerLabels } from './server-labels';
 
 export interface OpenRequest {
   row: number;
@@ -70,9 +71,13 @@ export class Conversation {
   constructor(
     readonly number: number,
     readonly server: ServerConfig,
-    /** The server's name in the log, which no other server has. */
-    readonly label: string,
+    private readonly labels: ServerLabels,
   ) {}
+
+  /** The server's name in the log, which no other server has. */
+  get label(): string {
+    return this.labels.of(this.server.id);
+  }
 
   /** Takes over the session of an earlier connection. */
   inherit(earlier: Conversation): void {

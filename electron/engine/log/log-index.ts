@@ -45,7 +45,7 @@ export class LogIndex {
   /** What the person had added when the file was saved. */
   savedEdits: SessionEdits | undefined;
   #gapAt = 0;
-  readonly #labels = new ServerLabels();
+  readonly labels = new ServerLabels();
   readonly #threads = new Map<number, Thread>();
 
   constructor(readonly read: ReadRecord) {}
@@ -57,7 +57,8 @@ export class LogIndex {
   /** `number` is the record's place in `records`. Returns the row that it belongs to, or 0. */
   add(record: WireRecord, number: number, truth?: Truth): number {
     if (record.type === 'connection') {
-      const conversation = new Conversation(record.connection, record.server, this.#labels.of(record.server));
+      this.labels.take(record.server);
+      const conversation = new Conversation(record.connection, record.server, this.labels);
       const earlier = this.conversation(record.resumes ?? 0);
       if (earlier) {
         this.close(earlier);

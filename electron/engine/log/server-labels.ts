@@ -1,16 +1,31 @@
 import type { ServerConfig } from '#shared/servers/config';
 
-/** Names servers in the log, so that two of one name can be told apart: the second is `name (2)`. */
+/** Names servers in the log by their latest names. Of two with one name, the second is `name (2)`. */
 export class ServerLabels {
-  /** By label, in lower case as the filter reads it, the id of its server. */
-  readonly #owners = new Map<string, string>();
+  renamings = 0;
+  readonly #byId = new Map<string, { name: string; label: string }>();
+  /** In lower case, as the filter reads them. */
+  readonly #taken = new Set<string>();
 
-  of({ id, name }: ServerConfig): string {
-    for (let count = 1; ; count++) {
-      const label = count === 1 ? name : `${name} (${count})`;
-      if ((this.#owners.get(label.toLowerCase()) ?? id) !== id) continue;
-      this.#owners.set(label.toLowerCase(), id);
-      return label;
+  of(id: string): string {
+    return this.#byId.get(id)?.label ?? '';
+  }
+
+  /** The name that a server's label was made from, if it is in the log. */
+  nameOf(id: string): string | undefined {
+    return this.#byId.get(id)?.name;
+  }
+
+  take({ id, name }: Pick<ServerConfig, 'id' | 'name'>): void {
+    const earlier = this.#byId.get(id);
+    if (earlier?.name === name) return;
+    if (earlier) {
+      this.#taken.delete(earlier.label.toLowerCase());
+      this.renamings++;
     }
+    let label = name;
+    for (let count = 2; this.#taken.has(label.toLowerCase()); count++) label = `${name} (${count})`;
+    this.#taken.add(label.toLowerCase());
+    this.#byId.set(id, { name, label });
   }
 }

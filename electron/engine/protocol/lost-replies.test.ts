@@ -132,6 +132,11 @@ describe('a command that prints a URL', () => {
     });
   });
 
+  it('is waited for on the command line once the timeout is raised', async () => {
+    const slow = calling('', 'console.error("Listening on http://127.0.0.1:1/mcp"); setTimeout(serve, 2500)');
+    expect((await wirelens(['list', 'tools', '--timeout', '120', ...asArguments(slow)])).code).toBe(0);
+  });
+
   it('has it offered, and still connects if it was only slow', async () => {
     const slow = calling('', 'console.error("Dashboard running on http://0.0.0.0:1"); setTimeout(serve, 3000)');
     const { connect, workspace } = openEngine();

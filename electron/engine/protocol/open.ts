@@ -1,7 +1,7 @@
 // Opens the transport that a server needs and negotiates on it, with each attempt in the log.
 import type { Failure } from '#shared/api/servers';
 import { dig } from '#shared/json/value';
-import type { ServerConfig, TargetOf } from '#shared/servers/config';
+import { DEFAULT_TIMEOUT_MS, type ServerConfig, type TargetOf } from '#shared/servers/config';
 import { messagesIn } from '#shared/wire/message';
 import { ERROR_CODE, isModern } from '#shared/wire/revisions';
 import type { Authorizer } from '../auth/authorizer';
@@ -39,7 +39,9 @@ async function openCommand(opener: Opener, target: TargetOf<'stdio'>): Promise<O
   let givenUp = false;
   const printed = new PrintedUrl(
     (text) => tape.vault.mask(text),
-    (offer) => {
+    (printedOffer) => {
+      // Whoever raises the timeout has said that the server is slow.
+      const offer = { ...printedOffer, sure: printedOffer.sure && channel.options.timeoutMs <= DEFAULT_TIMEOUT_MS };
       offered = offer.failure;
       tape.note(offered.message);
       if (opener.onOffer?.(offer) === 'wait') void peer.holding(opening.catch(() => {}));

@@ -38,15 +38,16 @@ export class PrintedUrl {
     const line = printed.replace(/\x1b\[[\d;]*\w/g, '').trim();
     const [address] = LOCAL_URL.exec(line) ?? [];
     const words = line.replace(LOCAL_URL, '');
-    if (!address || BRIDGES.test(words) || (words !== '' && !SERVES.test(words))) return;
-    const sure = /\/(?:mcp|sse)\/?$/.test(address);
+    if (!address || !URL.canParse(address) || BRIDGES.test(words) || (words !== '' && !SERVES.test(words))) return;
+    const sure = /\/(?:mcp|sse)\/?$/.test(address) && !/\balso\b/i.test(words);
     if (this.#offer && !sure) return;
     const url = address.replace('0.0.0.0', '127.0.0.1').replace('[::]', '[::1]');
+    const endpoint = new URL(url).pathname === '/' ? `its endpoint, most often ${new URL('/mcp', url).href},` : url;
     const offer = (this.#offer = {
       sure,
       failure: {
         message: `The command has not answered on stdio, and says that it listens at ${url}.`,
-        hint: `If it serves MCP over HTTP, start it yourself and give ${url} in place of the command, or look for an option that selects stdio.`,
+        hint: `If it serves MCP over HTTP, start it yourself and give ${endpoint} in place of the command, or look for an option that selects stdio. If it is only slow to start, raise the timeout.`,
         output: excerpt(line, 300, this.mask),
         suggestedUrl: url,
       },

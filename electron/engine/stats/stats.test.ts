@@ -110,6 +110,17 @@ test('servers of one name have a line each, which leads to their own rows', asyn
     expect(new Set(rows(`server:"=${label}"`).map(({ serverId }) => serverId))).toEqual(new Set([configs[at].id]));
 });
 
+test('a renamed server is one server, under its present name', async () => {
+  const { api, rows } = openEngine();
+  const before = { ...newServer(moody), name: 'first' };
+  await api.connect(before);
+  const after = { ...before, name: 'second' };
+  await api.editServer({ before, after });
+  expect(new Set(rows().map(({ server }) => server))).toEqual(new Set(['second']));
+  await api.connect(after);
+  expect(api.statistics('server').answer.lines).toMatchObject([{ server: 'second' }]);
+});
+
 test('statistics follow the filter, and time only what the server answered', async () => {
   const { repeat, rows, api, server } = await connected();
   await repeat('read', 5);
