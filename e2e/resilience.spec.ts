@@ -30,7 +30,7 @@ test('a lost engine is reported, and the filter and the session come back with i
 
   reachable = false;
   await Promise.all(link.map((end) => end.close()));
-  const banner = page.getByRole('alert').filter({ hasText: 'lost its link' });
+  const banner = page.getByRole('alert').filter({ hasText: 'trying to get it back' });
   await expect(banner).toBeVisible();
   reachable = true;
   await expect(banner).toBeHidden();

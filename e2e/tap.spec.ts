@@ -61,6 +61,12 @@ test('a call that was tapped before the app opened goes into a form, and runs af
   await addTask(await startHost(tappedDemo(app)), 'From the editor');
   const page = await app.open();
   await showRun(page);
+  await expect(logRows(page, 'add_task')).toBeVisible();
+  // Connecting goes on in a copy of the run. With slow timers held, the draft is certainly unsaved by then.
+  await page.evaluate(() => {
+    const start = window.setTimeout;
+    window.setTimeout = (run, ms, ...rest) => start(run, ms > 100 ? 2 ** 30 : ms, ...rest);
+  });
   await logRows(page, 'add_task').click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Open in form' }).click();
   await expect(field(page, 'title')).toHaveValue('From the editor');
@@ -70,6 +76,9 @@ test('a call that was tapped before the app opened goes into a form, and runs af
   await expect(statusBar(page)).toContainText('Connected');
   await expect(field(page, 'title')).toHaveValue('From the editor');
   await expect(await call(page, { title: 'From the form' })).toContainText('From the form');
+  // The host listed only tools, so nothing says that the resources and prompts are new.
+  await expect(page.getByRole('treeitem', { name: 'plan_day' })).toHaveText('plan_day');
+  await expect(page.getByRole('status', { name: 'Changes since an earlier connection' })).toBeHidden();
 });
 
 test("a command's snippet holds no secret, and works from a host with no PATH", async ({ app }) => {

@@ -1,6 +1,8 @@
 export interface SessionState {
   /** Another id means another log, in which row numbers, selection and drafts of the old one mean nothing. */
   id: string;
+  /** The id that this same log had before it went on in a copy. */
+  formerId?: string;
   name: string;
   /** The file outside the data folder that is being browsed. Connecting continues in a copy. */
   source?: string;

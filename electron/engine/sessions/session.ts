@@ -43,6 +43,7 @@ export class Session {
   onNewId = (): void => {};
   /** Resolves when the whole file, as it was when opened, is in the index. */
   readonly loaded: Promise<void>;
+  #formerId: string | undefined;
   #unlock: (() => void) | undefined;
   #stopFollowing: (() => void) | undefined;
   #writable: Promise<void> | undefined;
@@ -181,6 +182,7 @@ export class Session {
       const id = this.edits.source ? this.id : newSessionId();
       await copyInto(id, this.recording.file?.path ?? '');
       this.#unlock = lock(recordingPath(id));
+      this.#formerId = this.id;
       this.id = id;
       this.onNewId();
       this.edit({ ...this.edits, name: sessionName(this.edits), source: undefined });
@@ -221,7 +223,15 @@ export class Session {
       : this.#unstored;
     const problem = [...new Set([unsaved, this.problem])].filter(Boolean).join(' ') || undefined;
     const damagedLines = recording.damagedLines + Number(!following && recording.torn);
-    return { id, name: sessionName(edits), source: edits.source?.path, following, damagedLines, problem };
+    return {
+      id,
+      formerId: this.#formerId,
+      name: sessionName(edits),
+      source: edits.source?.path,
+      following,
+      damagedLines,
+      problem,
+    };
   }
 
   close(): void {

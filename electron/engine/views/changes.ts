@@ -1,5 +1,6 @@
 import type { EntryChange } from '#shared/api/servers';
 import { itemsAt } from '#shared/json/spans';
+import { dig } from '#shared/json/value';
 import { LIST_KINDS, LISTS, type ListKind } from '#shared/wire/lists';
 import type { Conversation } from '../log/conversation';
 import type { Recording } from '../recording/recording';
@@ -16,6 +17,14 @@ function definitions(
   return new Map(Array.from(listedIn(kind, pages, false).keys(), (key, index) => [key, texts[index]]));
 }
 
+/** A host may ask for no list, or for its first page only, which says nothing of what the server had. */
+function isKnown(recording: Recording, { lists, openingRow }: Conversation, kind: ListKind): boolean {
+  const listing = lists[kind];
+  if (listing) return !listing.more && !listing.problem;
+  const opening = openingRow ? responseOf(recording, openingRow) : undefined;
+  return opening !== undefined && dig(opening.value, 'result', 'capabilities', LISTS[kind].capability) === undefined;
+}
+
 /** How the server's newest lists differ from those that it had at the connection `since`, or else at the one before. */
 export function changesOf(recording: Recording, serverId: string, since?: number): EntryChange[] {
   const listers = recording.index.conversations.filter(
@@ -26,7 +35,8 @@ export function changesOf(recording: Recording, serverId: string, since?: number
     since === undefined ? listers.at(-2) : (listers.findLast(({ number }) => number <= since) ?? listers[0]);
   if (!previous || !latest || previous === latest) return [];
   return LIST_KINDS.flatMap((kind): EntryChange[] => {
-    if (listerOf(recording, serverId, kind) !== latest || latest.lists[kind]?.problem) return [];
+    if (listerOf(recording, serverId, kind) !== latest) return [];
+    if (![previous, latest].every((each) => isKnown(recording, each, kind))) return [];
     const before = definitions(recording, previous, kind);
     const after = definitions(recording, latest, kind);
     return [...new Set([...after.keys(), ...before.keys()])]
