@@ -118,6 +118,8 @@ test('after kill -9 the tool, draft, filter and note are back, and the session g
   await expect((await call(page)).getByText('2', { exact: true })).toBeVisible();
   expect(await control(url, 'state')).toMatchObject({ initialize: 1, calls: 2, deleted: 0 });
 
+  // The new call takes over the details unless a row is chosen.
+  await logRows(page, 'The first count').click();
   await button(page, 'Remove the note').click();
   await expect(page.getByText('The first count')).toHaveCount(0);
 });
