@@ -49,7 +49,9 @@ test('the person writes, queues and refuses sampling replies', async ({ app }) =
   await question.getByRole('button', { name: 'Previous question' }).click();
   await question.getByRole('button', { name: 'Cancel' }).click();
   await question.getByRole('button', { name: 'Send reply' }).click();
-  await expect(result).toContainText('Vermilion');
+  await expect(result).toContainText(/LLM sampling result.*Vermilion/s);
+  await expect(question).toBeHidden();
+  await expect(pane(page, 'Tool').getByRole('button', { name: 'Call', exact: true })).toBeEnabled();
 
   await call(page);
   await question.getByRole('tab', { name: 'JSON' }).click();
