@@ -26,15 +26,20 @@ async function openReplay(page: Page) {
   return dialog;
 }
 
-test('a rule or an accepted answer makes a replay pass, and both are saved', async ({ app, host }) => {
-  test.skip(host === 'desktop', 'Saving opens a native dialog.');
-  const page = await app.open();
+async function replayTasks(page) {
   const dialog = await openReplay(page);
   const summary = dialog.getByRole('status', { name: 'Replay summary' });
   await dialog
     .getByLabel('Fixture file')
     .setInputFiles({ name: 'tasks.json', mimeType: 'application/json', buffer: Buffer.from(FIXTURE) });
   await dialog.getByRole('button', { name: 'Replay', exact: true }).click();
+  return { dialog, summary };
+}
+
+test('a rule or an accepted answer makes a replay pass, and both are saved', async ({ app, host }) => {
+  test.skip(host === 'desktop', 'Saving opens a native dialog.');
+  const page = await app.open();
+  const { dialog, summary } = await replayTasks(page);
   await expect(summary).toContainText('1 passed2 differed');
   await expect(dialog.locator('.monaco-diff-editor')).toContainText('T-77');
 
@@ -64,12 +69,7 @@ test('a rule or an accepted answer makes a replay pass, and both are saved', asy
 test('verdicts show only for the server that gave them', async ({ app, host }) => {
   test.skip(host === 'desktop', 'A file that the page makes up has no path.');
   const page = await app.open();
-  const dialog = await openReplay(page);
-  const summary = dialog.getByRole('status', { name: 'Replay summary' });
-  await dialog
-    .getByLabel('Fixture file')
-    .setInputFiles({ name: 'tasks.json', mimeType: 'application/json', buffer: Buffer.from(FIXTURE) });
-  await dialog.getByRole('button', { name: 'Replay', exact: true }).click();
+  const { dialog, summary } = await replayTasks(page);
   await expect(summary).toContainText('1 passed2 differed');
   await page.keyboard.press('Escape');
   await connectAnother(page, nodeCommand('e2e/servers/moody-server.mjs'));
