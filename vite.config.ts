@@ -13,8 +13,8 @@ const QUICK_ENTRIES = {
 };
 
 const MODULE_ENTRIES = {
-  'module-worker': 'electron/engine/transports/module-worker.ts',
-  'tap-recorder': 'electron/engine/tap/recorder.ts',
+  'module-worker': 'electron/engine/net/transports/module-worker.ts',
+  'tap-recorder': 'electron/engine/features/tap/recorder.ts',
   desktop: 'electron/desktop/main.ts',
 };
 

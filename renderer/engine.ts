@@ -26,7 +26,7 @@ const LINK_LOST = 'The window has lost its link to the engine.';
 
 export const engine = createBirpc<EngineApi, EngineEvents>(
   {
-    onNews({ workspace, lists, log }) {
+    onUpdate({ workspace, lists, log }) {
       if (workspace && workspace.session?.id !== useWorkspace.getState().session?.id) useEntries.setState({}, true);
       if (lists) useEntries.setState(lists);
       if (workspace) useWorkspace.setState({ ...workspace, ready: true });

@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { newServer } from '#shared/servers/target';
-import { Session } from '../../electron/engine/sessions/session';
-import { App } from '../../electron/engine/workspace/app';
+import { SessionStore } from '../../electron/engine/storage/sessions/store';
+import { App } from '../../electron/engine/service/service';
 import { apiOf } from '../support/api';
 import { Person } from './person';
 import { settingsFor, stepsFor } from './scenarios';
@@ -15,7 +15,7 @@ const home = mkdtempSync(join(tmpdir(), 'wirelens-conformance-'));
 Object.assign(process.env, { WIRELENS_HOME: home, WIRELENS_SECRETS: 'file' });
 
 let person: Person | undefined;
-const app = new App(Session.create(), () => setImmediate(() => person?.react()));
+const app = new App(SessionStore.create(), () => setImmediate(() => person?.react()));
 const api = apiOf(app);
 try {
   const config = newServer({ kind: 'url', url: process.argv[2] ?? '', auth: settingsFor(scenario, context) });

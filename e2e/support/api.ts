@@ -1,7 +1,7 @@
-import { coreApi } from '../../electron/engine/api/core';
-import { extrasApi } from '../../electron/engine/api/extras';
-import { LogView } from '../../electron/engine/api/log';
-import type { App } from '../../electron/engine/workspace/app';
+import { coreApi } from '../../electron/engine/service/methods/core';
+import { extrasApi } from '../../electron/engine/service/methods/extras';
+import { LogView } from '../../electron/engine/service/methods/log';
+import type { App } from '../../electron/engine/service/service';
 
 /** The engine's whole API, to be called with no window between. */
 export function apiOf(app: App) {

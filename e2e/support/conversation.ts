@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { newServer } from '#shared/servers/target';
 import { META } from '#shared/wire/revisions';
-import { Recording } from '../../electron/engine/recording/recording';
+import { Log } from '../../electron/engine/model/log';
 import { bytesPayload, ssePayload } from '../../electron/engine/recording/records';
-import { Tape } from '../../electron/engine/recording/tape';
-import { Vault } from '../../electron/engine/secrets/vault';
+import { Recorder } from '../../electron/engine/recording/recorder';
+import { Vault } from '../../electron/engine/recording/masking/vault';
 import { scratch } from './engine';
 
 export const SERVER_INFO = { name: 'server', version: '1' };
@@ -23,14 +23,14 @@ const headOf = (startLine, headers) =>
 
 export function conversation(revision, { over = 'stdio', options = {} } = {}) {
   const path = join(scratch(), 'talk.wirelens');
-  const recording = Recording.create(path);
+  const recording = Log.create(path);
   onTestFinished(() => recording.close());
   const vault = new Vault();
   const target =
     over === 'stdio'
       ? { kind: 'stdio', command: 'server' }
       : { kind: 'url', url: 'http://localhost/mcp', transport: over };
-  const tape = new Tape({ recording, vault }, newServer(target, options));
+  const recorder = new Recorder({ recording, vault }, newServer(target, options));
   const modern = revision >= '2026';
   let lastId = 0;
   let offered = {};
@@ -42,11 +42,11 @@ export function conversation(revision, { over = 'stdio', options = {} } = {}) {
   const hints = { resultType: 'complete', ttlMs: 0, cacheScope: 'private', _meta: { [META.serverInfo]: SERVER_INFO } };
   const response = (result, id = lastId) => ({ id, result: modern ? { ...hints, ...result } : result });
   const line = (direction, said, after = '\n') =>
-    tape.record({ type: 'line', direction, ...bytesPayload(bytesOf(said), after) });
+    recorder.record({ type: 'line', direction, ...bytesPayload(bytesOf(said), after) });
 
   function http(method, said, headers = {}, { url = 'http://localhost/mcp', ...more } = {}) {
-    const exchange = tape.nextExchange();
-    const record = (type, direction, payload) => tape.record({ type, direction, exchange, ...more, ...payload });
+    const exchange = recorder.nextExchange();
+    const record = (type, direction, payload) => recorder.record({ type, direction, exchange, ...more, ...payload });
     const startLine = `${method} ${new URL(url).pathname} HTTP/1.1`;
     record('head', 'out', { url, ...bytesPayload(headOf(startLine, { Host: 'localhost', ...headers })) });
     if (said) record('body', 'out', bytesPayload(bytesOf(said)));
@@ -58,14 +58,14 @@ export function conversation(revision, { over = 'stdio', options = {} } = {}) {
       body: (body) => (record('body', 'in', bytesPayload(bytesOf(body))), reply),
       block: (text) => (record('sse', 'in', ssePayload(Buffer.from(text))), reply),
       event: (data, id) => reply.block(`${id ? `id: ${id}\n` : ''}data: ${bytesOf(data).toString()}\n\n`),
-      end: (broken) => tape.record({ type: 'end', exchange, message: broken }),
+      end: (broken) => recorder.record({ type: 'end', exchange, message: broken }),
     };
     return reply;
   }
 
   const talk = {
     recording,
-    tape,
+    recorder,
     vault,
     request,
     response,
@@ -116,7 +116,7 @@ export function conversation(revision, { over = 'stdio', options = {} } = {}) {
     /** The findings as they were made live, and as a reader of the file makes them. */
     async findings() {
       recording.file.flush();
-      const reopened = Recording.open(path);
+      const reopened = Log.open(path);
       await reopened.load();
       await Promise.all([recording.findings.settled(), reopened.findings.settled()]);
       reopened.close();

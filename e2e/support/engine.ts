@@ -9,8 +9,8 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { beforeEach, onTestFinished, vi } from 'vitest';
 import { newServer } from '#shared/servers/target';
-import { Session } from '../../electron/engine/sessions/session';
-import { App } from '../../electron/engine/workspace/app';
+import { SessionStore } from '../../electron/engine/storage/sessions/store';
+import { App } from '../../electron/engine/service/service';
 import { apiOf } from './api';
 import { CLI, startListener } from './processes';
 
@@ -71,7 +71,7 @@ export async function listen(server) {
 export const serveHttp = (handler) =>
   listen(createServer(async (request, response) => handler(request, response, await text(request))));
 
-export function openEngine(session = Session.create()) {
+export function openEngine(session = SessionStore.create()) {
   const app = new App(session, () => {});
   const { workspace } = app;
   const api = apiOf(app);

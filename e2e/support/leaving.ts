@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { EXPORT_FORMATS } from '#shared/api/exports';
-import { recordingPath } from '../../electron/engine/sessions/folder';
-import { Session } from '../../electron/engine/sessions/session';
+import { recordingPath } from '../../electron/engine/storage/sessions/folder';
+import { SessionStore } from '../../electron/engine/storage/sessions/store';
 import { fromRoot, node, openEngine, scratch, serveProgram } from './engine';
 
 const TELLING = fromRoot('e2e/servers/telling-server.mjs');
@@ -54,7 +54,7 @@ export async function allThatLeaves({ api, rows }) {
 
 export async function restart({ app, workspace }) {
   await app.close();
-  const engine = openEngine(Session.open(workspace.session.id));
+  const engine = openEngine(SessionStore.open(workspace.session.id));
   await engine.workspace.session.loaded;
   return engine;
 }

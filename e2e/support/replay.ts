@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { writeFixture } from '#shared/fixtures/write';
-import { fixtureOf } from '../../electron/engine/fixtures/from-recording';
+import { fixtureOf } from '../../electron/engine/model/fixture/from-log';
 import { asArguments, CLI, node, scratch, serveProgram, wirelens } from './engine';
 import { LEGACY, scripted } from './protocol';
 

@@ -5,10 +5,10 @@ import { textAt } from '#shared/json/spans';
 import { dig, type JsonObject } from '#shared/json/value';
 import { answerIn } from '#shared/wire/answer';
 import { describeRpcError } from '#shared/wire/message';
-import { progressOf, runCall } from '../engine/protocol/call';
-import { replyFailure } from '../engine/protocol/channel';
-import type { Connection } from '../engine/protocol/connection';
-import { listedIn, type Listed } from '../engine/views/catalog';
+import { progressOf, runCall } from '../engine/client/call';
+import { replyFailure } from '../engine/client/channel';
+import type { Connection } from '../engine/client/connection';
+import { listedIn, type Listed } from '../engine/model/views/catalog';
 import type { StartedServer } from './head-start';
 import { printJson, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, warn } from './output';
@@ -38,7 +38,7 @@ export async function run(name: string, json: string, server: StartedServer, rep
     const needsTask = runsTasks && dig(tool?.value, 'execution', 'taskSupport') === 'required';
     const params = objectText({
       name: quote(name),
-      arguments: connection.tape.vault.fillJson(args),
+      arguments: connection.recorder.vault.fillJson(args),
       task: needsTask ? '{}' : undefined,
     });
     if (repeat)

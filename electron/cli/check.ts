@@ -1,8 +1,8 @@
 import type { CheckReport, CheckResult } from '#shared/api/check';
 import { junitReport, type TestCase } from '#shared/junit';
 import { breaksMust, browserOrigin, gravestFirst, standingOf, summarizeCheck } from '#shared/rules/check-report';
-import { Check } from '../engine/check/check';
-import { failureText } from '../engine/failure';
+import { Check } from '../engine/features/check/check';
+import { failureText } from '../engine/system/failure';
 import { exitFor, onStopSignal } from '../launch/signals';
 import { ERASE_LINE, EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
 import { readyServer } from './ready-server';
@@ -75,11 +75,11 @@ export async function run(args: TargetArguments, { json, junit, origin }: CheckO
   const pageOrigin = origin === undefined ? undefined : browserOrigin(origin);
   const server = await readyServer(args);
   const { config } = server;
-  const { recording, newTape, close } = await openTaping(server);
+  const { recording, newRecorder, close } = await openTaping(server);
   const stop = new AbortController();
   const target = {
     config,
-    newTape,
+    newRecorder,
     signal: stop.signal,
     waitMs: args.options.timeout === undefined ? undefined : config.options.timeoutMs,
   };

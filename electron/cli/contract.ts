@@ -3,8 +3,8 @@ import { comparing, summarize } from '#shared/contract/compare';
 import { contractOf, contractText, parseContract } from '#shared/contract/file';
 import { errorMessage, plural } from '#shared/format';
 import { itemsAt, textAt } from '#shared/json/spans';
-import { writeProjectFile } from '../engine/project-file';
-import { readTextFile } from '../engine/library/text-file';
+import { writeProjectFile } from '../engine/system/project-file';
+import { readTextFile } from '../engine/system/text-file';
 import { startServer } from './head-start';
 import { listShowing, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem, warn } from './output';
@@ -43,7 +43,7 @@ export async function run(file: string, target: TargetArguments, { update, failO
       const failure = { hint: `The list of tools is incomplete, so ${file} was left alone.`, ...problem.failure };
       return reportFailure(connection, failure, problem.reply.type === 'unanswered' ? EXIT_FAILURE : EXIT_PROBLEM);
     }
-    const definitions = pages.flatMap(({ text }) => itemsAt(connection.tape.vault.maskJson(text), 'result', 'tools'));
+    const definitions = pages.flatMap(({ text }) => itemsAt(connection.recorder.vault.maskJson(text), 'result', 'tools'));
     let live;
     try {
       live = contractOf(definitions, 'the server');

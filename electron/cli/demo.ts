@@ -1,7 +1,7 @@
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { DemoFault } from '#shared/servers/faults';
-import { demo } from '../demo';
-import { listenOnLoopback } from '../web/loopback';
+import { demo } from '../engine/demo';
+import { listenOnLoopback } from '../engine/system/loopback';
 
 export interface DemoOptions {
   http?: number;
@@ -18,6 +18,6 @@ export async function run({ http, stateful = false, fault: name }: DemoOptions):
     return;
   }
   if (name === 'stray-print') throw new Error('--fault stray-print needs stdio, since a print does no harm over HTTP.');
-  const { createDemoHttpServer, DEMO_PATH } = await import('../demo/http');
+  const { createDemoHttpServer, DEMO_PATH } = await import('../engine/demo/http');
   console.log((await listenOnLoopback(createDemoHttpServer(stateful, fault), http)) + DEMO_PATH);
 }

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import type { ExportFormat } from '#shared/api/exports';
-import { FORMATS, selectRows } from '../engine/exports/formats';
-import { reportOnExport } from '../engine/exports/report';
-import { ShareableRecording } from '../engine/exports/shareable';
-import { Recording } from '../engine/recording/recording';
-import { Gate } from '../engine/secrets/gate';
-import { recall } from '../engine/secrets/recall';
-import { Reporter } from '../engine/secrets/report';
-import type { TypedChoices } from '../engine/secrets/table';
-import { Vault } from '../engine/secrets/vault';
-import { learnFromEdits } from '../engine/sessions/folder';
-import { joined, writePieces } from '../engine/write-pieces';
+import { FORMATS, selectRows } from '../engine/features/export/formats';
+import { reportOnExport } from '../engine/features/export/report';
+import { GatedLog } from '../engine/model/gate/gated-log';
+import { Log } from '../engine/model/log';
+import { Gate } from '../engine/model/gate/gate';
+import { recall } from '../engine/service/session/recall';
+import { Reporter } from '../engine/model/gate/report';
+import type { TypedChoices } from '../engine/recording/masking/table';
+import { Vault } from '../engine/recording/masking/vault';
+import { learnFromEdits } from '../engine/storage/sessions/folder';
+import { joined, writePieces } from '../engine/system/write-pieces';
 import { exitFor, onStopSignal } from '../launch/signals';
 import { openFiltered } from './log';
 import { printAll } from './output';
@@ -27,7 +27,7 @@ export interface ExportOptions extends TypedChoices {
 function expectNoRecordingAt(output: string): void {
   if (!existsSync(output) || !holdsData(output)) return;
   try {
-    Recording.open(output).close();
+    Log.open(output).close();
   } catch {
     return;
   }
@@ -62,7 +62,7 @@ export async function run(file: string, options: ExportOptions): Promise<void> {
     configs.map((config) => ({ config: { ...config, fromFile: true } })),
   );
   const gate = new Gate(recording, vault, { servers });
-  const shareable = new ShareableRecording(gate);
+  const shareable = new GatedLog(gate);
   const format = FORMATS[options.format];
   const selected = selectRows(format, shareable, [...filtered]);
   await finishShowing('Looking for secrets', gate.learning(0));

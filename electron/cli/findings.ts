@@ -1,11 +1,11 @@
 import { formatCount } from '#shared/format';
 import { LEVEL_NAMES } from '#shared/rules/rule';
-import type { Recording } from '../engine/recording/recording';
+import type { Log } from '../engine/model/log';
 import { oneLine, warn } from './output';
 
 /** One line on stderr for each rule that was broken. `within` picks connections by their number. */
 export async function mentionFindings(
-  { findings }: Recording,
+  { findings }: Log,
   within?: (connection: number) => boolean,
 ): Promise<void> {
   await findings.settled();

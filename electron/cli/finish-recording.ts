@@ -1,18 +1,18 @@
 import { errorMessage } from '#shared/format';
-import { finish } from '#shared/steps';
-import type { Recording } from '../engine/recording/recording';
-import { Gate } from '../engine/secrets/gate';
-import type { HideSessionId } from '../engine/secrets/mask-record';
-import { maskFile } from '../engine/secrets/mask-file';
-import { Reporter } from '../engine/secrets/report';
-import { knownSecretsIn } from '../engine/secrets/sweep';
+import { finish } from '#shared/work';
+import type { Log } from '../engine/model/log';
+import { Gate } from '../engine/model/gate/gate';
+import type { HideSessionId } from '../engine/recording/masking/mask-record';
+import { maskFile } from '../engine/model/gate/mask-file';
+import { Reporter } from '../engine/model/gate/report';
+import { knownSecretsIn } from '../engine/recording/masking/sweep';
 import { EXIT_FAILURE, reportProblem } from './output';
 import type { ReadyServer } from './ready-server';
 import { printReport } from './secret-report';
 
 /** Closes the file of `--record`, masks what it holds from before that was known to be secret, and lists its masks. */
 export function finishRecording(
-  recording: Recording,
+  recording: Log,
   { vault, shown, secrets, options }: ReadyServer,
   hideSessionId: HideSessionId,
 ): void {

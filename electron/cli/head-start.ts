@@ -1,5 +1,5 @@
 // Imports little, so that a server's process starts while the rest of the engine loads.
-import { startAhead } from '../engine/transports/child';
+import { startAhead } from '../engine/net/transports/child';
 import { exitFor, onStopSignal } from '../launch/signals';
 import { readyServer, type ReadyServer } from './ready-server';
 import type { TargetArguments } from './target';

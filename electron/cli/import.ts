@@ -1,6 +1,6 @@
 import { importWarning } from '#shared/import/warnings';
 import { describeTarget } from '#shared/servers/describe';
-import { importServers, readSource } from '../engine/library/importing';
+import { importServers, readSource } from '../engine/storage/library/importing';
 import { EXIT_FAILURE, oneLine, print, printAll, reportProblem, warn } from './output';
 
 const DONE = { add: 'Added', update: 'Updated', known: 'Already saved' };

@@ -1,7 +1,7 @@
 import { arrayText } from '#shared/json/edit';
 import { itemsAt } from '#shared/json/spans';
 import { LISTS, type ListKind } from '#shared/wire/lists';
-import { listedIn } from '../engine/views/catalog';
+import { listedIn } from '../engine/model/views/catalog';
 import type { StartedServer } from './head-start';
 import { listShowing, printJson, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, printAll } from './output';

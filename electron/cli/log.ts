@@ -2,19 +2,19 @@ import { formatBytes, formatDuration, plural } from '#shared/format';
 import { objectText, quote } from '#shared/json/edit';
 import { compactJson } from '#shared/json/layout';
 import { statusLabel } from '#shared/log/rows';
-import { FilteredLog } from '../engine/log/filtered-log';
-import { Recording } from '../engine/recording/recording';
+import { FilteredLog } from '../engine/model/filter/filtered-log';
+import { Log } from '../engine/model/log';
 import { contentOf } from '../engine/recording/records';
-import { readEditsLeniently, sessionIdAt, type EditsFile } from '../engine/sessions/folder';
-import { isLocked } from '../engine/sessions/lock';
-import { headAt, readableText, sentenceAt, trafficAt } from '../engine/views/payloads';
-import { rowAt } from '../engine/views/rows';
+import { readEditsLeniently, sessionIdAt, type EditsFile } from '../engine/storage/sessions/folder';
+import { isLocked } from '../engine/storage/sessions/lock';
+import { headAt, readableText, sentenceAt, trafficAt } from '../engine/model/views/payloads';
+import { rowAt } from '../engine/model/views/rows';
 import { oneLine, printAll, warn } from './output';
 import { Progress, writing } from './progress';
 
 const ARROWS = { out: '→', in: '←' };
 
-function lineFor(recording: Recording, id: number): string {
+function lineFor(recording: Log, id: number): string {
   const row = rowAt(recording, id);
   const note = recording.notes()?.[id];
   const cells = [
@@ -32,7 +32,7 @@ function lineFor(recording: Recording, id: number): string {
 }
 
 /** JSON stays JSON, digit for digit. Anything else is a string. */
-function payloadJson(recording: Recording, number: number): string | undefined {
+function payloadJson(recording: Log, number: number): string | undefined {
   const record = trafficAt(recording, number);
   if (!record) return undefined;
   if (record.form === 'bytes') return quote(readableText(record));
@@ -41,7 +41,7 @@ function payloadJson(recording: Recording, number: number): string | undefined {
   return value === undefined ? quote(text) : compactJson(text);
 }
 
-function jsonFor(recording: Recording, id: number): string {
+function jsonFor(recording: Log, id: number): string {
   const { rows } = recording.index;
   const { serverId: _serverId, preview: _preview, time, ...row } = rowAt(recording, id);
   const message = rows.message.get(id);
@@ -66,8 +66,8 @@ export async function openFiltered(
   file: string,
   query = '',
   { withFindings = false } = {},
-): Promise<{ recording: Recording; filtered: FilteredLog; edits: EditsFile }> {
-  const recording = Recording.open(file);
+): Promise<{ recording: Log; filtered: FilteredLog; edits: EditsFile }> {
+  const recording = Log.open(file);
   const sessionId = sessionIdAt(file);
   const stored = sessionId === undefined ? {} : readEditsLeniently(sessionId);
   recording.notes = () => stored.notes ?? recording.index.savedEdits?.notes;

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
-import { failureOf, failureText } from '../engine/failure';
-import { VERSION } from '../engine/version';
+import { failureOf, failureText } from '../engine/system/failure';
+import { VERSION } from '../engine/system/version';
 import { declareCall } from './declare/call';
 import { declareContract } from './declare/contract';
 import type { Declare } from './declare/declare';

@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
-import { openFixture } from '../engine/fixtures/file';
-import { Mock } from '../engine/mock/mock';
-import { LineSplitter } from '../engine/transports/lines';
+import { openFixture } from '../engine/storage/fixtures/file';
+import { Mock } from '../engine/features/mock/mock';
+import { LineSplitter } from '../engine/net/transports/lines';
 import { print, warn } from './output';
 import { finishShowing } from './progress';
 
@@ -27,6 +27,6 @@ export async function run(file: string, port: number | undefined): Promise<void>
   const { fixture } = await finishShowing('Reading', await openFixture(file));
   const mock = await finishShowing('Preparing', Mock.of(fixture, fixture.exchanges.length));
   if (port === undefined) return serveOnStdio(mock);
-  const { serveOverHttp } = await import('../engine/mock/http');
+  const { serveOverHttp } = await import('../engine/features/mock/http');
   await print((await serveOverHttp(mock, port)).url);
 }

@@ -2,14 +2,14 @@ import { formatCount } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
 import type { ServerConfig } from '#shared/servers/config';
 import type { ListKind } from '#shared/wire/lists';
-import { failureOf, failureText } from '../engine/failure';
-import { Connection, type Pages } from '../engine/protocol/connection';
-import { isServerRefusal } from '../engine/protocol/negotiate';
-import type { Offer } from '../engine/protocol/printed-url';
-import { freshStartNote } from '../engine/protocol/resume';
-import type { Recording } from '../engine/recording/recording';
-import type { Tape } from '../engine/recording/tape';
-import { settlesWithin } from '../engine/waiting';
+import { failureOf, failureText } from '../engine/system/failure';
+import { Connection, type Pages } from '../engine/client/connection';
+import { isServerRefusal } from '../engine/client/negotiate';
+import type { Offer } from '../engine/client/printed-url';
+import { freshStartNote } from '../engine/client/resume';
+import type { Log } from '../engine/model/log';
+import type { Recorder } from '../engine/recording/recorder';
+import { settlesWithin } from '../engine/system/waiting';
 import { exitFor, onStopSignal } from '../launch/signals';
 import { mentionFindings } from './findings';
 import { EXIT_PROBLEM, print, reportProblem, warn } from './output';
@@ -33,18 +33,18 @@ function mentionOffer({ sure, failure }: Offer): undefined {
 /** Connects, does `work`, and leaves nothing running, also on an error or a signal. */
 export async function withConnection(
   server: StartedServer,
-  work: (connection: Connection, recording: Recording, stopping: AbortSignal) => Promise<void>,
-  create = (config: ServerConfig, tape: Tape) => new Connection(config, tape, { onOffer: mentionOffer }),
+  work: (connection: Connection, recording: Log, stopping: AbortSignal) => Promise<void>,
+  create = (config: ServerConfig, recorder: Recorder) => new Connection(config, recorder, { onOffer: mentionOffer }),
 ): Promise<void> {
   const config = unattended(server.config);
-  const { recording, earlier, session, newTape, close } = await openTaping(server);
-  const tape = newTape();
+  const { recording, earlier, session, newRecorder, close } = await openTaping(server);
+  const recorder = newRecorder();
   const fresh = earlier && freshStartNote(earlier, config);
   if (fresh) {
-    tape.note(fresh);
+    recorder.note(fresh);
     warn(fresh);
   }
-  const connection = create(config, tape);
+  const connection = create(config, recorder);
   connection.channel.lastId = earlier?.lastId ?? 0;
   const disconnect = () => connection.close({ endSession: !recording.file });
   const stop = new AbortController();
@@ -74,15 +74,15 @@ export async function withConnection(
     await disconnect();
     const stderr = process.exitCode ? transport?.stderrSinceRequest?.() : undefined;
     if (stderr) warn(`The server's stderr since the request:\n${stderr}`);
-    await mentionFindings(recording, (number) => number === tape.connection);
+    await mentionFindings(recording, (number) => number === recorder.connection);
     close();
   }
 }
 
 /** Asks for every page, and on a terminal counts them as they come. */
-export const listShowing = (connection: Connection, { index }: Recording, kind: ListKind): Promise<Pages> =>
+export const listShowing = (connection: Connection, { index }: Log, kind: ListKind): Promise<Pages> =>
   awaitShowing('Listing', connection.list(kind), () => {
-    const count = index.conversation(connection.tape.connection)?.lists[kind]?.count;
+    const count = index.conversation(connection.recorder.connection)?.lists[kind]?.count;
     return count ? `${formatCount(count)} so far` : '';
   });
 

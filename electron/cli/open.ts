@@ -20,7 +20,7 @@ async function startFrom(target: TargetArguments): Promise<EngineStart> {
   }
   if (word !== undefined && (word.endsWith('.wirelens') || statSync(word, { throwIfNoEntry: false })?.isFile())) {
     // Refused here, a bad file gives its reason in the terminal.
-    (await import('../engine/recording/recording')).Recording.open(word).close();
+    (await import('../engine/model/log')).Log.open(word).close();
     return { file: resolve(word) };
   }
   return word !== undefined || namesTarget(target)

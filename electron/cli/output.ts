@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { fstatSync, writeFileSync } from 'node:fs';
-import { describeFileError, errorCode } from '../engine/files';
+import { describeFileError, errorCode } from '../engine/system/files';
 
 /** The server answered, and something is wrong. */
 export const EXIT_PROBLEM = 1;

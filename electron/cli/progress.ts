@@ -1,6 +1,6 @@
 import { fstatSync } from 'node:fs';
-import type { Steps } from '#shared/steps';
-import { Job } from '../engine/jobs';
+import type { Work } from '#shared/work';
+import { Job } from '../engine/system/jobs';
 import { ERASE_LINE, oneLine } from './output';
 
 const QUIET_MS = 500;
@@ -31,7 +31,7 @@ export class Progress {
 }
 
 /** The steps are paced, so that a signal's handler gets its turn. */
-export function finishShowing<Result>(title: string, steps: Steps<Result>): Promise<Result> {
+export function finishShowing<Result>(title: string, steps: Work<Result>): Promise<Result> {
   const progress = new Progress();
   return new Job().pace(steps, (share) => progress.showShare(title, share)).finally(() => progress.erase());
 }

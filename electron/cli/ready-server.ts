@@ -1,12 +1,12 @@
 import type { Need, Review } from '#shared/api/servers';
 import { hasMask } from '#shared/secrets/masks';
 import type { ServerConfig } from '#shared/servers/config';
-import { approve, prepare, reviewOf } from '../engine/library/prepare';
-import { findSavedServer } from '../engine/library/saved-servers';
-import { loadSecrets } from '../engine/library/secret-store';
-import { choicesOf } from '../engine/secrets/choices';
-import { keepSecrets, splitSecrets, type Secrets } from '../engine/secrets/config';
-import { Vault } from '../engine/secrets/vault';
+import { approve, prepare, reviewOf } from '../engine/storage/library/prepare';
+import { findSavedServer } from '../engine/storage/library/saved-servers';
+import { loadSecrets } from '../engine/storage/library/secret-store';
+import { choicesOf } from '../engine/storage/library/choices';
+import { keepSecrets, splitSecrets, type Secrets } from '../engine/recording/masking/config';
+import { Vault } from '../engine/recording/masking/vault';
 import { warn } from './output';
 import { serverFrom } from './server-from';
 import type { TargetArguments, TargetOptions } from './target';

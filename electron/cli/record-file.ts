@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { decodeRecord } from '../engine/recording/codec';
-import { Recording } from '../engine/recording/recording';
-import { lock } from '../engine/sessions/lock';
+import { Log } from '../engine/model/log';
+import { lock } from '../engine/storage/sessions/lock';
 import { EXIT_FAILURE } from './output';
 import type { TargetOptions } from './target';
 
@@ -24,10 +24,10 @@ function removeIfUnreached(path: string): void {
 }
 
 /** The recording that `--record` or `--resume` names, held until the process ends. Without either, nothing is kept. */
-export async function openRecording({ record, resume }: Pick<TargetOptions, 'record' | 'resume'>): Promise<Recording> {
+export async function openRecording({ record, resume }: Pick<TargetOptions, 'record' | 'resume'>): Promise<Log> {
   const path = record ?? resume;
-  if (path === undefined) return new Recording();
-  const recording = resume === undefined ? Recording.create(path) : Recording.open(path);
+  if (path === undefined) return new Log();
+  const recording = resume === undefined ? Log.create(path) : Log.open(path);
   const unlock = lock(path);
   if (!unlock) throw new Error(`Another process is writing ${path}. Wait for it to end.`);
   process.once('exit', unlock);

@@ -2,9 +2,9 @@ import type { RepeatPlan, RepeatReport } from '#shared/api/stats';
 import { formatCount } from '#shared/format';
 import { formatEdge, formatLatency, LATENCY_FIGURES, type Latency } from '#shared/stats/latency';
 import { describeRun, describeStop, formatRate } from '#shared/stats/report';
-import type { RowTable } from '../engine/log/tables';
-import type { Connection } from '../engine/protocol/connection';
-import { repeatCall } from '../engine/stats/repeat';
+import type { RowTable } from '../engine/model/index/tables';
+import type { Connection } from '../engine/client/connection';
+import { repeatCall } from '../engine/features/repeat/repeat';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
 import { Progress } from './progress';
 

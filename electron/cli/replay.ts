@@ -3,11 +3,11 @@ import type { VerdictState } from '#shared/api/replay';
 import { clip, errorMessage, formatCount, plural } from '#shared/format';
 import { junitReport, type TestCase } from '#shared/junit';
 import { maskOf } from '#shared/secrets/masks';
-import { FailureError } from '../engine/failure';
-import { openFixture } from '../engine/fixtures/file';
-import { Player, replayFailure } from '../engine/fixtures/player';
-import { Replay } from '../engine/fixtures/replay';
-import type { FixtureSecrets } from '../engine/fixtures/secrets';
+import { FailureError } from '../engine/system/failure';
+import { openFixture } from '../engine/storage/fixtures/file';
+import { Player, replayFailure } from '../engine/features/replay/player';
+import { Replay } from '../engine/features/replay/replay';
+import type { FixtureSecrets } from '../engine/features/replay/secrets';
 import { exitFor, onStopSignal } from '../launch/signals';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
 import { finishShowing, progressBesideOutput } from './progress';
@@ -107,11 +107,11 @@ async function play(replay: Replay, target: TargetArguments): Promise<void> {
     unprinted.push([`${MARKS[state]} ${index + 1} ${oneLine(label)}`, ...lines].join('\n'));
   };
   const server = await readyServer(target);
-  const { recording, session, newTape, close } = await openTaping(server);
+  const { recording, session, newRecorder, close } = await openTaping(server);
   // A replay shows no findings, and their schema checks would take a quarter of its time.
   recording.findings.backlog.blocker = () => new Promise(() => {});
   try {
-    const player = new Player(replay.fixture, unattended(server.config), newTape);
+    const player = new Player(replay.fixture, unattended(server.config), newRecorder);
     await askForLacking(player.secrets);
     onStopSignal((signal) => void player.close({ endSession: !recording.file }).finally(() => exitFor(signal)));
     await player

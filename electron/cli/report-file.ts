@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { describeFileError } from '../engine/files';
+import { describeFileError } from '../engine/system/files';
 import type { TargetOptions } from './target';
 
 /** Whether writing to `path` would destroy something. A device such as `/dev/stdout` holds nothing. */

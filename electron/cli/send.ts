@@ -2,8 +2,8 @@ import { dig, tryParse } from '#shared/json/value';
 import type { ServerConfig } from '#shared/servers/config';
 import { overrideHeaders, type Header } from '#shared/wire/http-head';
 import { isRefusal, kindOf } from '#shared/wire/message';
-import { Connection } from '../engine/protocol/connection';
-import type { Tape } from '../engine/recording/tape';
+import { Connection } from '../engine/client/connection';
+import type { Recorder } from '../engine/recording/recorder';
 import type { StartedServer } from './head-start';
 import { printJson, reportFailure, withConnection } from './one-shot';
 import { EXIT_FAILURE, EXIT_PROBLEM } from './output';
@@ -13,17 +13,17 @@ const MESSAGE_HEADER = /^mcp-(?:method|name|param-.+)$/i;
 
 export async function run(message: string, server: StartedServer): Promise<void> {
   let own: Header[] = [];
-  const create = (config: ServerConfig, tape: Tape) => {
-    if (config.target.kind !== 'url') return new Connection(config, tape);
+  const create = (config: ServerConfig, recorder: Recorder) => {
+    if (config.target.kind !== 'url') return new Connection(config, recorder);
     const { headers } = config.target;
     own = headers.filter(({ name }) => MESSAGE_HEADER.test(name)).map(({ name, value }) => [name, value]);
     config.target.headers = headers.filter(({ name }) => !MESSAGE_HEADER.test(name));
-    return new Connection(config, tape);
+    return new Connection(config, recorder);
   };
   const send = async (connection: Connection) => {
-    const { channel, tape } = connection;
+    const { channel, recorder } = connection;
     if (channel.mirrorsHeaders && dig(tryParse(message), 'method') === 'tools/call') await connection.list('tools');
-    const text = channel.complete(tape.vault.fillJson(message.trim()));
+    const text = channel.complete(recorder.vault.fillJson(message.trim()));
     const value = tryParse(text);
     const headers = overrideHeaders(channel.headersFor(text, value), own);
     const reply = await channel.send(text, { headers, expectsAnswer: kindOf(value) === undefined });

@@ -4,7 +4,7 @@ import { namesHome } from '#shared/servers/command-line';
 import type { NetworkSettings, ServerConfig, Setting, TargetInput } from '#shared/servers/config';
 import { commandOf, newServer, parseAssignment, urlIn } from '#shared/servers/target';
 import { headerValue, parseHeaderLine } from '#shared/wire/http-head';
-import { findSavedServer } from '../engine/library/saved-servers';
+import { findSavedServer } from '../engine/storage/library/saved-servers';
 import { authFrom, typedAuth } from './auth-options';
 import { warn } from './output';
 import type { TargetArguments, TargetOptions } from './target';

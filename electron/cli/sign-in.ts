@@ -1,5 +1,5 @@
 import type { AuthPrompt } from '#shared/api/auth';
-import { Authorizer, type Attendant } from '../engine/auth/authorizer';
+import { Authorizer, type Attendant } from '../engine/client/auth/authorizer';
 import type { AuthOptions } from './auth-options';
 import { warn } from './output';
 import { agrees, hasTerminal } from './terminal';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type { TargetOf } from '#shared/servers/config';
 import { newServer } from '#shared/servers/target';
-import { Feed } from '../engine/tap/feed';
-import { ownCommand } from '../engine/tap/own-command';
-import type { TapStart } from '../engine/tap/sightings';
+import { Feed } from '../engine/features/tap/feed';
+import { ownCommand } from '../engine/features/tap/own-command';
+import type { TapStart } from '../engine/features/tap/sightings';
 import { exitFor, onStopSignal } from '../launch/signals';
 import { print, warn } from './output';
 import { serverFrom } from './server-from';
@@ -54,7 +54,7 @@ function exitAs(code: number | null, signal: NodeJS.Signals | null): never {
 }
 
 async function runStdio(target: TargetOf<'stdio'>, feed: Feed): Promise<void> {
-  const { tapStdio } = await import('../engine/tap/stdio');
+  const { tapStdio } = await import('../engine/features/tap/stdio');
   const { code, signal, problem } = await tapStdio(target, feed);
   if (problem) warn(problem);
   await feed.close();
@@ -63,9 +63,9 @@ async function runStdio(target: TargetOf<'stdio'>, feed: Feed): Promise<void> {
 
 async function runHttp(settings: TargetOf<'url'>, port: number, feed: Feed): Promise<void> {
   const [{ createHttpTap }, { openUpstream }, { listenOnLoopback }] = await Promise.all([
-    import('../engine/tap/http'),
-    import('../engine/tap/upstream'),
-    import('../web/loopback'),
+    import('../engine/features/tap/http'),
+    import('../engine/features/tap/upstream'),
+    import('../engine/system/loopback'),
   ]);
   const target = new URL(settings.url);
   const server = createHttpTap(await openUpstream(settings), feed);

@@ -1,7 +1,7 @@
 import { errorMessage } from '#shared/format';
-import { isResumable, lastOpened, recordedSession } from '../engine/protocol/resume';
-import { Tape } from '../engine/recording/tape';
-import { sessionIdHider } from '../engine/secrets/session-ids';
+import { isResumable, lastOpened, recordedSession } from '../engine/client/resume';
+import { Recorder } from '../engine/recording/recorder';
+import { sessionIdHider } from '../engine/recording/masking/session-ids';
 import { warn } from './output';
 import type { ReadyServer } from './ready-server';
 import { openRecording } from './record-file';
@@ -19,9 +19,9 @@ export async function openTaping(server: ReadyServer) {
   const earlier = lastOpened(recording, config.id) ?? lastOpened(recording);
   const resumed = config.target.kind === 'url' && isResumable(earlier) ? earlier : undefined;
   const session = resumed && recordedSession(recording, resumed);
-  const recorder = { recording, vault, hideSessionId: recording.file && sessionIdHider(vault, warnOfUnkeptId) };
+  const sink = { recording, vault, hideSessionId: recording.file && sessionIdHider(vault, warnOfUnkeptId) };
   const close = (): void => {
-    if (!closed && recorder.hideSessionId) finishing?.finishRecording(recording, server, recorder.hideSessionId);
+    if (!closed && sink.hideSessionId) finishing?.finishRecording(recording, server, sink.hideSessionId);
     closed = true;
     recording.close();
   };
@@ -35,10 +35,10 @@ export async function openTaping(server: ReadyServer) {
     earlier,
     session,
     /** Only the first carries on the session. */
-    newTape: (): Tape => {
-      const tape = new Tape(recorder, config, { shown: { ...shown, id }, resumes });
+    newRecorder: (): Recorder => {
+      const recorder = new Recorder(sink, config, { shown: { ...shown, id }, resumes });
       resumes = undefined;
-      return tape;
+      return recorder;
     },
     close,
   };

@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { REVISIONS } from '#shared/wire/revisions';
-import type { TypedChoices } from '../engine/secrets/table';
+import type { TypedChoices } from '../engine/recording/masking/table';
 import { withAuthOptions, type AuthOptions } from './auth-options';
 
 export interface TargetOptions extends AuthOptions, TypedChoices {

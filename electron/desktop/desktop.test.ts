@@ -40,7 +40,7 @@ async function startWindow(start?, options?) {
 
 function attach(host) {
   const state = { servers: [] };
-  const events = { onNews: ({ workspace }) => void Object.assign(state, workspace) };
+  const events = { onUpdate: ({ workspace }) => void Object.assign(state, workspace) };
   const engine = createBirpc(events, { ...rpcOptions, post: host.send, on: host.onMessage });
   return { engine, status: () => state.servers[0]?.status.state };
 }

@@ -8,18 +8,18 @@ import { readConfig } from '#shared/import/read';
 import { tryParse } from '#shared/json/value';
 import { completeFilter } from '#shared/log/filter';
 import { newServer, parseTarget } from '#shared/servers/target';
-import { finish } from '#shared/steps';
+import { finish } from '#shared/work';
 import { repliesIn } from '#shared/wire/buried';
 import { flawOf } from '#shared/wire/flaws';
 import { apiOf } from '../../e2e/support/api';
 import { fromRoot, scratch } from '../../e2e/support/engine';
-import { readFixture } from './fixtures/read';
-import { SseSplitter } from './http/sse-splitter';
-import { splitSecrets } from './secrets/config';
-import { Vault } from './secrets/vault';
-import { Session } from './sessions/session';
-import { LineSplitter } from './transports/lines';
-import { App } from './workspace/app';
+import { readFixture } from './storage/fixtures/read';
+import { SseSplitter } from './net/http/sse-splitter';
+import { splitSecrets } from './recording/masking/config';
+import { Vault } from './recording/masking/vault';
+import { SessionStore } from './storage/sessions/store';
+import { LineSplitter } from './net/transports/lines';
+import { App } from './service/service';
 
 const LONG_RUNS = Number(process.env.WIRELENS_FUZZ_RUNS);
 const RUNS = LONG_RUNS || 600;
@@ -89,7 +89,7 @@ const survives = (inputs, read) =>
 async function browse(text, folder = scratch()) {
   const path = join(folder, 'fuzzed.wirelens');
   writeFileSync(path, text);
-  const app = new App(Session.browse(path), () => {});
+  const app = new App(SessionStore.browse(path), () => {});
   await app.workspace.session.loaded;
   return { app, api: apiOf(app) };
 }

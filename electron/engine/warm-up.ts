@@ -3,14 +3,14 @@
 import { PassThrough } from 'node:stream';
 import { newServer } from '#shared/servers/target';
 import { ERROR_CODE, NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
-import { runCall } from './protocol/call';
-import { Connection } from './protocol/connection';
-import { negotiate } from './protocol/negotiate';
-import { Recording } from './recording/recording';
-import { Tape } from './recording/tape';
-import { splitSecrets } from './secrets/config';
-import { Vault } from './secrets/vault';
-import { Pipes } from './transports/pipes';
+import { runCall } from './client/call';
+import { Connection } from './client/connection';
+import { negotiate } from './client/negotiate';
+import { Log } from './model/log';
+import { Recorder } from './recording/recorder';
+import { splitSecrets } from './recording/masking/config';
+import { Vault } from './recording/masking/vault';
+import { Pipes } from './net/transports/pipes';
 
 const RESULTS: Record<string, unknown> = {
   initialize: {
@@ -24,7 +24,7 @@ const RESULTS: Record<string, unknown> = {
 
 export async function warmUp(): Promise<void> {
   const { config } = splitSecrets(newServer({ kind: 'stdio', command: 'node', args: ['a.js'] }));
-  const connection = new Connection(config, new Tape({ recording: new Recording(), vault: new Vault() }, config));
+  const connection = new Connection(config, new Recorder({ recording: new Log(), vault: new Vault() }, config));
   const { peer } = connection.channel;
   const [sent, answers] = [new PassThrough(), new PassThrough()];
   sent.on('data', (line: Buffer) => {
@@ -34,7 +34,7 @@ export async function warmUp(): Promise<void> {
     if (id !== undefined) answers.write(`${JSON.stringify({ jsonrpc: '2.0', id, result, error })}\n`);
   });
   const pipes = new Pipes(
-    connection.tape,
+    connection.recorder,
     { onMessage: (content) => peer.receive(content), onAside() {}, onLoss() {}, onClose() {} },
     sent,
     answers,

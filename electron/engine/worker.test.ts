@@ -6,7 +6,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { rpcOptions } from '#shared/api/index';
 import { newServer } from '#shared/servers/target';
 import { fromRoot, unruly, until } from '../../e2e/support/engine';
-import { isRunning } from './sessions/lock';
+import { isRunning } from './storage/sessions/lock';
 
 /** The built engine, in a thread that fails on request. */
 const FAULTY = `
@@ -24,7 +24,7 @@ it('tells of a fault and keeps its connections, and takes its children along if 
   await once(worker, 'message');
   let problem;
   const engine = createBirpc(
-    { onNews: ({ workspace }) => workspace && (problem = workspace.session.problem) },
+    { onUpdate: ({ workspace }) => workspace && (problem = workspace.session.problem) },
     {
       ...rpcOptions,
       post: (text) => worker.postMessage({ type: 'message', client: 1, text }),

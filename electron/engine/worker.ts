@@ -2,11 +2,11 @@
 import { inspect } from 'node:util';
 import { parentPort, workerData } from 'node:worker_threads';
 import { errorMessage } from '#shared/format';
-import { Client } from './api/client';
-import { oncePerFrame } from './frame-throttle';
+import { Client } from './service/window-link';
+import { oncePerFrame } from './service/frame-throttle';
 import { warmUp } from './warm-up';
 import type { EngineStart, FromEngine, ToEngine } from './worker-protocol';
-import { App, firstSession } from './workspace/app';
+import { App, firstSession } from './service/service';
 
 /** By then the window has started. */
 const WARM_UP_AFTER_MS = 300;

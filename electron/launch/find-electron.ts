@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, join } from 'node:path';
-import { dataSubfolder, writeAtomically } from '../engine/files';
+import { dataSubfolder, writeAtomically } from '../engine/system/files';
 
 function explainDownload(stderr: string): string {
   const cause = /^\w*Error\b.*?: (.+)/m.exec(stderr)?.[1];

@@ -5,7 +5,7 @@ import type { WebSocket, WebSocketServer } from 'ws';
 import { limits } from '#shared/limits';
 import type { EngineThread } from '../launch/engine-thread';
 import { readPageFile, SECURITY_HEADERS } from '../launch/page-files';
-import { foreignReason, listenOnLoopback } from './loopback';
+import { foreignReason, listenOnLoopback } from '../engine/system/loopback';
 import { Transfers } from './transfers';
 
 type Reply = [status: number, text: string];

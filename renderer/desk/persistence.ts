@@ -17,7 +17,7 @@ export function saveDeskNow(): void {
   clearTimeout(timer);
   timer = undefined;
   if (restoredId === undefined || useLink.getState().lost) return;
-  engine.saveDesk(restoredId, JSON.stringify({ ...useDesk.getState(), log: currentPlace() })).catch(report);
+  engine.saveWindowState(restoredId, JSON.stringify({ ...useDesk.getState(), log: currentPlace() })).catch(report);
 }
 
 function saveSoon() {
@@ -30,7 +30,7 @@ function report(error: unknown) {
 }
 
 async function restore(sessionId: string): Promise<void> {
-  const { desk, log } = readDesk(await engine.loadDesk());
+  const { desk, log } = readDesk(await engine.loadWindowState());
   if (useWorkspace.getState().session?.id !== sessionId) return;
   // What the person did while a large file was being read wins.
   const touched = useDesk.getState() !== useDesk.getInitialState();

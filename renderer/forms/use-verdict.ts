@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import type { Verdict } from '#shared/api/calls';
+import type { Validation } from '#shared/api/calls';
 import { errorMessage } from '#shared/format';
 import { engine } from '../engine';
 
@@ -16,8 +16,8 @@ export function useVerdict(
   schema: string,
   json: string | undefined,
   tool?: ToolRef,
-): { verdict?: Verdict; checking: boolean } {
-  const [latest, setLatest] = useState<{ schema: string; json: string; verdict: Verdict }>();
+): { verdict?: Validation; checking: boolean } {
+  const [latest, setLatest] = useState<{ schema: string; json: string; verdict: Validation }>();
   const queue = useRef(Promise.resolve());
   const validate = useEffectEvent((text: string, value: string) =>
     tool ? engine.validateArguments(tool.serverId, tool.key, value) : engine.validate(text, value),
@@ -27,7 +27,7 @@ export function useVerdict(
     let wanted = true;
     queue.current = queue.current.then(async () => {
       if (!wanted) return;
-      const verdict = await validate(schema, json).catch((error: unknown): Verdict => ({
+      const verdict = await validate(schema, json).catch((error: unknown): Validation => ({
         state: 'unchecked',
         reason: errorMessage(error),
       }));

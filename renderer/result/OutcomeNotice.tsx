@@ -1,5 +1,5 @@
 import { CircleCheck, FileWarning, Unplug, Wrench } from 'lucide-react';
-import type { Outcome, Verdict } from '#shared/api/calls';
+import type { Outcome, Validation } from '#shared/api/calls';
 import { clip } from '#shared/format';
 import { ERROR_CODE } from '#shared/wire/revisions';
 import { Notice } from '../ui';
@@ -18,7 +18,7 @@ const REQUEST_FAULTS: Record<number, string> = {
   [-32603]: 'The fault is inside the server. Look for its stderr in the log.',
 };
 
-function VerdictNotice({ verdict }: { verdict: Verdict }) {
+function VerdictNotice({ verdict }: { verdict: Validation }) {
   switch (verdict.state) {
     case 'valid':
       return (

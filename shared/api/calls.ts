@@ -35,7 +35,7 @@ export interface SchemaProblem {
 }
 
 /** `unchecked` means that the schema could not be run: it is broken, too deep or too slow. */
-export type Verdict =
+export type Validation =
   { state: 'valid' } | { state: 'invalid'; problems: SchemaProblem[] } | { state: 'unchecked'; reason: string };
 
 /** One item of a tool's `content`, a resource's `contents` or a prompt's `messages`. */
@@ -62,7 +62,7 @@ export type Outcome =
       /** Where `structuredContent` is in the response, if there is any. */
       structuredPath?: JsonPath;
       /** Against the tool's `outputSchema`, if it has one. */
-      verdict?: Verdict;
+      verdict?: Validation;
     }
   | { type: 'protocol-error'; code?: number; message: string; data?: ShownText; hint?: string }
   /** The transport failed, the time ran out, or the person cancelled. */
@@ -108,7 +108,7 @@ export interface CallsApi {
     count: number,
   ): { children: JsonChild[]; more: boolean };
   /** Runs in the engine under a time limit, so that a server's pattern or recursion cannot hang the window. */
-  validate(schema: string, value: string): Promise<Verdict>;
+  validate(schema: string, value: string): Promise<Validation>;
   /** The same for a listed tool, whose schema may be megabytes that the engine has already. */
-  validateArguments(serverId: string, tool: string, value: string): Promise<Verdict>;
+  validateArguments(serverId: string, tool: string, value: string): Promise<Validation>;
 }

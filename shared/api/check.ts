@@ -2,10 +2,10 @@ import type { Level } from '../rules/rule';
 import type { Failure } from './servers';
 
 /** A `note` breaks no rule, and `unchecked` means that the answer proved nothing either way. */
-export type Outcome = 'failed' | 'note' | 'unchecked' | 'passed';
+export type CheckStatus = 'failed' | 'note' | 'unchecked' | 'passed';
 
 interface Observation {
-  outcome: Outcome;
+  outcome: CheckStatus;
   /** What happened, with secrets masked. */
   detail: string;
   /** The row of the log that shows it. */

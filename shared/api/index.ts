@@ -46,14 +46,14 @@ export type ExtrasApi = DiagramApi & CheckApi & ContractApi & MockApi & ReplayAp
 export type EngineApi = CoreApi & ExtrasApi;
 
 /** All of it comes when a window attaches, and then the parts that have changed. One message makes one drawing. */
-export interface News {
+export interface Update {
   workspace?: WorkspaceState;
   lists?: EntryLists;
   log?: LogState;
 }
 
 export interface EngineEvents {
-  onNews(news: News): void;
+  onUpdate(news: Update): void;
 }
 
 /** birpc options for both ends. An error travels as its message, and a call may take any time. */

@@ -42,9 +42,9 @@ export interface SessionsApi {
   /** An empty note removes it. */
   setNote(rowId: number, note: string): Promise<void>;
   /** The window's selection and drafts, as JSON text. It may come from someone else's file, so its shape is unknown. */
-  loadDesk(): Promise<string | undefined>;
+  loadWindowState(): Promise<string | undefined>;
   /** On disk, secrets in it are masked. It is ignored unless `sessionId` is the open session's. */
-  saveDesk(sessionId: string, desk: string): void;
+  saveWindowState(sessionId: string, desk: string): void;
   /** For what outlasts a session, such as the theme. The page is served with the stored ones. */
   storePreference(name: string, value: string): void;
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { finish } from '../steps';
+import { finish } from '../work';
 import { comparing } from './compare';
 import { contractOf, contractText, parseContract } from './file';
 

@@ -1,7 +1,7 @@
 import { clip, formatCount, plural } from '../format';
 import { pairByMasks } from '../fixtures/masked';
 import { hasMask } from '../secrets/masks';
-import type { Steps } from '../steps';
+import type { Work } from '../work';
 import { canonicalText } from './canonical';
 import { memberOf, parseTree, printTree, type JsonNode } from '../json/tree';
 import { revised, SEVERITIES, transition, UNDECIDED, type Change, type Effect, type Severity } from './difference';
@@ -90,7 +90,7 @@ function compareTool(before: JsonNode, after: JsonNode, report: Report): void {
 }
 
 /** Every change from one contract to the next, the breaking ones first. */
-export function* comparing(earlier: Contract, after: Contract): Steps<Change[]> {
+export function* comparing(earlier: Contract, after: Contract): Work<Change[]> {
   const renamed = pairByMasks([...earlier.keys()], [...after.keys()]);
   const before = new Map(Array.from(earlier, ([name, definition]) => [renamed.get(name) ?? name, definition]));
   const changes: Change[] = [];

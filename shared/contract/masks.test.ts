@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { finish } from '../steps';
+import { finish } from '../work';
 import { comparing } from './compare';
 import { contractOf } from './file';
 

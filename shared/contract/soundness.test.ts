@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { checkValue } from '../schema/check';
-import { finish } from '../steps';
+import { finish } from '../work';
 import { comparing } from './compare';
 
 const some = (...values) => fc.constantFrom(...values);

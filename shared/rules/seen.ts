@@ -1,5 +1,5 @@
 // What a passive rule is shown. The engine gathers these facts, and leaves out any that the traffic does not prove.
-import type { Verdict } from '../api/calls';
+import type { Validation } from '../api/calls';
 import { formatCount } from '../format';
 import { isObject, type JsonObject } from '../json/value';
 import type { Header } from '../wire/http-head';
@@ -138,7 +138,7 @@ export interface PassiveRule extends Rule {
   /** What the client noted of the process, with how long it waits at shutdown. */
   note?: (text: string, shutdownWaitMs: number) => Breach;
   /** The verdict of a tool's `outputSchema` on its result. */
-  output?: (verdict: Verdict) => Breach;
+  output?: (verdict: Validation) => Breach;
 }
 
 /** A server's value in a sentence. It is left whole, so that a secret in it can be masked before it is shortened. */

@@ -1,5 +1,5 @@
 import { dereference, validate, type Schema, type SchemaDraft } from '@cfworker/json-schema';
-import type { Verdict } from '../api/calls';
+import type { Validation } from '../api/calls';
 import { clip, errorMessage } from '../format';
 import { asString, dig, isObject } from '../json/value';
 import { correctMultiples, holdsLargeNumber, parseExactly, type Operands, type Texts } from './large-numbers';
@@ -33,7 +33,7 @@ function whyUnchecked(error: unknown): string {
     : `The schema is malformed: ${clip(message, 200)}`;
 }
 
-function run({ value, digits, ...operands }: Operands, draft: SchemaDraft): Verdict {
+function run({ value, digits, ...operands }: Operands, draft: SchemaDraft): Validation {
   const schema = operands.schema as Schema | boolean;
   const lookup = dereference(schema);
   if (digits) correctMultiples([...new Set(Object.values(lookup))], digits);
@@ -55,7 +55,7 @@ function run({ value, digits, ...operands }: Operands, draft: SchemaDraft): Verd
  * Runs the schema's patterns and recursion, so the caller sets a time limit. `texts` gives both as they were written,
  * and is called only if parsing may have rounded the value.
  */
-export function checkValue(schema: unknown, value: unknown, texts?: () => Partial<Texts>): Verdict {
+export function checkValue(schema: unknown, value: unknown, texts?: () => Partial<Texts>): Validation {
   if (!isObject(schema) && typeof schema !== 'boolean')
     return { state: 'unchecked', reason: 'The schema is not an object.' };
   const dialect = asString(dig(schema, '$schema'));

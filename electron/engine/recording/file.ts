@@ -2,7 +2,7 @@ import { constants } from 'node:buffer';
 import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import { errorMessage, formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
-import { describeFileError, OWNER_ONLY } from '../files';
+import { describeFileError, OWNER_ONLY } from '../system/files';
 
 const BUFFER_BYTES = 1 << 20;
 const BLOCK_BYTES = 32 << 10;

@@ -51,7 +51,7 @@ export interface SocketTiming {
   tlsMs?: number;
 }
 
-export interface TrafficEntry extends Payload {
+export interface TrafficData extends Payload {
   type: 'line' | 'stderr' | 'head' | 'body' | 'sse';
   direction: Direction;
   /** Numbers the HTTP exchanges of a connection. */
@@ -65,8 +65,8 @@ export interface TrafficEntry extends Payload {
 
 export type UnansweredReason = 'failed' | 'timeout' | 'cancelled';
 
-export type Entry =
-  | TrafficEntry
+export type RecordData =
+  | TrafficData
   | { type: 'connection'; server: ServerConfig; /** The connection whose session it continues. */ resumes?: number }
   /** The last record of a saved file. */
   | { type: 'state'; state: SessionEdits }
@@ -86,8 +86,8 @@ export type Entry =
   | ({ type: 'event'; event: 'finding' } & Finding)
   | { type: 'event'; event: 'ready'; message: string; transport: TransportKind; revision: string };
 
-export type WireRecord = Stamp & Entry;
-export type Traffic = Stamp & TrafficEntry;
+export type WireRecord = Stamp & RecordData;
+export type Traffic = Stamp & TrafficData;
 
 export const isTraffic = (record: WireRecord): record is Traffic => 'form' in record;
 
@@ -145,7 +145,7 @@ export interface Content {
 }
 
 /** What a line, body or event says, without its framing. */
-export function contentOf(entry: TrafficEntry): Content {
+export function contentOf(entry: TrafficData): Content {
   if (entry.form === 'json') return { text: entry.text, value: (entry.value ??= JSON.parse(entry.text)) };
   if (entry.type !== 'sse' && entry.form === 'text') return { text: entry.text, value: undefined };
   const fields = entry.type === 'sse' ? sseFieldsOf(entry) : undefined;

@@ -1,0 +1,171 @@
+import type { Advice, CheckReport, CheckResult } from '#shared/api/check';
+import { clip } from '#shared/format';
+import { asString, dig } from '#shared/json/value';
+import { ruleById } from '#shared/rules/index';
+import { levelIn, specificationUrl, type Level, type Rule } from '#shared/rules/rule';
+import { isModern, MODERN_REVISION } from '#shared/wire/revisions';
+import { FailureError, failureOf } from '../../system/failure';
+import { resultOf } from '../../client/channel';
+import { initialize, RefusedError } from '../../client/negotiate';
+import type { Log } from '../../model/log';
+import { adviceFor } from './advice';
+import { Bench } from './bench';
+import { Dialer, type CheckTarget, type Greeting } from './dialer';
+import { PROBES } from './probes';
+import { verdictOf, type Verdict } from './verdict';
+
+const DETAIL_CHARS = 600;
+
+const greetLegacy: Greeting = (channel) => initialize(channel);
+
+/** Finds a 2026 server that lacks `server/discover`. An older one may answer too, but never with a `resultType`. */
+const greetWithoutDiscover: Greeting = async (channel) => {
+  channel.revision = MODERN_REVISION;
+  const result = resultOf(await channel.request('tools/list', undefined, { uncancellable: true }));
+  if (asString(dig(result, 'resultType')) === undefined)
+    throw new FailureError({ message: `The server does not speak revision ${MODERN_REVISION}.` });
+  return { revision: MODERN_REVISION, capabilities: { tools: {} } };
+};
+
+const wasRefused = (error: unknown): boolean =>
+  error instanceof Error && error.cause instanceof RefusedError && error.cause.reply.type === 'response';
+
+/** One run of the probes against one server. `report` fills in as it goes. */
+export class Check {
+  readonly report: CheckReport = { state: 'running', revisions: [], results: [], advice: [] };
+  onProgress: () => void = () => {};
+  readonly #dialer: Dialer;
+
+  constructor(
+    private readonly target: CheckTarget,
+    private readonly recording: Log,
+    private readonly origin?: string,
+  ) {
+    this.#dialer = new Dialer(target);
+  }
+
+  /** Never rejects. When it resolves, nothing that it started is running. */
+  async run(): Promise<CheckReport> {
+    const { report, target } = this;
+    try {
+      await this.#checkEras();
+    } catch (error) {
+      if (!target.signal.aborted) report.failure = failureOf(error);
+    }
+    await this.#dialer.hangUp();
+    await this.#addPassiveFindings();
+    return Object.assign(report, { state: target.signal.aborted ? 'cancelled' : 'done', progress: undefined });
+  }
+
+  async #open(greeting?: Greeting): Promise<Bench> {
+    const connection = await this.#dialer.dial(greeting);
+    const reopening = greeting ?? (connection.channel.modern || this.#pinned ? undefined : greetLegacy);
+    return new Bench(this.#dialer, connection, reopening);
+  }
+
+  get #pinned(): boolean {
+    return this.target.config.options.protocol !== 'auto';
+  }
+
+  async #checkEras(): Promise<void> {
+    const first = await this.#open().catch(async (error: unknown) => {
+      const mayBeModern = !this.#pinned || isModern(this.target.config.options.protocol);
+      if (!mayBeModern || !wasRefused(error)) throw error;
+      return this.#open(greetWithoutDiscover).catch(() => Promise.reject(error));
+    });
+    await this.#checkEra(first);
+    if (this.#pinned || first.transport === 'sse') return;
+    const other = await this.#open(first.modern ? greetLegacy : greetWithoutDiscover).catch(failureOf);
+    this.target.signal.throwIfAborted();
+    if (other instanceof Bench) return this.#checkEra(other);
+    this.#advise({
+      topic: 'eras',
+      title: 'Revisions',
+      outcome: 'note',
+      detail: first.modern
+        ? `No connection in a 2025 revision opened, so that era is not checked. ${other.message}`
+        : `Revision ${MODERN_REVISION} was not served, so that era is not checked.`,
+    });
+  }
+
+  async #checkEra(bench: Bench): Promise<void> {
+    const { report, target } = this;
+    const { revision } = bench;
+    const due = Object.entries(PROBES).flatMap(([id, probe]) => {
+      const rule = ruleById(id);
+      const level = rule && levelIn(rule, revision);
+      return rule && level ? [{ rule, level, probe }] : [];
+    });
+    const step = (done: number) => {
+      target.signal.throwIfAborted();
+      report.progress = { revision, done, total: due.length + 1 };
+      this.onProgress();
+    };
+    report.revisions.push(revision);
+    step(0);
+    const advice = await adviceFor(bench, this.origin);
+    step(1);
+    for (const item of advice) this.#advise(item);
+    for (const [index, { rule, level, probe }] of due.entries()) {
+      bench.purpose = rule.id;
+      const verdict = await verdictOf(() => probe(bench));
+      step(index + 2);
+      if (verdict) this.#addProbed(rule, verdict.level ?? level, revision, verdict);
+    }
+    if (bench.gaveUp) {
+      throw new FailureError({
+        message: 'The server stopped answering during the check.',
+        hint: 'The last exchanges in the log show where. If it is only slow, allow it more time.',
+      });
+    }
+  }
+
+  #masked(detail: string): string {
+    return clip(this.#dialer.recorders[0]?.vault.mask(detail) ?? '', DETAIL_CHARS);
+  }
+
+  /** Advice that is the same in both eras is given once. */
+  #advise(advice: Advice): void {
+    const detail = this.#masked(advice.detail);
+    const twin = this.report.advice.find((earlier) => earlier.detail === detail);
+    if (twin) twin.revision = undefined;
+    else this.report.advice.push({ ...advice, detail });
+  }
+
+  #add(rule: Rule, seen: Pick<CheckResult, 'level' | 'revision' | keyof Verdict>): void {
+    const { id, why, fix, expectation } = rule;
+    const outcome = seen.outcome === 'failed' && seen.level === 'note' ? 'note' : seen.outcome;
+    const title = outcome === 'failed' || outcome === 'note' ? rule.title : (expectation ?? rule.title);
+    const specification = specificationUrl(rule, seen.revision);
+    this.report.results.push({ rule: id, title, expectation, ...seen, outcome, why, fix, specification });
+  }
+
+  #addProbed(rule: Rule, level: Level, revision: string, { outcome, row, ...verdict }: Verdict): void {
+    const detail = this.#masked(verdict.detail);
+    const found = outcome === 'failed' || outcome === 'note';
+    if (found && row)
+      this.#dialer.recorders
+        .at(-1)
+        ?.report({ rule: rule.id, level: outcome === 'note' ? 'note' : level, row, message: detail });
+    if (found && this.target.config.options.mutedRules.includes(rule.id))
+      this.#add(rule, {
+        level,
+        revision,
+        outcome: 'note',
+        row,
+        detail: `${detail} The rule is muted for this server.`,
+      });
+    else this.#add(rule, { level, revision, outcome, row, detail });
+  }
+
+  async #addPassiveFindings(): Promise<void> {
+    const { findings } = this.recording;
+    await findings.settled();
+    const own = new Set(this.#dialer.recorders.map(({ connection }) => connection));
+    for (const { rule: id, level, count, first } of findings.groups((connection) => own.has(connection))) {
+      const rule = ruleById(id);
+      const detail = count > 1 ? `${first.message} It was seen ${count} times.` : first.message;
+      if (rule && !(id in PROBES)) this.#add(rule, { level, outcome: 'failed', row: first.row, detail });
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import type { ServerConfig } from '#shared/servers/config';
+import type { Channel } from '../../client/channel';
+import { Connection } from '../../client/connection';
+import type { Opening } from '../../client/negotiate';
+import type { Recorder } from '../../recording/recorder';
+
+const OPENING_WAIT_MS = 15_000;
+const PROBE_WAIT_MS = 5000;
+/** The probes set these themselves, and a session that the person names is not theirs to end. */
+const PROTOCOL_HEADERS = /^mcp-(?:session-id|protocol-version|method|name)$/i;
+
+export type Greeting = (channel: Channel) => Promise<Opening>;
+
+export interface CheckTarget {
+  /** With its secrets filled in. */
+  config: ServerConfig;
+  newRecorder: () => Recorder;
+  signal: AbortSignal;
+  /** Replaces the short waits of a check. */
+  waitMs?: number;
+}
+
+/** Opens the connections of a check. Only one is open at a time, since a command may not bear running twice. */
+export class Dialer {
+  /** The tapes of the connections that count: the first, and each other one that opened. */
+  readonly recorders: Recorder[] = [];
+  #current: Connection | undefined;
+  #target: ServerConfig['target'];
+
+  constructor(private readonly check: CheckTarget) {
+    const { target } = check.config;
+    this.#target =
+      target.kind === 'url'
+        ? { ...target, headers: target.headers.filter(({ name }) => !PROTOCOL_HEADERS.test(name)) }
+        : target;
+    check.signal.addEventListener('abort', () => void this.hangUp());
+  }
+
+  get signal(): AbortSignal {
+    return this.check.signal;
+  }
+
+  #waits(mostMs: number): { timeoutMs: number; maxTimeoutMs: number } {
+    const ms = this.check.waitMs ?? Math.min(mostMs, this.check.config.options.timeoutMs);
+    return { timeoutMs: ms, maxTimeoutMs: ms };
+  }
+
+  /** Without a `greeting`, it negotiates as any connection does. */
+  async dial(greeting?: Greeting): Promise<Connection> {
+    await this.hangUp();
+    this.signal.throwIfAborted();
+    const { config, newRecorder } = this.check;
+    const options = {
+      ...config.options,
+      ...this.#waits(OPENING_WAIT_MS),
+      capabilities: [],
+      logLevel: undefined,
+      reconnectAttempts: 0,
+    };
+    const connection = new Connection({ ...config, target: this.#target, options }, newRecorder());
+    const { channel } = connection;
+    channel.greet = greeting && (() => greeting(channel));
+    this.#current = connection;
+    const isFirst = this.recorders.length === 0;
+    if (isFirst) this.recorders.push(connection.recorder);
+    await connection.open();
+    if (!isFirst) this.recorders.push(connection.recorder);
+    Object.assign(options, this.#waits(PROBE_WAIT_MS));
+    if (this.#target.kind === 'url')
+      this.#target = { ...this.#target, transport: connection.transport?.kind === 'sse' ? 'sse' : 'http' };
+    return connection;
+  }
+
+  async hangUp(): Promise<void> {
+    await this.#current?.close({ endSession: true });
+  }
+}

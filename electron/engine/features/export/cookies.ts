@@ -1,0 +1,37 @@
+import type { Header } from '#shared/wire/http-head';
+import type { Log } from '../../model/log';
+import { headAt } from '../../model/views/payloads';
+
+const nameOf = (pair: string): string => pair.slice(0, Math.max(0, pair.indexOf('='))).trim();
+
+/** Tells the cookies that a person configured from those that the server set, which a script gets from the live one. */
+export class CookieOrigins {
+  /** By session and name, the first row whose response set the cookie. */
+  readonly #setAt = new Map<string, number>();
+  #scanned = 0;
+
+  constructor(private readonly recording: Log) {}
+
+  #keyOf(row: number, name: string): string {
+    const { index } = this.recording;
+    const connection = index.rows.connection.get(row);
+    return `${index.conversation(connection)?.openingRow || -connection} ${name}`;
+  }
+
+  setBy(row: number): string[] {
+    const { headers = [] } = headAt(this.recording, this.recording.index.rows.responseHead.get(row)) ?? {};
+    return headers.flatMap(([name, value]) => (name.toLowerCase() === 'set-cookie' ? nameOf(value) : []));
+  }
+
+  /** The pairs among the request's `headers` that no earlier response had set. */
+  configured(row: number, headers: Header[]): string[] {
+    const pairs = headers.flatMap(([name, value]) => (name.toLowerCase() === 'cookie' ? value.split(/; */) : []));
+    while (pairs.length > 0 && this.#scanned < row) {
+      for (const name of this.setBy(++this.#scanned)) {
+        const key = this.#keyOf(this.#scanned, name);
+        if (!this.#setAt.has(key)) this.#setAt.set(key, this.#scanned);
+      }
+    }
+    return pairs.filter((pair) => (this.#setAt.get(this.#keyOf(row, nameOf(pair))) ?? row) >= row);
+  }
+}

@@ -1,0 +1,49 @@
+import type { LogIndex } from '../log-index';
+import { encodeRecord } from '../../recording/codec';
+import { Log } from '../log';
+import type { WireRecord } from '../../recording/records';
+import type { Gate } from './gate';
+
+export { isSessionMask } from '../../recording/masking/session-ids';
+
+/** A recording as it may leave the machine: whatever is read from it has passed the gate. */
+export class GatedLog extends Log {
+  override readonly index: LogIndex;
+  /** The latest record that was read. A format reads one several times in a row. */
+  #latest: { number: number; record?: WireRecord } = { number: 0 };
+
+  constructor(readonly gate: Gate) {
+    super(gate.recording.file);
+    this.index = gate.recording.index;
+  }
+
+  /** Returns what tells, from 0 to 1, how far the export of the `selected` rows has come. */
+  meter(selected: number[]): () => number {
+    const { message, requestHead } = this.index.rows;
+    const [first = 0, last = 0] = [selected[0], selected.at(-1)].map(
+      (row = 0) => requestHead.get(row) || message.get(row),
+    );
+    this.#latest = { number: 0 };
+    return () => Math.min(1, Math.max(0, this.#latest.number - first) / (last - first + 1));
+  }
+
+  /** For text that comes from the index or from the person, and not from a record. */
+  redact(text: string): string {
+    return this.gate.text(text);
+  }
+
+  override read(number: number): WireRecord | undefined {
+    if (number === 0) return undefined;
+    if (number !== this.#latest.number) {
+      const stored = this.gate.recording.read(number);
+      this.#latest = { number, record: stored && this.gate.record(stored) };
+    }
+    return this.#latest.record;
+  }
+
+  /** Masks before it clips, or the start of a secret would show. */
+  override lineOf(number: number, maxBytes = Infinity): string {
+    const record = this.read(number);
+    return record ? encodeRecord(record).slice(0, maxBytes) : '';
+  }
+}

@@ -1,0 +1,41 @@
+import type { Overview } from '#shared/api/protocol';
+import { itemsAt, textAt } from '#shared/json/spans';
+import { asArray, asObject, asString, asStrings, dig } from '#shared/json/value';
+import { META } from '#shared/wire/revisions';
+import type { Log } from '../log';
+import { listerOf } from './catalog';
+import { responseOf } from './payloads';
+
+const LARGEST_TOOLS = 5;
+
+function toolSizes(recording: Log, serverId: string): Overview['largestTools'] {
+  return (listerOf(recording, serverId, 'tools')?.lists.tools?.pages ?? []).flatMap((row) => {
+    const { text = '', value } = responseOf(recording, row) ?? {};
+    const tools = asArray(dig(value, 'result', 'tools'));
+    return itemsAt(text, 'result', 'tools').map((tool, index) => ({
+      name: asString(dig(tools[index], 'name')) ?? '',
+      bytes: Buffer.byteLength(tool),
+    }));
+  });
+}
+
+export function overviewOf(recording: Log, serverId: string): Overview | undefined {
+  const rowId = recording.index.conversations.findLast(
+    ({ server, openingRow }) => server.id === serverId && openingRow,
+  )?.openingRow;
+  const response = rowId === undefined ? undefined : responseOf(recording, rowId);
+  if (rowId === undefined || !response) return undefined;
+  const result = dig(response.value, 'result');
+  const sizes = toolSizes(recording, serverId);
+  return {
+    rowId,
+    serverInfo:
+      textAt(response.text, 'result', 'serverInfo') ?? textAt(response.text, 'result', '_meta', META.serverInfo),
+    capabilities: textAt(response.text, 'result', 'capabilities'),
+    instructions: asString(dig(result, 'instructions')),
+    extensions: Object.keys(asObject(dig(result, 'capabilities', 'extensions'))),
+    supportedRevisions: asStrings(dig(result, 'supportedVersions') ?? [dig(result, 'protocolVersion')]),
+    toolBytes: sizes.reduce((total, { bytes }) => total + bytes, 0),
+    largestTools: sizes.sort((a, b) => b.bytes - a.bytes).slice(0, LARGEST_TOOLS),
+  };
+}

@@ -1,0 +1,45 @@
+import { homedir } from 'node:os';
+import { basename } from 'node:path';
+import type { DiagramApi } from '#shared/api/diagram';
+import type { FilteredLog } from '../../model/filter/filtered-log';
+import { Steps } from '../../model/views/steps';
+import type { LogView } from './log';
+
+/** Steps on each side of the current one. */
+const REACH = 60;
+
+/** The position of the first row from `rowId` on, or else of the last. */
+function nearest(filtered: FilteredLog, rowId: number): number {
+  let [low, high] = [0, filtered.count - 1];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (filtered.rowAt(middle) < rowId) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function diagramApi(view: LogView): DiagramApi {
+  const stepsOf = (filtered: FilteredLog) => new Steps(view.workspace.recording, filtered, view.workspace.session.edits.notes);
+  return {
+    diagramAround(rowId) {
+      const filtered = view.current();
+      if (filtered.count === 0) return { steps: [], before: 0, after: 0 };
+      const all = stepsOf(filtered);
+      const before = all.move(nearest(filtered, rowId), -REACH);
+      const steps = all.read(before, 2 * REACH + 1);
+      return { steps, before, after: steps.reduce((left, { count }) => left - count, filtered.count - before) };
+    },
+    stepFrom(rowId, distance) {
+      const filtered = view.current();
+      return filtered.count === 0 ? undefined : filtered.rowAt(stepsOf(filtered).move(nearest(filtered, rowId), distance));
+    },
+    privateWords: () => ({
+      home: homedir(),
+      user: process.env.USER ?? process.env.USERNAME ?? basename(homedir()),
+      sessionIds: [
+        ...new Set(view.workspace.recording.index.conversations.flatMap(({ sessionId }) => sessionId ?? [])),
+      ],
+    }),
+  };
+}

@@ -1,0 +1,43 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod/mini';
+import type { Secrets } from '../../recording/masking/config';
+import { seal, sealedSchema, secretStorage, unseal } from './keychain';
+import { Collection } from './collection';
+
+const collection = new Collection(
+  'secrets',
+  z.union([z.object({ sealed: sealedSchema }), z.object({ secrets: z.record(z.string(), z.string()) })]),
+);
+
+let last: Promise<unknown> = Promise.resolve();
+
+/** The keychain answers late, and a removal must not overtake the write before it. */
+function inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
+  const result = last.then(step);
+  last = result.catch(() => undefined);
+  return result;
+}
+
+async function read(key: string): Promise<Secrets> {
+  const stored = collection.read(key);
+  if (!stored) return {};
+  return 'secrets' in stored ? stored.secrets : (JSON.parse((await unseal(stored.sealed)) ?? '{}') as Secrets);
+}
+
+export const loadSecrets = (key: string): Promise<Secrets> => inTurn(() => read(key));
+
+/** It needs no keychain. */
+export const hasSecrets = (key: string): boolean => collection.read(key) !== undefined;
+
+/** Replaces what is stored under `key`. No secrets at all remove it. */
+export const storeSecrets = (key: string, secrets: Secrets): Promise<void> =>
+  inTurn(async () => {
+    if (Object.keys(secrets).length === 0) return collection.write(key, undefined);
+    const unchanged = isDeepStrictEqual(await read(key), { ...secrets });
+    if (unchanged && 'sealed' in (collection.read(key) ?? {})) return;
+    // What was stored before there was a keychain is encrypted now, even if it has not changed.
+    if ((await secretStorage()) !== 'file') collection.write(key, { sealed: await seal(JSON.stringify(secrets)) });
+    else if (!unchanged) collection.write(key, { secrets });
+  });
+
+export { secretStorage };

@@ -1,0 +1,44 @@
+import type { Job } from '../../system/jobs';
+import { encodeFileHeader, encodeRecord } from '../../recording/codec';
+import type { Log } from '../../model/log';
+import type { SessionEdits } from '../../recording/records';
+import type { Gate } from '../../model/gate/gate';
+import { maskWindowState } from '../../recording/masking/mask-typed';
+import { writePieces } from '../../system/write-pieces';
+
+const SLICE_BYTES = 1 << 20;
+/** What the person had added when an earlier file was saved. */
+const EARLIER_STATE = /(?<=^|\n)\{"type":"state"[^\n]*\n/g;
+
+/** The recording's records, a megabyte of whole lines at a time. Damaged lines are left behind. */
+function* slicesOf({ file, index: { records } }: Log): Generator<[lines: string, share: number]> {
+  const { offset, length, count } = records;
+  for (let first = 1; file && first <= count;) {
+    const start = offset.get(first);
+    let end = start + length.get(first);
+    for (first++; first <= count && offset.get(first) === end + 1 && end - start < SLICE_BYTES; first++)
+      end += 1 + length.get(first);
+    yield [file.read(start, end - start).toString(), (first - 1) / count];
+  }
+}
+
+export const shareableEdits = ({ name, servers, notes, desk }: SessionEdits, gate: Gate): SessionEdits => ({
+  name: name && gate.text(name),
+  servers: servers?.map((server) => gate.server(server)),
+  notes: notes && Object.fromEntries(Object.entries(notes).map(([row, note]) => [row, gate.text(note)])),
+  desk: desk && gate.text(maskWindowState(desk, gate.vault)),
+});
+
+/** Writes a session as one file that may be shared. */
+export async function saveAs(gate: Gate, edits: SessionEdits, path: string, job: Job): Promise<void> {
+  const state = shareableEdits(edits, gate);
+  function* pieces() {
+    yield `${encodeFileHeader(new Date())}\n`;
+    for (const [slice, share] of slicesOf(gate.recording)) {
+      job.progress = share;
+      yield `${gate.lines(slice)}\n`.replace(EARLIER_STATE, '');
+    }
+    yield `${encodeRecord({ type: 'state', time: Date.now(), connection: 0, state })}\n`;
+  }
+  await writePieces(path, pieces(), { signal: job.signal });
+}
