@@ -9,7 +9,7 @@ const fromRoot = (path: string) => fileURLToPath(new URL(path, import.meta.url))
 /** Built as CommonJS, which Node loads in about two thirds of the time that it takes for modules. */
 const QUICK_ENTRIES = {
   'wirelens-main': 'electron/cli/main.ts',
-  'engine-worker-main': 'electron/engine/worker.ts',
+  'engine-worker-main': 'electron/engine/service/worker.ts',
 };
 
 const MODULE_ENTRIES = {

@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{electron,renderer,shared}/**/*.test.{ts,tsx}'],
+    include: ['{electron,renderer,shared}/**/*.test.{ts,tsx}', 'scripts/*.test.mjs'],
     globalSetup: 'scripts/build-node.mjs',
     maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 60_000,

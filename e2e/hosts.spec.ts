@@ -5,7 +5,7 @@ import { httpRequest } from './support/processes';
 
 /** Gives the test a `Host` of its own in the page, as `probe.host`. */
 async function addProbe(page) {
-  const lib = { entry: 'renderer/host/index.ts', name: 'probe', formats: ['iife' as const] };
+  const lib = { entry: 'renderer/state/host/index.ts', name: 'probe', formats: ['iife' as const] };
   const [{ output }] = await build({ configFile: false, logLevel: 'silent', build: { write: false, lib } });
   await page.evaluate(`${output[0].code}; window.probe = probe`);
 }

@@ -245,7 +245,7 @@ test('a damaged file with a misshapen desk still opens', async ({ app }) => {
   const page = await app.open({ args: [file] });
   await expect(sessionBar(page)).toContainText('1 damaged line');
   await expect(statusBar(page)).toContainText('Odd');
-  await drop(page, 'newer.wirelens', '{"wirelens":2,"format":"recording"}\n');
+  await drop(page, 'newer.wirelens', '{"wirelens":3,"format":"recording"}\n');
   await expect(page.getByText('Update Wirelens')).toBeVisible();
   await expect(logRows(page, 'add_task').first()).toBeVisible();
 });

@@ -1,7 +1,7 @@
 import './ui/base.css';
 import { createRoot } from 'react-dom/client';
-import { App } from './app/App';
-import { installCommands } from './commands/table';
+import { App } from './shell/App';
+import { installCommands } from './state/commands/table';
 import { gateCopies } from './ui/clipboard';
 
 installCommands();

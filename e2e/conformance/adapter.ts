@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { newServer } from '#shared/servers/target';
 import { SessionStore } from '../../electron/engine/storage/sessions/store';
-import { App } from '../../electron/engine/service/service';
+import { Service } from '../../electron/engine/service/service';
 import { apiOf } from '../support/api';
 import { Person } from './person';
 import { settingsFor, stepsFor } from './scenarios';
@@ -15,14 +15,14 @@ const home = mkdtempSync(join(tmpdir(), 'wirelens-conformance-'));
 Object.assign(process.env, { WIRELENS_HOME: home, WIRELENS_SECRETS: 'file' });
 
 let person: Person | undefined;
-const app = new App(SessionStore.create(), () => setImmediate(() => person?.react()));
-const api = apiOf(app);
+const service = new Service(SessionStore.create(), () => setImmediate(() => person?.react()));
+const api = apiOf(service);
 try {
   const config = newServer({ kind: 'url', url: process.argv[2] ?? '', auth: settingsFor(scenario, context) });
-  person = new Person(api, () => app.workspace.state(), config.id);
+  person = new Person(api, () => service.latest.state(), config.id);
   await person.connect(config);
   await stepsFor(scenario)(person, context);
 } finally {
-  await app.close();
+  await service.close();
   rmSync(home, { recursive: true, force: true });
 }

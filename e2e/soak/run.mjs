@@ -41,7 +41,7 @@ const worker = new Worker(new URL('./gauged-engine.mjs', import.meta.url), {
 });
 const latest = {};
 const engine = createBirpc(
-  { onNews: (news) => void Object.assign(latest, news) },
+  { onUpdate: (update) => void Object.assign(latest, update) },
   {
     ...rpcOptions,
     post: (text) => worker.postMessage({ type: 'message', client: 1, text }),

@@ -1,10 +1,9 @@
-import { coreApi } from '../../electron/engine/service/methods/core';
-import { extrasApi } from '../../electron/engine/service/methods/extras';
-import { LogView } from '../../electron/engine/service/methods/log';
-import type { App } from '../../electron/engine/service/service';
+import type { EngineApi } from '#shared/api/index';
+import type { Service } from '../../electron/engine/service/service';
+import { WindowLink } from '../../electron/engine/service/window-link';
 
-/** The engine's whole API, to be called with no window between. */
-export function apiOf(app: App) {
-  const view = new LogView(app.workspace);
-  return { ...coreApi(app, view), ...extrasApi(view) };
+/** The methods of a new window, to be called with no page between. */
+export function apiOf(service: Service): EngineApi {
+  const link = new WindowLink(service, () => {});
+  return new Proxy({} as EngineApi, { get: (_, name: keyof EngineApi) => link.methods[name] });
 }

@@ -30,10 +30,10 @@ async function visit(url, jar = new CookieJar()) {
 /** Starts connecting. `connected` settles once any sign-in has ended. */
 export function begin(target, options = {}) {
   const engine = openEngine();
-  const { api, workspace } = engine;
+  const { api, session } = engine;
   const config = newServer({ kind: 'url', ...target }, options);
   const { id } = config;
-  const state = () => workspace.state().servers[0];
+  const state = () => session.state().servers[0];
   const prompt = () => until(() => state().auth?.prompt);
   const call = async (name) =>
     (await api.call({ callId: crypto.randomUUID(), serverId: id, method: 'tools/call', params: `{"name":"${name}"}` }))
@@ -71,9 +71,9 @@ export function expectNone(secrets, text) {
 }
 
 /** Nothing that was issued is in the recording, an export or the state, and only access tokens can be filled in. */
-export async function expectNoLeak({ api, workspace, id, state }, server) {
+export async function expectNoLeak({ api, session, id, state }, server) {
   const { secrets } = await server.control();
-  const recorded = readFileSync(workspace.recording.file.path, 'utf8');
+  const recorded = readFileSync(session.log.recording.file.path, 'utf8');
   const all = Object.keys(EXPORT_FORMATS).filter((format) => format !== 'curl' || state().transport !== 'sse');
   const formats = state().status.state === 'connected' ? all : ['har', 'curl'];
   const exported = await Promise.all(formats.map((format) => api.exportText(format, { query: '' })));
@@ -83,13 +83,13 @@ export async function expectNoLeak({ api, workspace, id, state }, server) {
   const fillable = maskNamesIn(recorded).filter((name) => {
     if (name.startsWith('DPoP')) return false;
     try {
-      return workspace.vault.forServer(id).fill(maskOf(name));
+      return session.vault.forServer(id).fill(maskOf(name));
     } catch {
       return false;
     }
   });
   expect(fillable.filter((name) => !/^(?:access_token|pin)/.test(name))).toEqual([]);
-  const sendable = fillable.map((name) => workspace.vault.reveal(name)).filter((value) => value !== 'node-1');
+  const sendable = fillable.map((name) => session.vault.reveal(name)).filter((value) => value !== 'node-1');
   for (const token of sendable)
     expect(JSON.parse(atob(token.split('.')[1].replaceAll('-', '+').replaceAll('_', '/'))).aud).toBe(
       state().auth?.grant?.resource ?? new URL(server.url).origin,

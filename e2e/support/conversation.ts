@@ -4,6 +4,7 @@ import { onTestFinished, vi } from 'vitest';
 import { newServer } from '#shared/servers/target';
 import { META } from '#shared/wire/revisions';
 import { Log } from '../../electron/engine/model/log';
+import { Recording } from '../../electron/engine/recording/recording';
 import { bytesPayload, ssePayload } from '../../electron/engine/recording/records';
 import { Recorder } from '../../electron/engine/recording/recorder';
 import { Vault } from '../../electron/engine/recording/masking/vault';
@@ -23,14 +24,14 @@ const headOf = (startLine, headers) =>
 
 export function conversation(revision, { over = 'stdio', options = {} } = {}) {
   const path = join(scratch(), 'talk.wirelens');
-  const recording = Log.create(path);
-  onTestFinished(() => recording.close());
+  const log = new Log(Recording.create(path));
+  onTestFinished(() => log.recording.close());
   const vault = new Vault();
   const target =
     over === 'stdio'
       ? { kind: 'stdio', command: 'server' }
       : { kind: 'url', url: 'http://localhost/mcp', transport: over };
-  const recorder = new Recorder({ recording, vault }, newServer(target, options));
+  const recorder = new Recorder({ log, vault }, newServer(target, options));
   const modern = revision >= '2026';
   let lastId = 0;
   let offered = {};
@@ -64,7 +65,7 @@ export function conversation(revision, { over = 'stdio', options = {} } = {}) {
   }
 
   const talk = {
-    recording,
+    log,
     recorder,
     vault,
     request,
@@ -115,12 +116,12 @@ export function conversation(revision, { over = 'stdio', options = {} } = {}) {
     },
     /** The findings as they were made live, and as a reader of the file makes them. */
     async findings() {
-      recording.file.flush();
-      const reopened = Log.open(path);
+      log.recording.file.flush();
+      const reopened = new Log(Recording.open(path));
       await reopened.load();
-      await Promise.all([recording.findings.settled(), reopened.findings.settled()]);
-      reopened.close();
-      return { live: [...recording.findings], reopened: [...reopened.findings] };
+      await Promise.all([log.findings.settled(), reopened.findings.settled()]);
+      reopened.recording.close();
+      return { live: [...log.findings], reopened: [...reopened.findings] };
     },
   };
   return talk;

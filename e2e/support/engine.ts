@@ -10,7 +10,7 @@ import { fileURLToPath } from 'node:url';
 import { beforeEach, onTestFinished, vi } from 'vitest';
 import { newServer } from '#shared/servers/target';
 import { SessionStore } from '../../electron/engine/storage/sessions/store';
-import { App } from '../../electron/engine/service/service';
+import { Service } from '../../electron/engine/service/service';
 import { apiOf } from './api';
 import { CLI, startListener } from './processes';
 
@@ -71,14 +71,14 @@ export async function listen(server) {
 export const serveHttp = (handler) =>
   listen(createServer(async (request, response) => handler(request, response, await text(request))));
 
-export function openEngine(session = SessionStore.create()) {
-  const app = new App(session, () => {});
-  const { workspace } = app;
-  const api = apiOf(app);
+export function openEngine(store = SessionStore.create()) {
+  const service = new Service(store, () => {});
+  const session = service.latest;
+  const api = apiOf(service);
   let closing;
-  const close = app.close.bind(app);
-  app.close = () => (closing ??= close());
-  onTestFinished(() => app.close());
+  const close = service.close.bind(service);
+  service.close = () => (closing ??= close());
+  onTestFinished(() => service.close());
   const rows = (query = '') => {
     api.setFilter(query);
     return api.rows(0, Infinity);
@@ -92,12 +92,12 @@ export function openEngine(session = SessionStore.create()) {
     return {
       id: serverId,
       config,
-      state: () => workspace.state().servers.find((server) => server.config.id === serverId),
+      state: () => session.state().servers.find((server) => server.config.id === serverId),
       request,
       call: (name, args = '{}', callId) => request('tools/call', `{"name":"${name}","arguments":${args}}`, callId),
     };
   }
-  return { app, workspace, api, rows, connect };
+  return { service, session, api, rows, connect };
 }
 
 export const until = (check) => vi.waitUntil(check, { timeout: 15_000, interval: 5 });

@@ -68,7 +68,7 @@ export async function recordIssuer(places, options) {
   for (const place of places) {
     if (place === 'question') {
       const asking = server.call('ask');
-      const { id } = await until(() => engine.workspace.state().questions[0]);
+      const { id } = await until(() => engine.session.state().questions[0]);
       engine.api.answer(id, {
         result: JSON.stringify({ action: 'accept', content: { password: issuer.issued.at(-1) } }),
       });

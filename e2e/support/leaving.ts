@@ -52,14 +52,14 @@ export async function allThatLeaves({ api, rows }) {
   return left;
 }
 
-export async function restart({ app, workspace }) {
-  await app.close();
-  const engine = openEngine(SessionStore.open(workspace.session.id));
-  await engine.workspace.session.loaded;
+export async function restart({ service, session }) {
+  await service.close();
+  const engine = openEngine(SessionStore.open(session.store.id));
+  await engine.session.store.loaded;
   return engine;
 }
 
-export const sessionFile = ({ workspace }) => recordingPath(workspace.session.id);
+export const sessionFile = ({ session }) => recordingPath(session.store.id);
 
 /** The files of the data folder that hold `text`, by their folder. */
 export const foldersHolding = (text) =>

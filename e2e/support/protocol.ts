@@ -18,8 +18,8 @@ export const targetOver = async (transport, args, httpArgs = ['--http']) =>
 
 export async function connectTo(target, options) {
   const engine = openEngine();
-  const { api, workspace, rows } = engine;
-  const questions = () => workspace.state().questions;
+  const { api, session, rows } = engine;
+  const questions = () => session.state().questions;
   const nextQuestion = () => until(() => questions()[0]);
   return {
     ...engine,
@@ -31,7 +31,7 @@ export async function connectTo(target, options) {
       api.answer(question.id, { result: JSON.stringify(result) });
       return { method: question.method, params: JSON.parse(question.params) };
     },
-    running: () => workspace.state().calls[0],
+    running: () => session.state().operations[0],
     answerOf: ({ rowId }) => JSON.parse(api.callAnswer(rowId).text),
     methodsUnder: ({ rowId }) =>
       rows()

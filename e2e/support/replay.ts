@@ -11,10 +11,10 @@ export const STDIO_DEMO = asArguments(node(CLI, 'demo'));
 
 export const httpDemo = () => serveProgram(CLI, 'demo', '--http', '0');
 export const read = (file) => readFileSync(file, 'utf8');
-export const exported = ({ workspace, rows }, query = '') =>
+export const exported = ({ session, rows }, query = '') =>
   writeFixture(
     fixtureOf(
-      workspace.recording,
+      session.log,
       rows(query).map(({ id }) => id),
     ),
   );

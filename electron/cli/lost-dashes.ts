@@ -1,6 +1,6 @@
 // PowerShell keeps the first bare `--` from a script, and npm installs `wirelens` there as a script.
 import type { Command } from 'commander';
-import { findProgram } from '../engine/net/transports/programs';
+import { findProgram } from '../engine/system/programs';
 
 /** Puts the `--` back before a program that stands where the target belongs. Any other line is left as it is. */
 export function restoreDashes(program: Command, argv: string[]): string[] {

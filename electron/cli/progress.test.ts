@@ -1,26 +1,26 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ERASE_LINE } from './output';
-import { finishShowing } from './progress';
+import { showing } from './progress';
 
 async function drawnFor(isTTY, msPerStep) {
-  let now = 0;
+  vi.useFakeTimers();
   const write = vi.fn();
-  vi.spyOn(performance, 'now').mockImplementation(() => now);
   vi.spyOn(process, 'stderr', 'get').mockReturnValue({ isTTY, write });
-  onTestFinished(() => vi.restoreAllMocks());
-  function* steps() {
-    for (const share of [0.25, 0.5, 0.75]) {
-      now += msPerStep;
-      yield share;
+  onTestFinished(() => void vi.useRealTimers().restoreAllMocks());
+  let progress;
+  async function work() {
+    for (const share of [0.25, 0.5]) {
+      progress = { progress: share, total: 1, message: 'Reading' };
+      await vi.advanceTimersByTimeAsync(msPerStep);
     }
     return 'done';
   }
-  expect(await finishShowing('Reading', steps())).toBe('done');
+  expect(await showing({ progress: () => progress }, Promise.resolve().then(work))).toBe('done');
   return write.mock.calls.flat();
 }
 
 test('long work draws a line on a terminal, and erases it', async () => {
-  expect(await drawnFor(true, 300)).toEqual([`${ERASE_LINE}Reading: 50%`, `${ERASE_LINE}Reading: 75%`, ERASE_LINE]);
+  expect(await drawnFor(true, 300)).toEqual([`${ERASE_LINE}Reading: 50%`, `${ERASE_LINE}Reading: 50%`, ERASE_LINE]);
 });
 
 test.each([

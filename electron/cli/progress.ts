@@ -1,13 +1,12 @@
 import { fstatSync } from 'node:fs';
-import type { Work } from '#shared/work';
-import { Job } from '../engine/system/jobs';
+import type { Progress } from '#shared/api/operations';
 import { ERASE_LINE, oneLine } from './output';
 
 const QUIET_MS = 500;
 const REDRAW_MS = 100;
 
 /** A line on a terminal that says how far long work has come. Quick work, and a script, get none. */
-export class Progress {
+export class ProgressLine {
   #dueAt = process.stderr.isTTY ? performance.now() + QUIET_MS : Infinity;
   #drawn = false;
 
@@ -21,7 +20,7 @@ export class Progress {
   }
 
   showShare(title: string, share: number): void {
-    this.show(() => `${title}: ${Math.floor(share * 100)}%`);
+    this.show(() => shareLine(title, share));
   }
 
   erase(): void {
@@ -30,44 +29,37 @@ export class Progress {
   }
 }
 
-/** The steps are paced, so that a signal's handler gets its turn. */
-export function finishShowing<Result>(title: string, steps: Work<Result>): Promise<Result> {
-  const progress = new Progress();
-  return new Job().pace(steps, (share) => progress.showShare(title, share)).finally(() => progress.erase());
-}
+const shareLine = (title: string, share: number): string => `${title}: ${Math.floor(share * 100)}%`;
 
-/** For a wait, during which nothing is printed. What `describe` gives follows the time. */
-export function awaitShowing<Result>(title: string, work: Promise<Result>, describe: () => string): Promise<Result> {
-  if (!process.stderr.isTTY) return work;
-  const progress = new Progress();
+type Describe = (progress: Progress | undefined, seconds: number) => string | undefined;
+
+const describeShare: Describe = (now) => now?.message && shareLine(now.message, now.progress / (now.total ?? 1));
+
+/** For a wait of unknown length. What `describe` gives follows the time. */
+export const waiting =
+  (title: string, describe: (progress: Progress) => string): Describe =>
+  (now, seconds) =>
+    [`${title}: ${seconds} s`, now && describe(now)].filter(Boolean).join(' · ');
+
+/** Shows how far the command's operation has come while `work` lasts, during which nothing is printed. */
+export function showing<Result>(
+  api: { progress(): Progress | undefined },
+  work: Promise<Result>,
+  describe = describeShare,
+  line: ProgressLine | null = new ProgressLine(),
+): Promise<Result> {
+  if (!line || !process.stderr.isTTY) return work;
   const began = performance.now();
-  const line = () =>
-    [`${title}: ${Math.floor((performance.now() - began) / 1000)} s`, describe()].filter(Boolean).join(' · ');
-  const timer = setInterval(() => progress.show(line), REDRAW_MS);
+  const draw = () => line.show(() => describe(api.progress(), Math.floor((performance.now() - began) / 1000)) ?? '');
+  const timer = setInterval(draw, REDRAW_MS);
   return work.finally(() => {
     clearInterval(timer);
-    progress.erase();
+    line.erase();
   });
 }
 
 /** There is none if the output goes to the terminal, or into a pipe, at whose end a pager may be using it. */
-export function progressBesideOutput(): Progress | undefined {
+export function lineBesideOutput(): ProgressLine | null {
   const output = process.stderr.isTTY && !process.stdout.isTTY ? fstatSync(process.stdout.fd) : undefined;
-  return output?.isFile() || output?.isCharacterDevice() ? new Progress() : undefined;
-}
-
-/** Passes `lines` on. */
-export function* writing(
-  lines: Iterable<string>,
-  share: () => number,
-  progress = progressBesideOutput(),
-): Generator<string> {
-  try {
-    for (const line of lines) {
-      progress?.showShare('Writing', share());
-      yield line;
-    }
-  } finally {
-    progress?.erase();
-  }
+  return output?.isFile() || output?.isCharacterDevice() ? new ProgressLine() : null;
 }

@@ -1,7 +1,6 @@
 import { formatCount, plural } from '#shared/format';
 import { limits } from '#shared/limits';
-import type { Listed, Report } from '../engine/model/gate/report';
-import { typedValue, type TypedChoices } from '../engine/recording/masking/table';
+import { typedValue, type Listed, type Report, type TypedChoices } from '../engine/service/command-line';
 import { oneLine, warn } from './output';
 
 /** What goes to stderr ends in a CI log, so it has no part of a masked value. */

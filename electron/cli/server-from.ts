@@ -4,7 +4,7 @@ import { namesHome } from '#shared/servers/command-line';
 import type { NetworkSettings, ServerConfig, Setting, TargetInput } from '#shared/servers/config';
 import { commandOf, newServer, parseAssignment, urlIn } from '#shared/servers/target';
 import { headerValue, parseHeaderLine } from '#shared/wire/http-head';
-import { findSavedServer } from '../engine/storage/library/saved-servers';
+import { serverNamed } from '../engine/service/command-line';
 import { authFrom, typedAuth } from './auth-options';
 import { warn } from './output';
 import type { TargetArguments, TargetOptions } from './target';
@@ -27,14 +27,7 @@ function baseServer(args: TargetArguments): ServerConfig {
       `${given.length ? 'Name one server, not several' : 'Name a server'}: a URL, demo, --server NAME, --module FILE or -- COMMAND ARGS…`,
     );
   }
-  if (options.server === undefined) return newServer(typedTarget(args));
-  const saved =
-    findSavedServer(options.server) ?? (options.server === 'demo' ? newServer({ kind: 'demo' }) : undefined);
-  if (!saved)
-    throw new Error(
-      `There is no saved server called "${options.server}". Save one in the app, or use "wirelens import".`,
-    );
-  return saved;
+  return options.server === undefined ? newServer(typedTarget(args)) : serverNamed(options.server);
 }
 
 function typedTarget({ word, command, options }: TargetArguments): TargetInput {

@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { REVISIONS } from '#shared/wire/revisions';
-import type { TypedChoices } from '../engine/recording/masking/table';
+import type { TypedChoices } from '../engine/service/command-line';
 import { withAuthOptions, type AuthOptions } from './auth-options';
 
 export interface TargetOptions extends AuthOptions, TypedChoices {
@@ -108,3 +108,9 @@ export interface TargetArguments {
 
 export const namesTarget = ({ command, options }: Omit<TargetArguments, 'word'>): boolean =>
   command !== undefined || options.server !== undefined || options.module !== undefined;
+
+/** Adds a command's name, options, help and action. Each file in `commands/` exports one. */
+export type Declare = (
+  program: Command,
+  target: (word: string | undefined, options: TargetOptions) => TargetArguments,
+) => void;

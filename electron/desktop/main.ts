@@ -4,7 +4,7 @@ import { dirname, join, parse, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { app, BrowserWindow, dialog, protocol, session } from 'electron';
 import { dataSubfolder } from '../engine/system/files';
-import type { EngineStart } from '../engine/worker-protocol';
+import type { EngineStart } from '../engine/service/worker-protocol';
 import { EngineThread } from '../launch/engine-thread';
 import { QUIT_MESSAGE, START_VARIABLE } from '../launch/handover';
 import { readPageFile } from '../launch/page-files';

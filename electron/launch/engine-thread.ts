@@ -1,5 +1,5 @@
 import { SHARE_ENV, Worker } from 'node:worker_threads';
-import type { EngineStart, FromEngine, ToEngine } from '../engine/worker-protocol';
+import type { EngineStart, FromEngine, ToEngine } from '../engine/service/worker-protocol';
 
 /** How long a stuck engine may hold up quitting. */
 const QUIT_WAIT_MS = 30_000;

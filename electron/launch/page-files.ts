@@ -1,7 +1,7 @@
 // The built page, as both hosts serve it.
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
-import { readPreferences } from '../engine/storage/library/preferences';
+import { readPreferences } from '../engine/service/preferences';
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",

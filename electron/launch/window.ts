@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import type { EngineStart } from '../engine/worker-protocol';
+import type { EngineStart } from '../engine/service/worker-protocol';
 import { findElectron } from './find-electron';
 import { QUIT_MESSAGE, READY_LINE, START_VARIABLE } from './handover';
 import { onStopSignal } from './signals';

@@ -1,6 +1,6 @@
 import { useImperativeHandle, type ReactNode, type Ref } from 'react';
 import { Group, Panel, Separator, useDefaultLayout, usePanelRef } from 'react-resizable-panels';
-import { preferences } from '../host/preferences';
+import { preferences } from '../state/host/preferences';
 import styles from './layout.module.css';
 
 export interface SplitHandle {

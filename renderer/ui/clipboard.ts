@@ -1,4 +1,4 @@
-import { engine } from '../engine';
+import { engine } from '../state/engine';
 import { toastError } from './toast';
 
 /** The one writer of the clipboard. Call it directly only for an export, which is masked already, or a sign-in URL. */

@@ -12,22 +12,6 @@ export interface CallRequest {
   params: string;
 }
 
-export interface ActiveCall {
-  callId: string;
-  serverId: string;
-  /** The row that began the call, once it is sent. */
-  rowId?: number;
-  progress?: { progress: number; total?: number; message?: string };
-  /** Set when the server runs the call as a task. In 2025-11-25 a call asks for that with `"task": {}` in its params. */
-  task?: TaskStatus;
-}
-
-export interface TaskStatus {
-  taskId: string;
-  status: string;
-  message?: string;
-}
-
 export interface SchemaProblem {
   /** A JSON Pointer into the value. For a missing property it names that property. */
   pointer: string;
@@ -96,7 +80,6 @@ export interface JsonChild {
 export interface CallsApi {
   /** Resolves when the call has ended, however it ended. Throws only if nothing could be sent. */
   call(request: CallRequest): Promise<CallResult>;
-  cancel(callId: string): void;
   result(rowId: number): Promise<CallResult>;
   /** The newest calls of a tool, prompt or resource, newest first. */
   runs(serverId: string, method: string, name: string): Row[];

@@ -32,8 +32,6 @@ export interface Advice extends Observation {
 
 export interface CheckReport {
   state: 'running' | 'done' | 'cancelled';
-  /** How far the probes of one revision have got. */
-  progress?: { revision: string; done: number; total: number };
   revisions: string[];
   results: CheckResult[];
   advice: Advice[];
@@ -41,10 +39,16 @@ export interface CheckReport {
   failure?: Failure;
 }
 
+export interface CheckOptions {
+  /** That of a page that should be able to use the server. */
+  origin?: string;
+  /** Replaces the short waits of a check. */
+  waitMs?: number;
+}
+
 export interface CheckApi {
-  /** Resolves when the check has ended. `origin` is that of a page that should be able to use the server. */
-  runCheck(serverId: string, origin?: string): Promise<void>;
+  /** Resolves when the check has ended. Its progress counts the probes of the revision that its message names. */
+  runCheck(serverId: string, options?: CheckOptions): Promise<CheckReport>;
   /** The server's running or latest check. */
   checkReport(serverId: string): CheckReport | undefined;
-  cancelCheck(serverId: string): void;
 }

@@ -13,6 +13,7 @@ export interface ContractApi {
   /** Gives `null` if there was no previous connection to compare with. */
   compareContract(serverId: string, baseline: Baseline): Promise<ContractReport | null>;
   /** One tool's definition before and after, laid out for a diff. It is empty where there is no such tool. */
-  contractDefinitions(serverId: string, baseline: Baseline, tool: string): [before: string, after: string];
-  saveContract(serverId: string, path: string): Promise<void>;
+  contractDefinitions(serverId: string, baseline: Baseline, tool: string): Promise<[before: string, after: string]>;
+  /** Resolves to the number of tools. */
+  saveContract(serverId: string, path: string): Promise<number>;
 }

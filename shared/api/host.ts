@@ -9,7 +9,7 @@ export interface Host {
   /** Opens an http or https URL in the person's browser, and ignores any other. */
   openUrl(url: string): void;
   /** Lets the person choose where a file goes, and has the engine write it. Resolves to false if they decline. */
-  saveFile(suggestedName: string, write: (path: string) => Promise<void>): Promise<boolean>;
+  saveFile(suggestedName: string, write: (path: string) => Promise<unknown>): Promise<boolean>;
   /** A path at which the engine can read a file that the person picked or dropped. */
   pathOf(file: File): Promise<string>;
   /** Mirrors the command table in the native menu, where there is one. */

@@ -1,12 +1,11 @@
 // The one contract between the window and the engine. Both hosts relay it as JSON text and never read it.
-import type { ActiveCall, CallsApi } from './calls';
-import type { JobsApi } from './jobs';
+import type { CallsApi } from './calls';
+import type { OperationsApi, OperationState } from './operations';
 import type { SessionsApi, SessionState } from './sessions';
 import type { LibraryApi } from './library';
 import type { DiagramApi } from './diagram';
 import type { StatsApi } from './stats';
 import type { AuthApi } from './auth';
-import type { TimingApi } from './timing';
 import type { TapApi } from './tap';
 import type { CheckApi } from './check';
 import type { FindingsApi } from './findings';
@@ -21,29 +20,32 @@ import type { EntryLists, ServersApi, ServerState } from './servers';
 
 export interface WorkspaceState {
   servers: ServerState[];
-  calls: ActiveCall[];
+  operations: OperationState[];
   questions: OpenQuestion[];
-  replaying?: boolean;
+  /** Changes whenever `checkReport`, `repeatResult` or `replayState` might give another answer. */
+  reportVersion?: number;
+  /** The ids of the sessions that are open, in this window or another. */
+  openSessions?: string[];
   /** Absent until the engine has a session open. */
   session?: SessionState;
   /** Changes whenever the saved servers or calls do. */
   libraryVersion?: number;
 }
 
-export type CoreApi = ServersApi &
-  LogApi &
-  CallsApi &
+/** What the command line calls too. */
+export type CommonApi = OperationsApi & LogApi & StatsApi & CallsApi & CheckApi & ReplayApi & ContractApi & ExportApi;
+
+export type EngineApi = CommonApi &
+  ServersApi &
   ProtocolApi &
   SessionsApi &
   LibraryApi &
-  StatsApi &
   AuthApi &
-  TimingApi &
   TapApi &
-  JobsApi &
-  FindingsApi;
-export type ExtrasApi = DiagramApi & CheckApi & ContractApi & MockApi & ReplayApi & ExportApi & SecretsApi;
-export type EngineApi = CoreApi & ExtrasApi;
+  FindingsApi &
+  DiagramApi &
+  MockApi &
+  SecretsApi;
 
 /** All of it comes when a window attaches, and then the parts that have changed. One message makes one drawing. */
 export interface Update {

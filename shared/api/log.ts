@@ -22,6 +22,14 @@ export interface LogState {
   writeError?: string;
 }
 
+/** `connectMs` includes the name lookup, and `tlsMs` follows it. Both are part of `firstByteMs`. */
+export interface ExchangeTiming {
+  connectMs?: number;
+  tlsMs?: number;
+  /** From the start of the request to the head of its response. */
+  firstByteMs: number;
+}
+
 export interface LogApi {
   /** Cancels any earlier search. Throws for a query that cannot be read, and keeps the old filter. */
   setFilter(query: string): void;
@@ -33,6 +41,8 @@ export interface LogApi {
   detail(rowId: number): RowDetail;
   raw(rowId: number): RowRaw;
   streamEvents(rowId: number, start: number, count: number): StreamEvent[];
+  /** Nothing unless the row has an HTTP response. */
+  exchangeTiming(rowId: number): ExchangeTiming | undefined;
   /** Writes the row's whole message or response, as recorded, to a path from `Host.saveFile`. */
   savePayload(rowId: number, part: 'message' | 'response', path: string): Promise<void>;
 }

@@ -13,6 +13,7 @@ export interface Verdict {
   /** Why it was skipped, or failed. */
   reason?: string;
   rowId?: number;
+  seconds?: number;
 }
 
 export interface ShownDifference {
@@ -21,6 +22,11 @@ export interface ShownDifference {
   rulePath: string;
   expected?: string;
   actual?: string;
+}
+
+export interface ExplainedVerdict extends Verdict {
+  differences: ShownDifference[];
+  moreDifferences: number;
 }
 
 /** A secret that a request needs, and that only the person can give. */
@@ -40,7 +46,7 @@ export interface ReplayState {
   /** The server of the latest run. */
   serverId?: string;
   running: boolean;
-  /** Why the connection did not open. */
+  /** Why the connection did not open, or why a run with no difference is no pass. */
   failure?: Failure;
   /** What the latest replay on that server asked for. While it is `waiting` for a value, nothing has been sent. */
   secrets?: { serverId: string; asked: AskedSecret[]; waiting: boolean };
@@ -57,15 +63,17 @@ export interface VerdictDetail {
 }
 
 export interface ReplayApi {
-  /** Reads the file, and connects to nothing. */
-  openFixture(path: string): Promise<void>;
+  /** Reads the file, and connects to nothing. Errors call it `name`. With `toBeFilled`, answers may be missing. */
+  openFixture(path: string, options?: { name?: string; toBeFilled?: boolean }): Promise<void>;
   /** Verdicts hold for one server. For another than that of the latest run, every exchange is `waiting`. */
   replayState(serverId?: string): ReplayState | undefined;
   /** Resolves when the replay has ended. `typed` has the values of the asked secrets, by name. */
   replay(serverId: string, typed?: [name: string, value: string][]): Promise<void>;
-  cancelReplay(): void;
+  /** Those that the latest run has reached, from the exchange at `start` on. With `toTheEnd`, the waiting ones too. */
+  verdicts(start: number, toTheEnd?: boolean): ExplainedVerdict[];
   verdictDetail(index: number, serverId?: string): VerdictDetail;
   acceptAnswer(index: number): void;
+  acceptAll(): Promise<void>;
   /** Without `kind`, the rule is removed. */
   setMatchRule(index: number, path: string, kind?: keyof MatchRules): void;
   saveFixture(path: string): Promise<void>;

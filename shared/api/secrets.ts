@@ -36,7 +36,7 @@ export interface SecretReport {
 export type ReportSubject = { format: ExportFormat; scope: RowScope } | 'session';
 
 export interface SecretsApi {
-  /** A job of the kind `report`, which replaces one that is under way. Rejects where the export itself would. */
+  /** An operation of the kind `report`, which replaces one that is under way. Rejects where the export itself would. */
   reportSecrets(subject: ReportSubject): Promise<SecretReport>;
   /**
    * Masks a reported value everywhere, or marks it as no secret, and keeps that choice with its server. A masked value

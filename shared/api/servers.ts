@@ -9,8 +9,11 @@ export interface Failure {
   hint?: string;
   /** Evidence to show verbatim, such as the last lines of stderr. */
   output?: string;
-  /** `session-lost`: the server has forgotten the session. `gone`: it cannot be reached any more. */
-  cause?: 'session-lost' | 'gone' | 'signed-out';
+  /**
+   * `session-lost`: the server has forgotten the session. `gone`: it cannot be reached any more. `revision`: it does
+   * not speak the one that was asked for. `refused`: it answered, and what it said stands in the way.
+   */
+  cause?: 'session-lost' | 'gone' | 'signed-out' | 'revision' | 'refused' | 'nothing-compared';
   /** The origin and path at which the server does seem to be. */
   suggestedUrl?: string;
 }

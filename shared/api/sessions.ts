@@ -29,7 +29,7 @@ export interface SessionSummary {
 export interface SessionsApi {
   /** Newest first, with the open one among them once it has traffic. */
   sessions(): SessionSummary[];
-  /** These three disconnect the servers of the open session, which stays on disk. */
+  /** These three move this window. Unless another shows the session that it leaves, that one's servers are disconnected. */
   newSession(): Promise<void>;
   openSession(id: string): Promise<void>;
   /** `temporary` says that the path, from the browser host's `pathOf`, will not last, so the file is copied. */
@@ -44,7 +44,7 @@ export interface SessionsApi {
   /** The window's selection and drafts, as JSON text. It may come from someone else's file, so its shape is unknown. */
   loadWindowState(): Promise<string | undefined>;
   /** On disk, secrets in it are masked. It is ignored unless `sessionId` is the open session's. */
-  saveWindowState(sessionId: string, desk: string): void;
+  saveWindowState(sessionId: string, windowState: string): void;
   /** For what outlasts a session, such as the theme. The page is served with the stored ones. */
   storePreference(name: string, value: string): void;
 }

@@ -1,5 +1,5 @@
 import type { Latency } from '../stats/latency';
-import type { CallRequest, CallResult } from './calls';
+import type { CallRequest } from './calls';
 
 /** `name` gives a line to each tool, prompt or URI of each method and server. */
 export type Grouping = 'name' | 'method' | 'server';
@@ -69,10 +69,18 @@ export interface RepeatReport extends RepeatPlan {
   rows: { first: number; last: number };
 }
 
+export interface RepeatResult {
+  report: RepeatReport;
+  /** The row of the call that ended last. */
+  rowId: number;
+}
+
 export interface StatsApi {
   /** Over the rows that pass this window's filter. */
   statistics(grouping: Grouping): Timed<Statistics>;
   timeline(): Timed<Timeline>;
-  /** Is followed and cancelled as one call, by its `callId`. `result` is that of the call that ended last. */
-  repeat(request: CallRequest, plan: RepeatPlan): Promise<{ report: RepeatReport; result: CallResult }>;
+  /** Is followed and cancelled as one call, by its `callId`. */
+  repeat(request: CallRequest, plan: RepeatPlan): Promise<RepeatResult>;
+  /** What the latest call with this id gave, if that was a repeat. */
+  repeatResult(callId: string): RepeatResult | undefined;
 }

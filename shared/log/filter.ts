@@ -1,6 +1,6 @@
 // The log's filter language. One table drives parsing, completion and help; the engine evaluates the terms.
 import { readTimeRange, type TimeRange } from '../stats/time-range';
-import { ROW_KINDS } from './rows';
+import { ORIGINS, ROW_KINDS, type Origin } from './rows';
 
 const IS_VALUES = ['error', 'ok', 'pending', 'cancelled', 'finding', 'noted', ...ROW_KINDS] as const;
 export type IsValue = (typeof IS_VALUES)[number];
@@ -11,6 +11,7 @@ export type Test =
   | ({ field: 'time' } & TimeRange)
   | { field: 'is'; value: IsValue }
   | { field: 'dir'; value: 'in' | 'out' }
+  | { field: 'origin'; value: Origin }
   | { field: 'dur' | 'size' | 'row' | 'call'; comparison: Comparison; amount: number };
 
 /** A row matches when any of the tests does; `a,b` after a field gives two. All terms of a query must match. */
@@ -52,25 +53,21 @@ function amountField(
   return { help, examples, read };
 }
 
+const choiceField = (field: 'is' | 'dir' | 'origin', help: string, examples: readonly string[]): Field => ({
+  help,
+  examples,
+  read: (value) => (examples.includes(value) ? ({ field, value } as Test) : undefined),
+});
+
 export const FILTER_FIELDS: Record<string, Field> = {
   method: textField('method', 'The method contains this', 'tools/call'),
   name: textField('name', 'The tool, prompt or URI contains this'),
   server: textField('server', "The server's name contains this"),
   status: textField('status', 'HTTP status, error code or status word', '200', '4xx', '-32601', 'timeout'),
-  is: {
-    help: 'Outcome or kind of row',
-    examples: IS_VALUES,
-    read: (text) => {
-      const value = IS_VALUES.find((candidate) => candidate === text);
-      return value && { field: 'is', value };
-    },
-  },
+  is: choiceField('is', 'Outcome or kind of row', IS_VALUES),
   rule: textField('rule', 'The id of a broken rule contains this'),
-  dir: {
-    help: 'Towards the server (out) or from it (in)',
-    examples: ['out', 'in'],
-    read: (value) => (value === 'in' || value === 'out' ? { field: 'dir', value } : undefined),
-  },
+  dir: choiceField('dir', 'Towards the server (out) or from it (in)', ['out', 'in']),
+  origin: choiceField('origin', 'Who caused the row', ORIGINS),
   dur: amountField('dur', { '': 1, ms: 1, s: 1000, min: 60_000 }, 'Time to the response', '>100ms', '>1s', '<10ms'),
   size: amountField('size', { '': 1, b: 1, kb: 1024, mb: 1024 ** 2 }, 'Bytes in both directions', '>10kb', '>1mb'),
   time: {

@@ -3,6 +3,17 @@ import type { Header } from '../wire/http-head';
 
 export type Direction = 'out' | 'in';
 
+/** Who caused a row: the person, a check, a replay, a tapped host, an MCP App, a model or a coding agent. */
+export const ORIGINS = ['person', 'check', 'replay', 'host', 'app', 'model', 'agent'] as const;
+export type Origin = (typeof ORIGINS)[number];
+
+/** Traffic that Wirelens makes to test a server, on connections of its own. */
+export const isProbe = (origin: Origin | undefined): boolean => origin === 'check' || origin === 'replay';
+
+/** Who is at the far end of a connection, where that is not the server itself. */
+export const PEERS = ['app', 'model'] as const;
+export type Peer = (typeof PEERS)[number];
+
 /**
  * `response` is one that matches no request. `http` is an exchange that carries no message, `sse` an event that is
  * none, and `stray` a line or body that is not JSON-RPC. `event` tells of the process or the connection.
@@ -35,6 +46,9 @@ export interface Row {
   time: number;
   serverId: string;
   server: string;
+  /** Absent where a recording of format 1 does not say. */
+  origin?: Origin;
+  peer?: Peer;
   kind: RowKind;
   /** `out` is towards the server. An event has none. */
   direction?: Direction;
@@ -50,7 +64,7 @@ export interface Row {
   /** Bytes of the payloads in both directions. */
   size: number;
   durationMs?: number;
-  /** The row of the call or stream that this one belongs to. */
+  /** The row that led to this one: that of its call or stream, or else the one that its record names. */
   parent?: number;
   /** What the person wrote on the row. */
   note?: string;
@@ -85,6 +99,8 @@ export interface ShownPayload extends ShownText {
   /** `json` is indented for reading. `binary` is not UTF-8, and its bad bytes are written `\xNN`. */
   format: 'json' | 'text' | 'binary';
   bytes: number;
+  /** As it arrived, if it was rewritten before it was passed on. */
+  original?: ShownText;
 }
 
 export interface ShownHead {

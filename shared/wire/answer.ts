@@ -1,6 +1,14 @@
 import type { JsonPath } from '../json/spans';
-import { asString, dig } from '../json/value';
+import { asNumber, asString, dig } from '../json/value';
 import { createdTaskId, isRefusal } from './message';
+
+const MIN_POLL_MS = 50;
+
+/** How long to wait before asking about a task again. */
+export const pollDelay = (task: unknown, unlessStated: number): number =>
+  Math.max(asNumber(dig(task, 'pollIntervalMs') ?? dig(task, 'pollInterval')) ?? unlessStated, MIN_POLL_MS);
+
+export const isRunningTask = (status: unknown): boolean => status === 'working' || status === 'input_required';
 
 /** Where a response holds the answer to a call, or why it does not hold one. */
 export type AnswerPlace =

@@ -2,12 +2,12 @@ import type { Failure } from '#shared/api/servers';
 import { objectText, quote, withDefault, withValue } from '#shared/json/edit';
 import { compactJson } from '#shared/json/layout';
 import { textAt } from '#shared/json/spans';
-import { asString, dig, isObject, tryParse, type JsonObject } from '#shared/json/value';
+import { asString, dig, isObject, tryParse } from '#shared/json/value';
 import type { ServerOptions } from '#shared/servers/config';
 import type { Header } from '#shared/wire/http-head';
 import { describeRpcError, isRefusal } from '#shared/wire/message';
 import { refusalHint } from '#shared/wire/refusals';
-import { isModern } from '#shared/wire/revisions';
+import { ERROR_CODE, isModern } from '#shared/wire/revisions';
 import { refusedOver } from '../net/http/failures';
 import type { Recorder } from '../recording/recorder';
 import { messageText, modernHeaders, withRequestMeta } from './envelope';
@@ -32,6 +32,7 @@ export function replyFailure(reply: Reply, method: string): Failure {
         ? `The server's answer to ${method} has no result.`
         : `The server refused ${method}${status}: ${describeRpcError(error)}`,
     hint: refusalHint({ error, request: reply.request, http: reply.http && refusedOver(reply.http) }),
+    cause: dig(error, 'code') === ERROR_CODE.unsupportedRevision ? 'revision' : undefined,
   };
 }
 
@@ -42,10 +43,6 @@ export class Channel {
   lastId = 0;
   /** The true input schemas of the listed tools, which say what to mirror into headers. */
   inputSchemas = new Map<unknown, unknown>();
-  /** Lets a replay introduce itself as its fixture's client did, and see each reply of the handshake. */
-  handshake?: { params(own: string): string; onReply(reply: Reply): void };
-  /** Lets a check open the connection its own way, in place of the negotiation. */
-  greet?: () => Promise<{ revision: string; capabilities: JsonObject }>;
 
   constructor(
     readonly recorder: Recorder,

@@ -30,11 +30,11 @@ it('lets waiting input be read before it expires', () => {
 });
 
 it('stamps records with the time of day after a sleep, and never goes back', () => {
-  const { recorder, recording } = conversation('2025-11-25');
+  const { recorder, log } = conversation('2025-11-25');
   const woke = Date.now() + HOUR;
   const clock = vi.spyOn(Date, 'now').mockReturnValue(woke);
   recorder.note('awake');
   clock.mockRestore();
   recorder.note('set back');
-  for (const row of [1, 2]) expect(recording.index.rows.time.get(row)).toBeGreaterThan(woke - 1);
+  for (const row of [1, 2]) expect(log.index.rows.time.get(row)).toBeGreaterThan(woke - 1);
 });

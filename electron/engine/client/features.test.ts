@@ -107,9 +107,9 @@ describe('batches in 2025-03-26', () => {
 
   test("each request of a server's batch is answered", async () => {
     const step = { before: [[ping('a'), ping('b')]], result: '{}' };
-    const { server, workspace } = await connectTo(scripted('2025-03-26', { 'tools/call': [step] }));
+    const { server, session } = await connectTo(scripted('2025-03-26', { 'tools/call': [step] }));
     await server.call('t');
-    const recorded = () => readFileSync(workspace.recording.file.path, 'utf8');
+    const recorded = () => readFileSync(session.log.recording.file.path, 'utf8');
     for (const id of ['a', 'b']) await expect.poll(recorded).toContain(`"id":"${id}","result":{}`);
   });
 });

@@ -8,7 +8,7 @@ const STREAM = { 'content-type': 'text/event-stream' };
 const JSON_TYPE = { 'content-type': 'application/json' };
 const reply = (id, result = '{"content":[]}') => `{"jsonrpc":"2.0","id":${id},"result":${result}}`;
 const opening = ({ id, method }) => reply(id, JSON.stringify(method === 'initialize' ? OPENED : { tools: [] }));
-const findings = ({ workspace }) => [...workspace.recording.findings].map(({ rule, message }) => `${rule}: ${message}`);
+const findings = ({ session }) => [...session.log.findings].map(({ rule, message }) => `${rule}: ${message}`);
 
 /** A stdio server that runs `onCall` for a tool call, with `id`, `line`, `reply`, `say` and `later` at hand. */
 const calling = (onCall, atStart = '') =>
@@ -139,9 +139,9 @@ describe('a command that prints a URL', () => {
 
   it('has it offered, and still connects if it was only slow', async () => {
     const slow = calling('', 'console.error("Dashboard running on http://0.0.0.0:1"); setTimeout(serve, 3000)');
-    const { connect, workspace } = openEngine();
+    const { connect, session } = openEngine();
     const [connecting, listing] = [connect(slow), wirelens(['list', 'tools', ...asArguments(slow)])];
-    const offer = await until(() => workspace.state().servers[0]?.status.offer);
+    const offer = await until(() => session.state().servers[0]?.status.offer);
     expect(offer.suggestedUrl).toBe('http://127.0.0.1:1');
     expect([(await connecting).state().status.state, (await listing).code]).toEqual(['connected', 0]);
   });

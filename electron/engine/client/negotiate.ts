@@ -30,6 +30,15 @@ export interface Opening {
   capabilities: JsonObject;
 }
 
+/** Opens a connection its own way, in place of the negotiation. */
+export type Handshake = (channel: Channel) => Promise<Opening>;
+
+/** Lets a replay introduce itself as its fixture's client did, and see each reply. */
+interface Introduction {
+  params?: (own: string) => string;
+  onReply?: (reply: Reply) => void;
+}
+
 /** The server did not open the connection. `reply` tells whether another transport or a restart might. */
 export class RefusedError extends FailureError {
   constructor(
@@ -68,7 +77,11 @@ function discover(channel: Channel, revision: string, signal?: AbortSignal): Pro
   return channel.request('server/discover', undefined, { signal, uncancellable: true });
 }
 
-function requestInitialize(channel: Channel, protocolVersion: string, signal?: AbortSignal): Promise<Reply> {
+function requestInitialize(
+  channel: Channel,
+  protocolVersion: string,
+  { signal, params: introduce }: Introduction & { signal?: AbortSignal },
+): Promise<Reply> {
   const { options } = channel;
   channel.revision = undefined;
   const params = {
@@ -77,17 +90,23 @@ function requestInitialize(channel: Channel, protocolVersion: string, signal?: A
     clientInfo: clientInfo(options),
   };
   const text = JSON.stringify(params);
-  return channel.request('initialize', channel.handshake?.params(text) ?? text, { signal, uncancellable: true });
+  return channel.request('initialize', introduce?.(text) ?? text, { signal, uncancellable: true });
 }
 
-async function finishInitialize(channel: Channel, reply: Reply, offered: string): Promise<Opening> {
+async function finishInitialize(
+  channel: Channel,
+  reply: Reply,
+  offered: string,
+  { onReply }: Introduction = {},
+): Promise<Opening> {
   if (!isObject(resultOf(reply))) throw new RefusedError(reply, 'initialize');
-  channel.handshake?.onReply(reply);
+  onReply?.(reply);
   const revision = asString(dig(resultOf(reply), 'protocolVersion')) ?? offered;
   if (channel.options.protocol !== 'auto' && revision !== offered) {
     throw new FailureError({
       message: `The server answered with revision ${revision}, but the connection is pinned to ${offered}.`,
       hint: `Pin ${revision}, or let Wirelens detect the revision.`,
+      cause: 'revision',
     });
   }
   // A server that answers `initialize` is in the older era, whatever date it names.
@@ -95,12 +114,16 @@ async function finishInitialize(channel: Channel, reply: Reply, offered: string)
   const { transport } = channel.peer;
   if (transport instanceof StreamableHttp) transport.revision = channel.revision;
   const acknowledged = await channel.notify('notifications/initialized');
-  channel.handshake?.onReply(acknowledged);
+  onReply?.(acknowledged);
   return opening(channel.revision, reply);
 }
 
-export async function initialize(channel: Channel, revision: string = NEWEST_LEGACY_REVISION): Promise<Opening> {
-  return finishInitialize(channel, await requestInitialize(channel, revision), revision);
+export async function initialize(
+  channel: Channel,
+  revision: string = NEWEST_LEGACY_REVISION,
+  introduction: Introduction = {},
+): Promise<Opening> {
+  return finishInitialize(channel, await requestInitialize(channel, revision, introduction), revision, introduction);
 }
 
 /** The server has been silent. It may be an older one that ignores the probe, or a new one that starts slowly. */
@@ -112,7 +135,7 @@ async function raceBothEras(channel: Channel, probe: Promise<Reply>, dropProbe: 
   // Older servers allow a ping this early. A server of both eras settles on the new one when it reads this ping's
   // `_meta`, and would otherwise be moved to the older era by the `initialize` behind it.
   if (!overHttp) void channel.request('ping', undefined, { signal: dropOthers.signal, uncancellable: true });
-  const initialized = requestInitialize(channel, NEWEST_LEGACY_REVISION, dropOthers.signal);
+  const initialized = requestInitialize(channel, NEWEST_LEGACY_REVISION, { signal: dropOthers.signal });
   const discovered = probe.then((reply) => (offeredRevisions(reply).includes(MODERN_REVISION) ? reply : initialized));
   const reply = await Promise.race([
     discovered,
@@ -162,7 +185,6 @@ async function detect(channel: Channel, hurry?: Promise<void>): Promise<Opening>
 
 /** `hurry` ends the wait for the probe alone early. */
 export async function negotiate(channel: Channel, hurry?: Promise<void>): Promise<Opening> {
-  if (channel.greet) return channel.greet();
   const { protocol } = channel.options;
   if (protocol === 'auto') return channel.peer.transport?.kind === 'sse' ? initialize(channel) : detect(channel, hurry);
   if (!isModern(protocol)) return initialize(channel, protocol);

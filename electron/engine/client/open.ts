@@ -10,11 +10,12 @@ import { HttpClient } from '../net/http/client';
 import { withSuggestion } from '../net/http/diagnose';
 import { LegacySse } from '../net/transports/legacy-sse';
 
+import { startChild, type Child } from '../net/transports/child';
 import { openStdio } from '../net/transports/stdio';
 import { StreamableHttp } from '../net/transports/streamable-http';
 import type { Receiver, Transport } from '../net/transports/transport';
 import { errorOf, type Channel } from './channel';
-import { initialize, negotiate, RefusedError, type Opening } from './negotiate';
+import { initialize, negotiate, RefusedError, type Handshake, type Opening } from './negotiate';
 import { PrintedUrl, type Offer } from './printed-url';
 import { rejoin, type ServerSession } from './resume';
 
@@ -25,8 +26,10 @@ export interface Opener {
   auth?: Authorizer;
   /** A session to continue, in place of a handshake. */
   session?: ServerSession;
-  /** See `ConnectionHandlers.onOffer`. */
-  onOffer?: (offer: Offer) => 'wait' | undefined;
+  handshake?: Handshake;
+  child?: Promise<Child>;
+  /** See `ConnectOptions.onOffer`. */
+  onOffer?: (offer: Offer) => 'wait' | void;
   /** Takes charge of something that must be closed with the connection. Throws if that has closed meanwhile. */
   own<T extends Pick<Transport, 'close'>>(resource: T): Promise<T>;
 }
@@ -83,15 +86,16 @@ async function openPipes(
   hurry?: Promise<void>,
 ): Promise<Opening> {
   const { channel, receiver, config } = opener;
-  const start = async () => {
+  const start = async (child?: Promise<Child>) => {
     const args = [config.options, channel.recorder, receiver] as const;
     channel.peer.transport = await opener.own(
       await (target.kind === 'stdio'
-        ? openStdio(target, ...args)
+        ? openStdio(target, await (child ?? startChild(target)), ...args)
         : (await import('../net/transports/memory')).openMemory(target, ...args)),
     );
   };
-  await start();
+  await start(opener.child);
+  if (opener.handshake) return opener.handshake(channel);
   try {
     return await negotiate(channel, hurry);
   } catch (error) {
@@ -129,7 +133,7 @@ async function openUrl(opener: Opener, target: TargetOf<'url'>): Promise<Opening
 }
 
 async function detectTransport(
-  { channel, receiver, config }: Opener,
+  { channel, receiver, config, handshake = negotiate }: Opener,
   target: TargetOf<'url'>,
   client: HttpClient,
 ): Promise<Opening> {
@@ -144,17 +148,17 @@ async function detectTransport(
       });
     }
     await openSse();
-    return negotiate(channel);
+    return handshake(channel);
   }
   channel.peer.transport = new StreamableHttp(client, config.options, receiver);
   try {
-    return await negotiate(channel);
+    return await handshake(channel);
   } catch (error) {
     if (target.transport === 'http' || !mayBeLegacySse(error)) throw error;
     channel.recorder.note('The server refused Streamable HTTP, so the older HTTP+SSE transport is tried.');
     // If it is neither, the first refusal says more.
     await openSse().catch(() => Promise.reject(error));
-    return negotiate(channel);
+    return handshake(channel);
   }
 }
 

@@ -7,14 +7,16 @@ import type { Conversation } from '../model/index/conversation';
 import type { Log } from '../model/log';
 import { recallSessionIds } from '../recording/masking/session-ids';
 import type { StreamableHttp } from '../net/transports/streamable-http';
-import { responseOf } from '../model/views/payloads';
+import { responseOf } from '../model/payloads';
 import type { Channel } from './channel';
 import type { Opening } from './negotiate';
 
 export interface ServerSession extends Opening {
   sessionId: string;
+  /** The recorded connection that had it last. */
+  connection?: number;
   /** Where the session was begun, if that is known. Its id goes nowhere else. */
-  origin?: string;
+  urlOrigin?: string;
   /** The person gave the id, and no recording vouches for it. */
   supplied?: boolean;
   lastId: number;
@@ -29,12 +31,9 @@ const UNKNOWN_CAPABILITIES: JsonObject = { tools: {}, resources: {}, prompts: {}
 
 const TARGET_KINDS = { url: 'a URL', stdio: 'a command', module: 'a module', demo: 'the demo' };
 
-/** The newest connection that the server accepted. */
-export const lastOpened = ({ index }: Log, serverId?: string): Conversation | undefined =>
-  index.conversations.findLast(
-    ({ server, transport, openingRow }) =>
-      (transport !== undefined || openingRow > 0) && (serverId === undefined || server.id === serverId),
-  );
+/** The newest of these connections that its server accepted. */
+export const lastOpened = (conversations: Conversation[]): Conversation | undefined =>
+  conversations.findLast(({ transport, openingRow }) => transport !== undefined || openingRow > 0);
 
 export const isResumable = (conversation: Conversation | undefined): conversation is Conversation =>
   conversation?.sessionId !== undefined &&
@@ -54,22 +53,23 @@ export function freshStartNote(earlier: Conversation, { target }: ServerConfig):
 }
 
 /** Throws if the file is from another machine, which alone knows the session's id. */
-export function recordedSession(recording: Log, conversation: Conversation): ServerSession {
+export function recordedSession(log: Log, conversation: Conversation): ServerSession {
   const {
     sessionId = '',
     revision = NEWEST_LEGACY_REVISION,
-    origin,
+    urlOrigin,
     lastId,
     getStream,
     interrupted,
     openingRow,
   } = conversation;
-  const capabilities = dig(responseOf(recording, openingRow)?.value, 'result', 'capabilities');
+  const capabilities = dig(responseOf(log, openingRow)?.value, 'result', 'capabilities');
   return {
     sessionId: recallSessionIds(sessionId),
+    connection: conversation.number,
     revision,
     capabilities: openingRow ? asObject(capabilities) : UNKNOWN_CAPABILITIES,
-    origin,
+    urlOrigin,
     lastId,
     lastEventId: getStream.lastEventId && recallSessionIds(getStream.lastEventId),
     interrupted: Array.from(interrupted.values(), ({ stream }) => recallSessionIds(stream?.lastEventId ?? '')),
@@ -89,9 +89,9 @@ export const foreignSession = (sessionId: string, { protocol }: ServerOptions): 
 
 export async function rejoin(channel: Channel, transport: StreamableHttp, session: ServerSession): Promise<Opening> {
   const { origin } = transport.client.url;
-  if (session.origin !== undefined && session.origin !== origin) {
+  if (session.urlOrigin !== undefined && session.urlOrigin !== origin) {
     throw new FailureError({
-      message: `The session belongs to ${session.origin}, so its id is not sent to ${origin}.`,
+      message: `The session belongs to ${session.urlOrigin}, so its id is not sent to ${origin}.`,
       hint: 'Use that address, or start a new session.',
       cause: 'session-lost',
     });

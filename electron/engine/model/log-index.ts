@@ -1,14 +1,16 @@
 import { asNumber, asString, dig, type JsonObject } from '#shared/json/value';
-import type { Direction, RowState } from '#shared/log/rows';
+import type { Direction, Origin, RowState } from '#shared/log/rows';
 import { headerValue, statusOf } from '#shared/wire/http-head';
 import { idKey, isRefusal, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
 import { carriesMessage } from '#shared/wire/sse';
 import { Findings } from './findings/findings';
-import { Judge, type Unmasked } from './findings/judge';
+import { Judge } from './findings/judge';
+import type { Unmasked } from '../recording/recorder';
 import type { ReadRecord } from './findings/later-checks';
 import {
   contentOf,
   headOf,
+  isTraffic,
   isUnframed,
   sizeOf,
   sseFieldsOf,
@@ -19,7 +21,7 @@ import {
 import { CallLinks } from './index/call-links';
 import { Conversation, type OpenExchange, type OpenRequest } from './index/conversation';
 import { ServerLabels } from './index/server-labels';
-import { RecordTable, RowTable } from './index/tables';
+import { RecordRows, RowTable } from './index/tables';
 
 interface Thread {
   conversation: Conversation;
@@ -38,7 +40,7 @@ const opposite = (direction: Direction): Direction => (direction === 'in' ? 'out
 
 /** Turns records into rows, one at a time and never looking back, whether they are live or read from a file. */
 export class LogIndex {
-  readonly records = new RecordTable();
+  readonly records = new RecordRows();
   readonly rows = new RowTable();
   readonly findings: Findings = new Findings(this);
   readonly conversations: Conversation[] = [];
@@ -54,11 +56,25 @@ export class LogIndex {
     return this.#threads.get(connection)?.conversation;
   }
 
-  /** `number` is the record's place in `records`. Returns the row that it belongs to, or 0. */
+  conversationOf(row: number): Conversation | undefined {
+    return this.conversation(this.rows.connection.get(row));
+  }
+
+  originOf(row: number): Origin | undefined {
+    return this.rows.namedOrigin(row) ?? this.conversationOf(row)?.origin;
+  }
+
+  /** The connections that say what a server is like, oldest first. Probes count only where it has had no others. */
+  connectionsTo(serverId: string): Conversation[] {
+    const all = this.conversations.filter(({ server, peer }) => server.id === serverId && !peer);
+    return all.some(({ isOrdinary }) => isOrdinary) ? all.filter(({ isOrdinary }) => isOrdinary) : all;
+  }
+
+  /** `number` is the record's place in the recording. Returns the row that it belongs to, or 0. */
   add(record: WireRecord, number: number, unmasked?: Unmasked): number {
     if (record.type === 'connection') {
       this.labels.take(record.server);
-      const conversation = new Conversation(record.connection, record.server, this.labels);
+      const conversation = new Conversation(record, this.labels);
       const earlier = this.conversation(record.resumes ?? 0);
       if (earlier) {
         this.close(earlier);
@@ -76,7 +92,9 @@ export class LogIndex {
     const thread = this.#threads.get(record.connection);
     const row = thread ? this.#place(thread, record, number) : 0;
     this.records.row.set(number, row);
-    thread?.judge.see(record, number, row, unmasked);
+    if (isTraffic(record) && (record.origin ?? record.parent)) this.rows.attribute(row, record);
+    // The rules are for servers.
+    if (thread && !thread.conversation.peer) thread.judge.see(record, number, row, unmasked);
     return row;
   }
 
@@ -202,7 +220,7 @@ export class LogIndex {
         stream,
         purpose: record.purpose,
       });
-      conversation.origin ??= /^https?:\/\/[^/]+/.exec(record.url ?? '')?.[0];
+      conversation.urlOrigin ??= /^https?:\/\/[^/]+/.exec(record.url ?? '')?.[0];
       conversation.sessionId ??= sessionId;
       return row;
     }
@@ -225,10 +243,12 @@ export class LogIndex {
     const { rows } = this;
     const exchange = record.exchange === undefined ? undefined : thread.conversation.exchanges.get(record.exchange);
     const { text, value } = contentOf(record);
-    const readable = record.purpose !== 'auth' && (record.type !== 'sse' || carriesMessage(sseFieldsOf(record)));
+    const speaksRpc = record.purpose !== 'auth' && thread.conversation.peer !== 'model';
+    const readable = speaksRpc && (record.type !== 'sse' || carriesMessage(sseFieldsOf(record)));
     const messages = readable ? messagesIn(value) : [];
     if (exchange && record.type === 'sse') {
       exchange.stream.lastEventId = sseFieldsOf(record).id ?? exchange.stream.lastEventId;
+      thread.conversation.isLegacySse ||= sseFieldsOf(record).event === 'endpoint';
       this.records.streamRow.set(number, exchange.row);
       rows.eventCount.set(exchange.row, rows.eventCount.get(exchange.row) + 1);
     }
@@ -241,7 +261,7 @@ export class LogIndex {
     if (exchange && record.type === 'body' && record.direction === 'out') {
       rows.message.set(exchange.row, number);
       rows.addSize(exchange.row, sizeOf(record));
-      if (answered) rows.parent.set(exchange.row, rows.root(answered));
+      rows.join(exchange.row, answered);
       if (starts.length > 0) this.#begin(thread, exchange.row, 'out', starts, text, Array.isArray(value));
       const request = starts[0] && thread.conversation.open.out.get(idKey(starts[0].id, text));
       if (request?.row === exchange.row) request.stream = exchange.stream;
@@ -259,12 +279,11 @@ export class LogIndex {
     if (exchange && !readable && sseFieldsOf(record).id !== undefined && !sseFieldsOf(record).data) return exchange.row;
 
     const row = this.#newRow(record, number);
-    if (starts.length > 0) this.#begin(thread, row, record.direction, starts, text, Array.isArray(value));
+    if (starts.length > 0) this.#begin(thread, row, record.direction, starts, text, Array.isArray(value), exchange);
     else this.#labelOddity(row, record, messages[0], readable);
     if (record.direction === 'out' && (rows.kind(row) !== 'request' || Array.isArray(value)))
       thread.conversation.unreadableRow = row;
-    if (exchange && !rows.parent.get(row) && rows.kind(exchange.row) === 'request')
-      rows.parent.set(row, rows.root(exchange.row));
+    if (exchange && rows.kind(exchange.row) === 'request') rows.join(row, exchange.row);
     return row;
   }
 
@@ -290,6 +309,7 @@ export class LogIndex {
     messages: JsonObject[],
     text: string,
     batch: boolean,
+    stream?: OpenExchange,
   ): void {
     const { rows } = this;
     for (const message of messages) {
@@ -297,7 +317,7 @@ export class LogIndex {
       const isRequest = message.id !== undefined;
       const kind = isRequest || (batch && messages.some(({ id }) => id !== undefined)) ? 'request' : 'notification';
       rows.label(row, kind, batch ? 'batch' : method, batch ? '' : subjectOf(message));
-      rows.parent.set(row, links.parentOf(message, direction, row));
+      links.link(message, direction, row, stream?.row);
       if (direction === 'in' && method === 'notifications/cancelled')
         links.withdrawn(idKey(dig(message, 'params', 'requestId')), row);
       if (!isRequest) continue;

@@ -13,7 +13,7 @@ test.each([
   ['{"step":9007199254740997}', 'invalid'],
 ])('the form, the result and the findings agree that %s is %s', async (value, state) => {
   const tool = `{"name":"t","inputSchema":${SCHEMA},"outputSchema":${SCHEMA}}`;
-  const { api, connect, workspace } = openEngine();
+  const { api, connect, session } = openEngine();
   const server = await connect(
     scripted('2025-11-25', {
       'tools/list': [`{"tools":[{"name":"first","inputSchema":{"type":"object"}},${tool}]}`],
@@ -28,7 +28,7 @@ test.each([
     await api.validateArguments(server.id, 't', value),
   ];
   expect(verdicts.map((verdict) => verdict.state)).toEqual([state, state, state]);
-  const { findings } = workspace.recording;
+  const { findings } = session.log;
   await findings.settled();
   expect(findings.groups().some(({ rule }) => rule === 'tool-output-mismatch')).toBe(state === 'invalid');
 });

@@ -1,11 +1,21 @@
 import { quote } from '#shared/json/edit';
 import { asNumber, asString, dig, isObject, tryParse } from '#shared/json/value';
+import { ORIGINS, PEERS } from '#shared/log/rows';
 import { LEVELS } from '#shared/rules/rule';
 import { serverConfigSchema } from '#shared/servers/config';
 import { TRANSPORT_NAMES } from '#shared/servers/describe';
-import { isTraffic, sessionEditsSchema, textPayload, type Traffic, type WireRecord } from './records';
+import {
+  isTraffic,
+  sessionEditsSchema,
+  textPayload,
+  upgradeEdits,
+  type ConnectionData,
+  type Traffic,
+  type WireRecord,
+} from './records';
 
-const FORMAT_VERSION = 1;
+/** Format 2 only adds fields, so the reader goes by the fields that a record has. */
+const FORMAT_VERSION = 2;
 
 export const encodeFileHeader = (created: Date): string =>
   JSON.stringify({ wirelens: FORMAT_VERSION, format: 'recording', created: created.toISOString() });
@@ -21,7 +31,7 @@ export function checkFileHeader(line: string, fileName: string): void {
       `${fileName} is in format version ${version}, and this Wirelens reads up to ${FORMAT_VERSION}. Update Wirelens to open it.`,
     );
   }
-  if (version !== FORMAT_VERSION || dig(header, 'format') !== 'recording') {
+  if ((version !== 1 && version !== FORMAT_VERSION) || dig(header, 'format') !== 'recording') {
     throw new Error(`${fileName} is not a Wirelens recording: its first line is not a recording's header.`);
   }
 }
@@ -36,6 +46,9 @@ function encodeTraffic(record: Traffic): string {
   if (url !== undefined) line += `,"url":${quote(url)}`;
   if (record.timing) line += `,"timing":${JSON.stringify(record.timing)}`;
   if (purpose !== undefined) line += `,"purpose":"${purpose}"`;
+  if (record.origin) line += `,"origin":"${record.origin}"`;
+  if (record.parent) line += `,"parent":${record.parent}`;
+  if (record.original !== undefined) line += `,"original":${quote(record.original)}`;
   if (before) line += `,"before":${quote(before)}`;
   if (after !== usualAfter(type)) line += `,"after":${quote(after)}`;
   if (form === 'bytes') return `${line},"base64":"${Buffer.from(text, 'latin1').toString('base64')}"}`;
@@ -72,6 +85,9 @@ function decodeTraffic(line: string, stored: Record<string, unknown>): Traffic |
     direction,
     exchange,
     purpose,
+    origin: ORIGINS.find((origin) => origin === stored.origin),
+    parent: asNumber(stored.parent),
+    original: asString(stored.original),
     url: asString(stored.url),
     timing: isObject(stored.timing)
       ? { connectMs: asNumber(stored.timing.connectMs), tlsMs: asNumber(stored.timing.tlsMs) }
@@ -93,6 +109,23 @@ function decodeTraffic(line: string, stored: Record<string, unknown>): Traffic |
   else if (type === 'line' || type === 'body') Object.assign(record, textPayload(stored.text, record.after));
   else Object.assign(record, { form: 'text', text: stored.text });
   return record;
+}
+
+/** Format 1 has no origins, and records a check or a replay from the window as a server of its own. */
+const FORMAT_1_PROBES = { check: /^check-/, replay: /-replay$/ } as const;
+
+function decodeConnection(stored: Record<string, unknown>): ConnectionData | undefined {
+  const server = serverConfigSchema.safeParse(stored.server).data;
+  if (!server) return undefined;
+  let origin = ORIGINS.find((one) => one === stored.origin);
+  for (const probe of ['check', 'replay'] as const) {
+    if (origin || !server.id.endsWith(`-${probe}`)) continue;
+    origin = probe;
+    server.id = server.id.slice(0, -probe.length - 1);
+    server.name = server.name.replace(FORMAT_1_PROBES[probe], '');
+  }
+  const peer = PEERS.find((one) => one === stored.peer);
+  return { type: 'connection', origin, peer, resumes: asNumber(stored.resumes), server };
 }
 
 const PLAIN_LINE = /^\{"type":"line","time":(\d{1,15}(?:\.\d+)?),"connection":(\d+),"direction":"in","json":/;
@@ -125,11 +158,11 @@ export function decodeRecord(line: string, ascii = false): WireRecord | undefine
   if (TRAFFIC_TYPES.has(stored.type)) return decodeTraffic(line, stored);
   const { time, connection } = stored;
   if (stored.type === 'connection') {
-    const server = serverConfigSchema.safeParse(stored.server).data;
-    return server && { type: 'connection', time, connection, server, resumes: asNumber(stored.resumes) };
+    const opened = decodeConnection(stored);
+    return opened && { ...opened, time, connection };
   }
   if (stored.type === 'state') {
-    const state = sessionEditsSchema.safeParse(stored.state).data;
+    const state = sessionEditsSchema.safeParse(upgradeEdits(stored.state)).data;
     return state && { type: 'state', time, connection, state };
   }
   if (

@@ -4,21 +4,26 @@ import type { ServerConfig } from '#shared/servers/config';
 import { RecordMasker, type HideSessionId } from './masking/mask-record';
 import type { Vault } from './masking/vault';
 import { clockOrigin } from './clock';
-import type { Log } from '../model/log';
-import type { RecordData, Stamp, WireRecord } from './records';
+import type { ConnectionData, RecordData, Stamp, WireRecord } from './records';
+
+/** A live record before its secrets were masked. */
+export interface Unmasked {
+  record: WireRecord;
+  mask: (text: string) => string;
+}
 
 /** Where a connection's traffic goes, and what is kept out of it. */
 export interface Sink {
-  recording: Log;
+  /** `append` returns the row that shows the record. */
+  log: { readonly lastConnection: number; append(record: WireRecord, unmasked: Unmasked): number };
   vault: Vault;
   hideSessionId?: HideSessionId;
 }
 
-interface RecorderOptions {
+interface RecorderOptions extends Pick<ConnectionData, 'origin' | 'peer' | 'resumes'> {
   /** The server as the file describes it, with its variables unfilled. */
   shown?: ServerConfig;
-  /** The connection whose session this one continues. */
-  resumes?: number;
+  intercept?: (data: RecordData) => RecordData;
 }
 
 let arrived: number | undefined;
@@ -41,25 +46,27 @@ function arrivalTime(): number {
 export class Recorder {
   readonly connection: number;
   readonly masker: RecordMasker;
-  readonly #recording: Log;
+  readonly #log: Sink['log'];
   readonly #mask = (text: string): string => this.vault.mask(text);
+  readonly #intercept: RecorderOptions['intercept'];
   #exchanges = 0;
 
   constructor(
-    { recording, vault: all, hideSessionId }: Sink,
+    { log, vault: all, hideSessionId }: Sink,
     server: ServerConfig,
-    { shown = server, resumes }: RecorderOptions = {},
+    { shown = server, origin = 'person', peer, resumes, intercept }: RecorderOptions = {},
   ) {
+    this.#intercept = intercept;
     const vault = all.forServer(server.id);
     const { target } = server;
-    this.#recording = recording;
+    this.#log = log;
     this.masker = new RecordMasker(vault, target, hideSessionId);
-    this.connection = (recording.index.conversations.at(-1)?.number ?? 0) + 1;
+    this.connection = log.lastConnection + 1;
     hideInTarget(target, vault.keep);
     const masked = vault.masked(JSON.stringify({ ...shown, target: hideInTarget(shown.target, vault.keep) }), {
       isJson: true,
     });
-    this.record({ type: 'connection', resumes, server: JSON.parse(masked) as ServerConfig });
+    this.record({ type: 'connection', origin, peer, resumes, server: JSON.parse(masked) as ServerConfig });
   }
 
   get vault(): Vault {
@@ -73,11 +80,11 @@ export class Recorder {
   /** Returns the row that shows the entry. */
   record(entry: RecordData): number {
     // Stamped in place, because a copy would double the garbage of a flood.
-    const record = entry as RecordData & Partial<Stamp>;
+    const record = (this.#intercept?.(entry) ?? entry) as RecordData & Partial<Stamp>;
     record.time = 'direction' in entry && entry.direction === 'in' ? arrivalTime() : freshTime();
     record.connection = this.connection;
     const unmasked = { record: record as WireRecord, mask: this.#mask };
-    return this.#recording.append(this.masker.record(unmasked.record), unmasked);
+    return this.#log.append(this.masker.record(unmasked.record), unmasked);
   }
 
   /** For a probe. The finding is kept in the recording, and marks the row that it names. */

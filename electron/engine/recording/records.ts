@@ -1,8 +1,8 @@
 // The records of a `.wirelens` file, as docs/recording-format.md describes them.
 import { isUtf8 } from 'node:buffer';
 import * as z from 'zod/mini';
-import { tryParse } from '#shared/json/value';
-import type { Direction } from '#shared/log/rows';
+import { isObject, tryParse } from '#shared/json/value';
+import type { Direction, Origin, Peer } from '#shared/log/rows';
 import type { Finding } from '#shared/rules/rule';
 import { serverConfigSchema, type ServerConfig } from '#shared/servers/config';
 import type { TransportKind } from '#shared/servers/describe';
@@ -17,8 +17,12 @@ export const sessionEditsSchema = z.object({
   /** By row. */
   notes: z.optional(z.record(z.string(), z.string())),
   /** The window's selection and drafts, as JSON text. */
-  desk: z.optional(z.string()),
+  windowState: z.optional(z.string()),
 });
+
+/** Format 1 of recordings and of the data folder has `windowState` under another name. */
+export const upgradeEdits = (stored: unknown): unknown =>
+  isObject(stored) ? { windowState: stored.desk, ...stored } : stored;
 
 export type SessionEdits = z.output<typeof sessionEditsSchema>;
 
@@ -61,17 +65,33 @@ export interface TrafficData extends Payload {
   /** On a response's head. */
   timing?: SocketTiming;
   purpose?: 'auth';
+  /** Where it is not that of the connection. */
+  origin?: Origin;
+  /** The row that led to this message, such as the call whose App sent it. */
+  parent?: number;
+  /** The payload as it arrived, where it was rewritten before it was passed on. */
+  original?: string;
+}
+
+export interface ConnectionData {
+  type: 'connection';
+  server: ServerConfig;
+  /** Format 1 has none. */
+  origin?: Origin;
+  peer?: Peer;
+  /** The connection whose session it continues. */
+  resumes?: number;
 }
 
 export type UnansweredReason = 'failed' | 'timeout' | 'cancelled';
 
 export type RecordData =
   | TrafficData
-  | { type: 'connection'; server: ServerConfig; /** The connection whose session it continues. */ resumes?: number }
+  | ConnectionData
   /** The last record of a saved file. */
   | { type: 'state'; state: SessionEdits }
-  /** An HTTP exchange is over. `message` says why, if it broke. */
-  | { type: 'end'; exchange: number; message?: string }
+  /** An HTTP exchange is over. `message` says why, if it broke, and `closedBy` who hung up, if anyone did. */
+  | { type: 'end'; exchange: number; message?: string; closedBy?: 'client' | 'server' }
   /** The client stopped waiting for the request whose id, as JSON text, is `id`. `flaw` says that a reply came, and was none. */
   | { type: 'unanswered'; id: string; reason: UnansweredReason; message: string; flaw?: FlawCode; exchange?: number }
   | {

@@ -3,10 +3,11 @@ import { errorMessage } from '#shared/format';
 import { sessionIdAt } from '../storage/sessions/folder';
 import { lastSession, rememberSession, takeCrashedSession } from '../storage/sessions/left-off';
 import { SessionStore } from '../storage/sessions/store';
-import type { EngineStart } from '../worker-protocol';
-import { Workspace } from './session/session';
+import type { ListedServer } from './window/listed-server';
+import { WindowSession } from './window/session';
+import type { EngineStart } from './worker-protocol';
 
-function sessionAt(path: string): SessionStore {
+function storeAt(path: string): SessionStore {
   const id = sessionIdAt(path);
   return id === undefined ? SessionStore.browse(path) : SessionStore.open(id);
 }
@@ -15,7 +16,7 @@ function sessionAt(path: string): SessionStore {
 export function firstSession({ server, file }: EngineStart): SessionStore {
   try {
     const crashed = takeCrashedSession();
-    if (file !== undefined) return sessionAt(file);
+    if (file !== undefined) return storeAt(file);
     const id = server ? undefined : (crashed ?? lastSession());
     return id === undefined ? SessionStore.create() : SessionStore.open(id);
   } catch (error) {
@@ -23,55 +24,107 @@ export function firstSession({ server, file }: EngineStart): SessionStore {
   }
 }
 
-function namedAfter(session: SessionStore, path: string): SessionStore {
-  void session.loaded.then(() => session.edits.name ?? session.edit({ name: basename(path, '.wirelens') }));
-  return session;
+async function namedCopy(path: string): Promise<SessionStore> {
+  const copy = await SessionStore.copyOf(path);
+  void copy.loaded.then(() => copy.edits.name ?? copy.edit({ name: basename(path, '.wirelens') }));
+  return copy;
 }
 
-/** The running app: which session is open. */
-export class App {
-  workspace: Workspace;
+/** A window, as far as the service knows it. */
+export interface Viewer {
+  session: WindowSession;
+}
+
+/** What a window asks to show. With neither, it is a new session. */
+type Wanted = { id?: string; path?: string; temporary?: boolean };
+
+/** The sessions that are open. One stays open until its last window leaves it for another, or the app ends. */
+export class Service {
+  readonly sessions = new Set<WindowSession>();
+  readonly viewers = new Set<Viewer>();
+  /** The one that was chosen last, which a new window shows. */
+  latest: WindowSession;
   libraryVersion = 0;
   #switching: Promise<unknown> = Promise.resolve();
 
   constructor(
-    session: SessionStore,
-    readonly onChange: () => void,
+    store: SessionStore,
+    readonly onChange: (changes?: number) => void,
   ) {
-    this.workspace = this.#enter(session);
+    this.latest = this.#add(store);
+    rememberSession(store.id);
   }
 
-  #enter(session: SessionStore): Workspace {
-    rememberSession(session.id);
-    session.onNewId = () => rememberSession(session.id);
-    return new Workspace(this.onChange, session);
+  #add(store: SessionStore): WindowSession {
+    const session = new WindowSession(store, this.onChange);
+    store.onNewId = () => session === this.latest && rememberSession(store.id);
+    this.sessions.add(session);
+    return session;
   }
 
-  /** Opens first and closes after, so that a file that cannot be read costs the person nothing. */
-  switchTo(open: () => SessionStore | Promise<SessionStore> | undefined): Promise<void> {
+  attach(): Viewer {
+    const viewer = { session: this.latest };
+    this.viewers.add(viewer);
+    return viewer;
+  }
+
+  find(id: string): WindowSession | undefined {
+    return [...this.sessions].find(({ store }) => store.id === id);
+  }
+
+  servers(): ListedServer[] {
+    return [...this.sessions].flatMap(({ servers }) => [...servers.values()]);
+  }
+
+  onLibraryChange(): void {
+    for (const session of this.sessions) session.followSaved();
+    this.libraryVersion++;
+    this.onChange();
+  }
+
+  /** A recording has one writer, so what is open already is not opened twice. */
+  async #open({ id, path, temporary }: Wanted, left: WindowSession): Promise<WindowSession> {
+    if (id !== undefined) return this.find(id) ?? this.#add(SessionStore.open(id));
+    if (path === undefined) return this.#add(SessionStore.create());
+    if (temporary) return this.#add(await namedCopy(path));
+    const open = [...this.sessions].find(({ log }) => log.recording.file?.path === resolve(path));
+    // Opening the same file again reads it anew, unless it is being written here.
+    const rereads = open === left && left.log.recording.file?.mode === 'read';
+    return open && !rereads ? open : this.#add(storeAt(path));
+  }
+
+  /**
+   * Moves one window, or all that show a session, to another. It opens first and closes after, so that a file that
+   * cannot be read costs the person nothing.
+   */
+  show(wanted: Wanted, who: Viewer | WindowSession = this.latest): Promise<void> {
     const switched = this.#switching.then(async () => {
-      const session = await open();
-      if (!session) return;
-      const left = this.workspace;
-      this.workspace = this.#enter(session);
+      const left = who instanceof WindowSession ? who : who.session;
+      this.latest = await this.#open(wanted, left);
+      rememberSession(this.latest.store.id);
+      for (const viewer of this.viewers) if (viewer === who || viewer.session === who) viewer.session = this.latest;
       this.onChange();
-      await left.close();
+      if (left !== this.latest && !this.#isShown(left) && this.sessions.delete(left)) await left.close();
     });
     this.#switching = switched.catch(() => {});
     return switched;
   }
 
-  openFile(path: string, temporary = false): Promise<void> {
-    return this.switchTo(() => {
-      const { file } = this.workspace.recording;
-      if (temporary) return SessionStore.copyOf(path).then((copy) => namedAfter(copy, path));
-      return file?.path === resolve(path) && file.mode !== 'read' ? undefined : sessionAt(path);
-    });
+  /** Closes a session if it is open. Whichever windows show it get a new one. */
+  async leave(id: string): Promise<void> {
+    const open = this.find(id);
+    if (!open) return;
+    if (open === this.latest || this.#isShown(open)) await this.show({}, open);
+    else if (this.sessions.delete(open)) await open.close();
+  }
+
+  #isShown(session: WindowSession): boolean {
+    return [...this.viewers].some((viewer) => viewer.session === session);
   }
 
   async close(): Promise<void> {
     await this.#switching;
-    await this.workspace.close();
-    rememberSession(this.workspace.session.id, { quitting: true });
+    await Promise.all(Array.from(this.sessions, (session) => session.close()));
+    rememberSession(this.latest.store.id, { quitting: true });
   }
 }

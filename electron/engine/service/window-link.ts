@@ -1,111 +1,58 @@
 import { createBirpc } from 'birpc';
-import {
-  rpcOptions,
-  type CoreApi,
-  type EngineApi,
-  type EngineEvents,
-  type ExtrasApi,
-  type Update,
-  type WorkspaceState,
-} from '#shared/api/index';
+import { rpcOptions, type EngineApi, type EngineEvents, type Update, type WorkspaceState } from '#shared/api/index';
 import { listId, type EntryLists } from '#shared/api/servers';
 import { LIST_KINDS } from '#shared/wire/lists';
-import type { App } from './service';
-import { coreApi } from './methods/core';
-import { LogView } from './methods/log';
+import { windowMethods } from './methods/window';
+import type { Service, Viewer } from './service';
+import { LogView } from './session/log-view';
 
-/** The person waits for what these bring about, so the window is told at once and not with the next frame. */
-const AWAITED = new Set(['connect', 'resume', 'proceed', 'setFilter']);
-/** When many of them end together, as in "Resume all", the rest wait for the frame after all. */
-const AT_ONCE_GAP_MS = 50;
-
-/** A quick call's result is drawn alone and so sooner, and the log follows a frame later. */
-const RESULT_FIRST_MS = 20;
-
-type Method = (...args: unknown[]) => unknown;
-
-/** What a window has of one session. */
-interface Sitting {
-  view: LogView;
-  core: CoreApi;
-  extras?: Promise<ExtrasApi>;
-}
-
-function sit(app: App): Sitting {
-  const view = new LogView(app.workspace);
-  return { view, core: coreApi(app, view) };
-}
-
-/** The engine's end of one window. */
-export class Client {
+/** The engine's end of one window: it runs the window's calls, and tells it what has changed. */
+export class WindowLink {
   receive: (text: string) => void = () => {};
-  #sitting: Sitting;
-  #toldAtOnce = -Infinity;
-  #hold: { reason: 'call' | 'result'; timer: NodeJS.Timeout } | undefined;
+  readonly #viewer: Viewer;
   readonly #window;
+  #shown: { view: LogView; methods: EngineApi } | undefined;
   /** By `listId`, the version that the window has. It forgets them all with their session. */
   readonly #sentLists = new Map<string, number>();
   #sentSession: string | undefined;
   readonly #told = { workspace: '', log: '' };
 
   constructor(
-    private readonly app: App,
+    private readonly service: Service,
     send: (text: string) => void,
   ) {
-    this.#sitting = sit(app);
+    this.#viewer = service.attach();
     this.#window = createBirpc<EngineEvents>(
       {},
       {
         ...rpcOptions,
         eventNames: ['onUpdate'],
-        resolver: (name) => this.#method(name),
+        resolver: (name) => this.methods[name as keyof EngineApi],
         on: (listener) => {
           this.receive = (text) => {
-            if (this.#sitting.view.workspace !== app.workspace) this.publish();
+            if (this.#shown?.view.session !== this.#viewer.session) this.publish();
             listener(text);
           };
         },
         post: (text: string) => {
           // A record is written before it is shown.
-          app.workspace.recording.file?.flush();
+          this.#viewer.session.log.recording.file?.flush();
           send(text);
         },
       },
     );
   }
 
-  async #method(name: string): Promise<Method> {
-    const sitting = this.#sitting;
-    const api: Partial<EngineApi> =
-      name in sitting.core
-        ? sitting.core
-        : await (sitting.extras ??= import('./methods/extras').then(({ extrasApi }) => extrasApi(sitting.view)));
-    const method = api[name as keyof EngineApi] as Method;
-    if (name === 'call') {
-      this.#holdNews('call');
-      return (...args) => Promise.resolve(method(...args)).finally(() => this.#holdNews('result'));
-    }
-    if (!AWAITED.has(name)) return method;
-    return (...args) => Promise.resolve(method(...args)).finally(() => this.#publishAtOnce());
+  #current(): { view: LogView; methods: EngineApi } {
+    const { session } = this.#viewer;
+    if (this.#shown?.view.session === session) return this.#shown;
+    const view = new LogView(session);
+    return (this.#shown = { view, methods: windowMethods(this.service, this.#viewer, view) });
   }
 
-  /** The hold for a result is never prolonged, or calls in quick succession would keep the log still. */
-  #holdNews(reason: 'call' | 'result'): void {
-    if (this.#hold?.reason === 'result') return;
-    clearTimeout(this.#hold?.timer);
-    const release = () => {
-      this.#hold = undefined;
-      // A call that goes on may be a flood, whose news keeps its own pace.
-      if (reason === 'call') this.app.onChange();
-      else this.publish();
-    };
-    this.#hold = { reason, timer: setTimeout(release, RESULT_FIRST_MS) };
-  }
-
-  #publishAtOnce(): void {
-    if (performance.now() - this.#toldAtOnce < AT_ONCE_GAP_MS) return;
-    this.#toldAtOnce = performance.now();
-    setImmediate(() => this.publish());
+  /** They act on the session that the window shows now. */
+  get methods(): EngineApi {
+    return this.#current().methods;
   }
 
   #changed(topic: 'workspace' | 'log', state: unknown): boolean {
@@ -123,22 +70,26 @@ export class Client {
         const version = lists[kind]?.version;
         if (version === undefined || this.#sentLists.get(id) === version) continue;
         this.#sentLists.set(id, version);
-        (unsent ??= {})[id] = this.#sitting.core.entries(config.id, kind);
+        (unsent ??= {})[id] = this.methods.entries(config.id, kind);
       }
     }
     return unsent;
   }
 
-  /** Tells the window whatever has changed. */
   publish(): void {
-    const { app } = this;
-    if (this.#sitting.view.workspace !== app.workspace) this.#sitting = sit(app);
-    else if (this.#hold) return;
-    const workspace = { ...app.workspace.state(), libraryVersion: app.libraryVersion };
-    const log = this.#sitting.view.state();
-    const news: Update = {};
-    if (this.#changed('workspace', workspace)) Object.assign(news, { workspace, lists: this.#unsentLists(workspace) });
-    if (this.#changed('log', log)) news.log = log;
-    if (news.workspace ?? news.log) void this.#window.onUpdate(news);
+    const { libraryVersion, sessions } = this.service;
+    const openSessions = Array.from(sessions, ({ store }) => store.id);
+    const workspace = { ...this.#viewer.session.state(), libraryVersion, openSessions };
+    const log = this.#current().view.state();
+    const update: Update = {};
+    if (this.#changed('workspace', workspace))
+      Object.assign(update, { workspace, lists: this.#unsentLists(workspace) });
+    if (this.#changed('log', log)) update.log = log;
+    if (update.workspace ?? update.log) void this.#window.onUpdate(update);
+  }
+
+  /** Its session stays open, since this may be a reload. */
+  detach(): void {
+    this.service.viewers.delete(this.#viewer);
   }
 }

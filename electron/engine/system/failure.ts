@@ -10,6 +10,16 @@ export class FailureError extends Error {
 export const failureOf = (error: unknown): Failure =>
   error instanceof FailureError ? error.failure : { message: errorMessage(error) };
 
+export const maskedFailure = (
+  { message, hint, output, ...rest }: Failure,
+  mask: (text: string) => string,
+): Failure => ({
+  ...rest,
+  message: mask(message),
+  hint: hint && mask(hint),
+  output: output && mask(output),
+});
+
 /** A failure as one text, for the recording and the terminal. `failureFromText` reads it back. */
 export const failureText = ({ message, hint, output }: Failure): string =>
   `${message.replaceAll('\n', ' ')}${hint ? `\n${hint}` : ''}${output ? `\n\n${output}` : ''}`;

@@ -26,6 +26,8 @@ interface AuthorizerHost {
   recorder: Recorder;
   target: TargetOf<'url'>;
   options: ServerOptions;
+  /** Without one, a sign-in that needs a person fails at once. */
+  attendant?: Attendant;
   /** Stops the clocks of requests while `work` goes on. */
   holding<Result>(work: Promise<Result>): Promise<Result>;
   /** The token was forgotten elsewhere, so the streams that it opened must end. */
@@ -34,9 +36,6 @@ interface AuthorizerHost {
 
 /** One connection's token: it sends it, and gets another when the server refuses it. */
 export class Authorizer implements Credentials {
-  /** For a process in which one person sees to every connection, as on the command line. */
-  static defaultAttendant: Attendant | undefined;
-  attendant = Authorizer.defaultAttendant;
   busyUntil = -Infinity;
   readonly #settings: AuthSettings;
   /** Absent unless OAuth is in use. */
@@ -97,7 +96,7 @@ export class Authorizer implements Credentials {
     if (grant) maskGrant(this.host.recorder.vault, grant);
     this.#grant = grant;
     this.#dpop = undefined;
-    this.attendant?.(this);
+    this.host.attendant?.(this);
   }
 
   get authorization(): string | undefined {
@@ -117,7 +116,7 @@ export class Authorizer implements Credentials {
 
   async #run(store: GrantStore, attended: boolean, work: (attempt: Attempt) => Promise<void>): Promise<void> {
     const { recorder, target, options } = this.host;
-    const onChange = () => this.attendant?.(this);
+    const onChange = () => this.host.attendant?.(this);
     this.#attempt = new Attempt({
       recorder,
       target,
@@ -125,7 +124,7 @@ export class Authorizer implements Credentials {
       onChange,
       settings: this.#settings,
       timeoutMs: options.timeoutMs,
-      attended: attended && !!this.attendant,
+      attended: attended && !!this.host.attendant,
     });
     this.busyUntil = Infinity;
     const running = this.host.holding(work(this.#attempt)).finally(() => {

@@ -54,7 +54,7 @@ describe('client credentials', () => {
   test('are not sent to a new issuer, or filled into a replay', async () => {
     const server = await protectedServer();
     const client = await connect(server, { method, ...PRESET });
-    expect(client.workspace.vault.sendable(client.workspace.server(client.id).secrets)).toEqual({});
+    expect(client.session.vault.sendable(client.session.server(client.id).secrets)).toEqual({});
     await server.control('set?migrated');
     expect((await client.call('whoami')).failure.message).toContain('They were not sent');
     expect((await server.control()).grants).toHaveLength(1);

@@ -8,12 +8,13 @@ import { isModern } from '#shared/wire/revisions';
 import { FailureError, failureOf } from '../../system/failure';
 import type { HttpResponse } from '../../net/http/client';
 import { errorOf, replyFailure, resultOf } from '../../client/channel';
-import type { Connection } from '../../client/connection';
+import type { Connection } from '../../client/connect';
 import { clientInfo, messageText, withRequestMeta } from '../../client/envelope';
 import type { Reply } from '../../client/peer';
 import { LegacySse } from '../../net/transports/legacy-sse';
 import { StreamableHttp } from '../../net/transports/streamable-http';
-import type { Dialer, Greeting } from './dialer';
+import type { Handshake } from '../../client/negotiate';
+import type { Dialer } from './dialer';
 import { served, Unclear, type Answer } from './verdict';
 
 /** After so many connections that hung or would not open, the rest of the probes is not tried. */
@@ -62,7 +63,7 @@ export class Bench {
   constructor(
     private readonly dialer: Dialer,
     private connection: Connection,
-    private readonly greeting: Greeting | undefined,
+    private readonly handshake: Handshake | undefined,
   ) {
     const { channel, transport, capabilities } = connection;
     this.revision = channel.revision ?? '';
@@ -95,7 +96,7 @@ export class Bench {
   async live(): Promise<Connection> {
     this.dialer.signal.throwIfAborted();
     if (this.gaveUp) throw new Unclear(GAVE_UP);
-    return this.connection.isOpen ? this.connection : this.#reconnect(this.greeting);
+    return this.connection.isOpen ? this.connection : this.#reconnect(this.handshake);
   }
 
   #announce(): void {
@@ -103,9 +104,9 @@ export class Bench {
     this.purpose = undefined;
   }
 
-  async #reconnect(greeting: Greeting | undefined): Promise<Connection> {
+  async #reconnect(handshake: Handshake | undefined): Promise<Connection> {
     try {
-      return (this.connection = await this.dialer.dial(greeting));
+      return (this.connection = await this.dialer.dial(handshake));
     } catch (error) {
       this.#stalls++;
       throw new Unclear(`Connecting again failed. ${failureOf(error).message}`);

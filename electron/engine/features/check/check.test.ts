@@ -35,7 +35,7 @@ const onHttp = async (handler, headers = []) => ({ kind: 'url', url: await serve
 async function check(target, { origin, ...options } = {}) {
   const engine = openEngine();
   const server = await engine.connect(target, options);
-  await engine.api.runCheck(server.id, origin);
+  await engine.api.runCheck(server.id, { origin });
   const report = engine.api.checkReport(server.id);
   const having = (outcome, level) =>
     report.results
@@ -92,13 +92,12 @@ describe('each probe', () => {
 
   test.each(FAULTS)('%s breaks %s and no other probe', async (faults, rule, ...revisions) => {
     const headers = faults.includes('protected') ? bearer : [];
-    const { report, workspace } = await check(await onHttp(httpHandler(...faults.split(' ')), headers));
+    const { report, session } = await check(await onHttp(httpHandler(...faults.split(' ')), headers));
     const failed = report.results.filter(({ outcome, revision }) => outcome === 'failed' && revision);
     expect(failed.map((result) => [result.rule, result.revision])).toEqual(
       revisions.map((revision) => [rule, revision]),
     );
-    for (const { row } of failed)
-      expect(workspace.recording.findings.ofRow(row).map((found) => found.rule)).toContain(rule);
+    for (const { row } of failed) expect(session.log.findings.ofRow(row).map((found) => found.rule)).toContain(rule);
   });
 
   test('only notes the 2026 code for a missing resource in an older revision', async () => {
@@ -224,8 +223,8 @@ describe('a check', () => {
     const { id } = await connect(target, { protocol: LEGACY });
     const running = api.runCheck(id);
     await until(() => waiting);
-    expect(api.checkReport(id)).toMatchObject({ state: 'running', progress: { revision: LEGACY } });
-    api.cancelCheck(id);
+    expect(api.checkReport(id)).toMatchObject({ state: 'running', revisions: [LEGACY] });
+    api.cancel(id);
     await running;
     const { state, results, failure } = api.checkReport(id);
     expect([state, failure, handler.sessions.size]).toEqual(['cancelled', undefined, 1]);
@@ -309,9 +308,9 @@ describe('real servers', () => {
     ['a guarded SDK server on HTTP+SSE', guardedSse, [LEGACY]],
     ['a guarded SDK server of the newer era', () => guardedSdk({ legacy: 'reject' }), [MODERN]],
   ])('%s breaks no MUST', async (_, target, revisions) => {
-    const { report, having, workspace } = await check(await target());
+    const { report, having, session } = await check(await target());
     expect([report.revisions, having('failed', 'must'), having('unchecked')]).toEqual([revisions, [], []]);
-    expect(workspace.recording.findings.groups().filter(({ level }) => level === 'must')).toEqual([]);
+    expect(session.log.findings.groups().filter(({ level }) => level === 'must')).toEqual([]);
   });
 
   test.each([

@@ -6,20 +6,20 @@ import { levelIn, specificationUrl, type Level, type Rule } from '#shared/rules/
 import { isModern, MODERN_REVISION } from '#shared/wire/revisions';
 import { FailureError, failureOf } from '../../system/failure';
 import { resultOf } from '../../client/channel';
-import { initialize, RefusedError } from '../../client/negotiate';
+import { initialize, RefusedError, type Handshake } from '../../client/negotiate';
 import type { Log } from '../../model/log';
 import { adviceFor } from './advice';
 import { Bench } from './bench';
-import { Dialer, type CheckTarget, type Greeting } from './dialer';
+import { Dialer, type CheckTarget } from './dialer';
 import { PROBES } from './probes';
 import { verdictOf, type Verdict } from './verdict';
 
 const DETAIL_CHARS = 600;
 
-const greetLegacy: Greeting = (channel) => initialize(channel);
+const greetLegacy: Handshake = (channel) => initialize(channel);
 
 /** Finds a 2026 server that lacks `server/discover`. An older one may answer too, but never with a `resultType`. */
-const greetWithoutDiscover: Greeting = async (channel) => {
+const greetWithoutDiscover: Handshake = async (channel) => {
   channel.revision = MODERN_REVISION;
   const result = resultOf(await channel.request('tools/list', undefined, { uncancellable: true }));
   if (asString(dig(result, 'resultType')) === undefined)
@@ -30,22 +30,23 @@ const greetWithoutDiscover: Greeting = async (channel) => {
 const wasRefused = (error: unknown): boolean =>
   error instanceof Error && error.cause instanceof RefusedError && error.cause.reply.type === 'response';
 
+export const newReport = (): CheckReport => ({ state: 'running', revisions: [], results: [], advice: [] });
+
 /** One run of the probes against one server. `report` fills in as it goes. */
 export class Check {
-  readonly report: CheckReport = { state: 'running', revisions: [], results: [], advice: [] };
-  onProgress: () => void = () => {};
   readonly #dialer: Dialer;
 
   constructor(
     private readonly target: CheckTarget,
-    private readonly recording: Log,
-    private readonly origin?: string,
+    private readonly log: Log,
+    private readonly report: CheckReport,
+    private readonly onProgress: (progress: { revision: string; done: number; total: number }) => void,
   ) {
     this.#dialer = new Dialer(target);
   }
 
   /** Never rejects. When it resolves, nothing that it started is running. */
-  async run(): Promise<CheckReport> {
+  async run(): Promise<void> {
     const { report, target } = this;
     try {
       await this.#checkEras();
@@ -54,22 +55,22 @@ export class Check {
     }
     await this.#dialer.hangUp();
     await this.#addPassiveFindings();
-    return Object.assign(report, { state: target.signal.aborted ? 'cancelled' : 'done', progress: undefined });
+    report.state = target.signal.aborted ? 'cancelled' : 'done';
   }
 
-  async #open(greeting?: Greeting): Promise<Bench> {
-    const connection = await this.#dialer.dial(greeting);
-    const reopening = greeting ?? (connection.channel.modern || this.#pinned ? undefined : greetLegacy);
+  async #open(handshake?: Handshake): Promise<Bench> {
+    const connection = await this.#dialer.dial(handshake);
+    const reopening = handshake ?? (connection.channel.modern || this.#pinned ? undefined : greetLegacy);
     return new Bench(this.#dialer, connection, reopening);
   }
 
   get #pinned(): boolean {
-    return this.target.config.options.protocol !== 'auto';
+    return this.target.server.config.options.protocol !== 'auto';
   }
 
   async #checkEras(): Promise<void> {
     const first = await this.#open().catch(async (error: unknown) => {
-      const mayBeModern = !this.#pinned || isModern(this.target.config.options.protocol);
+      const mayBeModern = !this.#pinned || isModern(this.target.server.config.options.protocol);
       if (!mayBeModern || !wasRefused(error)) throw error;
       return this.#open(greetWithoutDiscover).catch(() => Promise.reject(error));
     });
@@ -98,12 +99,11 @@ export class Check {
     });
     const step = (done: number) => {
       target.signal.throwIfAborted();
-      report.progress = { revision, done, total: due.length + 1 };
-      this.onProgress();
+      this.onProgress({ revision, done, total: due.length + 1 });
     };
     report.revisions.push(revision);
     step(0);
-    const advice = await adviceFor(bench, this.origin);
+    const advice = await adviceFor(bench, target.pageOrigin);
     step(1);
     for (const item of advice) this.#advise(item);
     for (const [index, { rule, level, probe }] of due.entries()) {
@@ -147,7 +147,7 @@ export class Check {
       this.#dialer.recorders
         .at(-1)
         ?.report({ rule: rule.id, level: outcome === 'note' ? 'note' : level, row, message: detail });
-    if (found && this.target.config.options.mutedRules.includes(rule.id))
+    if (found && this.target.server.config.options.mutedRules.includes(rule.id))
       this.#add(rule, {
         level,
         revision,
@@ -159,7 +159,7 @@ export class Check {
   }
 
   async #addPassiveFindings(): Promise<void> {
-    const { findings } = this.recording;
+    const { findings } = this.log;
     await findings.settled();
     const own = new Set(this.#dialer.recorders.map(({ connection }) => connection));
     for (const { rule: id, level, count, first } of findings.groups((connection) => own.has(connection))) {

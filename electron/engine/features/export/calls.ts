@@ -2,18 +2,13 @@
 import { clip } from '#shared/format';
 import { asObject } from '#shared/json/value';
 import { subjectOf } from '#shared/wire/message';
+import { Call } from '../../model/call';
 import type { Conversation } from '../../model/index/conversation';
 import type { Log } from '../../model/log';
-import { messageOf } from '../../model/views/payloads';
+import { messageOf } from '../../model/payloads';
 
 /** A program opens its own connection, and cannot wait on a stream that never ends. */
 const NOT_REPEATED = ['initialize', 'server/discover', 'subscriptions/listen', 'batch'];
-
-export interface Call {
-  row: number;
-  /** Its later rounds, and what the server sent during it. */
-  children: number[];
-}
 
 export interface CallGroup {
   conversation: Conversation;
@@ -21,22 +16,17 @@ export interface CallGroup {
 }
 
 /** The first row of each call that one of `chosen` is part of, apart from redirects, refused probes and `except`. */
-export function callRows({ index: { rows } }: Log, chosen: number[], except = NOT_REPEATED): number[] {
-  return [...new Set(chosen.map((row) => rows.root(row)))]
-    .filter(
-      (row) => rows.kind(row) === 'request' && rows.direction(row) === 'out' && !except.includes(rows.methodOf(row)),
-    )
-    .filter((row) => rows.state(row) !== 'none')
-    .sort((a, b) => a - b);
+export function callRows(log: Log, chosen: number[], except = NOT_REPEATED): number[] {
+  const { rows } = log.index;
+  return Call.among(log, chosen)
+    .filter(({ row, method }) => rows.kind(row) === 'request' && rows.state(row) !== 'none' && !except.includes(method))
+    .map(({ row }) => row);
 }
 
-export function groupCalls({ index }: Log, selected: number[]): CallGroup[] {
-  const { rows } = index;
-  const calls = new Map(selected.map((row): [number, Call] => [row, { row, children: [] }]));
-  for (let row = selected[0] ?? 1; row <= rows.count; row++) calls.get(rows.parent.get(row))?.children.push(row);
+export function groupCalls(log: Log, selected: number[]): CallGroup[] {
   const groups = new Map<number, CallGroup>();
-  for (const call of calls.values()) {
-    const conversation = index.conversation(rows.connection.get(call.row));
+  for (const call of Call.among(log, selected)) {
+    const { conversation } = call;
     if (!conversation) continue;
     // A resumed connection shares its opening with the one that it continues.
     const key = conversation.openingRow || -conversation.number;
@@ -48,19 +38,20 @@ export function groupCalls({ index }: Log, selected: number[]): CallGroup[] {
 }
 
 /** Safe in a comment of any language. */
-export function titleOf(recording: Log, { row }: Call): string {
+export function titleOf({ log, row, method }: Call): string {
   // From the message, since the index has a name as it was before it passed the gate.
-  const title = `${recording.index.rows.methodOf(row)} ${subjectOf(asObject(messageOf(recording, row)?.value))}`.trim();
+  const title = `${method} ${subjectOf(asObject(messageOf(log, row)?.value))}`.trim();
   return clip(title.replace(/[^\p{L}\p{N} _./:,()-]/gu, '?'), 100);
 }
 
 /** Why no program can repeat the call, if that is so. */
-export function obstacleTo({ index: { rows } }: Log, { row, children }: Call): string | undefined {
-  if (children.some((child) => rows.methodOf(child).startsWith('tasks/'))) return 'it ran as a task';
-  const last = rows.answer.get(row) || row;
-  if (rows.state(last) === 'input-required') return 'its question was not answered';
-  const answered = ['ok', 'error', 'tool-error'].includes(rows.state(last));
-  return answered ? undefined : 'it got no answer';
+export function obstacleTo(call: Call): string | undefined {
+  const { rows } = call.log.index;
+  if (call.rounds().some((row) => row !== call.row && rows.methodOf(row).startsWith('tasks/')))
+    return 'it ran as a task';
+  const { state } = call;
+  if (state === 'input-required') return 'its question was not answered';
+  return ['ok', 'error', 'tool-error'].includes(state) ? undefined : 'it got no answer';
 }
 
 /** Members of a result that describe the connection or the moment, and are not compared. */

@@ -1,6 +1,6 @@
 import type { Header } from '#shared/wire/http-head';
 import type { Log } from '../../model/log';
-import { headAt } from '../../model/views/payloads';
+import { headAt } from '../../model/payloads';
 
 const nameOf = (pair: string): string => pair.slice(0, Math.max(0, pair.indexOf('='))).trim();
 
@@ -10,16 +10,16 @@ export class CookieOrigins {
   readonly #setAt = new Map<string, number>();
   #scanned = 0;
 
-  constructor(private readonly recording: Log) {}
+  constructor(private readonly log: Log) {}
 
   #keyOf(row: number, name: string): string {
-    const { index } = this.recording;
+    const { index } = this.log;
     const connection = index.rows.connection.get(row);
     return `${index.conversation(connection)?.openingRow || -connection} ${name}`;
   }
 
   setBy(row: number): string[] {
-    const { headers = [] } = headAt(this.recording, this.recording.index.rows.responseHead.get(row)) ?? {};
+    const { headers = [] } = headAt(this.log, this.log.index.rows.responseHead.get(row)) ?? {};
     return headers.flatMap(([name, value]) => (name.toLowerCase() === 'set-cookie' ? nameOf(value) : []));
   }
 

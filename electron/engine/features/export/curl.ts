@@ -8,8 +8,9 @@ import { isModern } from '#shared/wire/revisions';
 import type { Conversation } from '../../model/index/conversation';
 import type { Log } from '../../model/log';
 import { decodedText } from '../../recording/records';
-import { messageOf, responseOf, trafficAt } from '../../model/views/payloads';
-import { callRows, groupCalls, obstacleTo, titleOf, UNCOMPARED, type Call } from './calls';
+import { messageOf, responseOf, trafficAt } from '../../model/payloads';
+import { callRows, groupCalls, obstacleTo, titleOf, UNCOMPARED } from './calls';
+import type { Call } from '../../model/call';
 import { CookieOrigins } from './cookies';
 import { Environment, type Parts } from './environment';
 import type { Format } from './format';
@@ -90,10 +91,10 @@ class Requests {
   readonly cookies: CookieOrigins;
 
   constructor(
-    readonly recording: Log,
+    readonly log: Log,
     readonly environment = new Environment(),
   ) {
-    this.cookies = new CookieOrigins(recording);
+    this.cookies = new CookieOrigins(log);
   }
 
   parts(text: string): Parts {
@@ -115,7 +116,7 @@ class Requests {
 
   /** The URL and the header options of a row's request. */
   of(row: number): { url: string; headers: string[] } {
-    const head = trafficAt(this.recording, this.recording.index.rows.requestHead.get(row));
+    const head = trafficAt(this.log, this.log.index.rows.requestHead.get(row));
     const sent = parseHead(head ? decodedText(head) : '').headers;
     const headers = sent
       .filter(([name]) => !SET_BY_CURL.test(name))
@@ -131,7 +132,7 @@ class Requests {
   /** The row of the `initialize` that began the session, with the options that later requests add. */
   opening({ openingRow, revision }: Conversation): { row: number; added: string[]; stateful: boolean } | undefined {
     if (!openingRow || isModern(revision)) return undefined;
-    const head = trafficAt(this.recording, this.recording.index.rows.responseHead.get(openingRow));
+    const head = trafficAt(this.log, this.log.index.rows.responseHead.get(openingRow));
     const stateful = headerValue(parseHead(head?.text ?? '').headers, 'mcp-session-id') !== undefined;
     const added = [`-H ${shellWord([`MCP-Protocol-Version: ${revision}`])}`];
     return { row: openingRow, stateful, added: stateful ? [...added, '-H "Mcp-Session-Id: $session"'] : added };
@@ -150,7 +151,7 @@ class Script extends Requests {
   }
 
   #liveBody(row: number): string {
-    const { text = '', value } = messageOf(this.recording, row) ?? {};
+    const { text = '', value } = messageOf(this.log, row) ?? {};
     for (const parameter of Object.values(MINTED)) {
       const variable = this.#minted.get(asString(dig(value, 'params', parameter)) ?? '');
       const span = variable && spanAt(text, ['params', parameter]);
@@ -178,8 +179,8 @@ class Script extends Requests {
   }
 
   *round(row: number): Generator<string> {
-    yield this.post(this.recording.index.rows.httpStatus.get(row), this.#liveBody(row), this.of(row).headers);
-    const { text = '', value } = responseOf(this.recording, row) ?? {};
+    yield this.post(this.log.index.rows.httpStatus.get(row), this.#liveBody(row), this.of(row).headers);
+    const { text = '', value } = responseOf(this.log, row) ?? {};
     const answer = value === undefined ? undefined : (spanAt(text, ['error']) ?? spanAt(text, ['result']));
     if (!answer) return;
     const members = [...childSpans(text, answer.start)];
@@ -205,14 +206,14 @@ class Script extends Requests {
   }
 
   *call(call: Call): Generator<string> {
-    const { rows } = this.recording.index;
-    const requests = call.children.filter((child) => rows.kind(child) === 'request');
+    const { rows } = this.log.index;
+    const requests = call.messages().filter((row) => rows.kind(row) === 'request');
     const asked = requests.some((child) => rows.direction(child) === 'in');
-    const obstacle = asked ? 'the server asked a question while it ran' : obstacleTo(this.recording, call);
-    const title = titleOf(this.recording, call);
+    const obstacle = asked ? 'the server asked a question while it ran' : obstacleTo(call);
+    const title = titleOf(call);
     if (obstacle) return yield `\n  echo ${shellWord([`Left out ${title}: ${obstacle}.`])} >&2`;
     yield `\n  # ${title}`;
-    for (const row of [call.row, ...requests]) yield* this.round(row);
+    for (const row of requests) yield* this.round(row);
   }
 }
 
@@ -220,15 +221,15 @@ export const curl: Format = {
   holds: ['request heads'],
   nothing:
     'curl can repeat requests made over Streamable HTTP, and these rows have none. Export a Vitest or pytest file instead.',
-  select: (recording, chosen) =>
-    callRows(recording, chosen, ['subscriptions/listen']).filter((row) => {
-      const { rows } = recording.index;
-      const conversation = recording.index.conversation(rows.connection.get(row));
+  select: (log, chosen) =>
+    callRows(log, chosen, ['subscriptions/listen']).filter((row) => {
+      const { rows } = log.index;
+      const conversation = log.index.conversation(rows.connection.get(row));
       return rows.requestHead.get(row) && conversation?.transport !== 'sse';
     }),
-  *write(recording, selected) {
-    const groups = groupCalls(recording, selected);
-    const script = new Script(recording, new Environment(sentBy(recording, groups)));
+  *write(log, selected) {
+    const groups = groupCalls(log, selected);
+    const script = new Script(log, new Environment(sentBy(log, groups)));
     yield PREAMBLE;
     for (const { conversation, calls } of groups) {
       const { url } = script.of(calls[0]?.row ?? 0);
@@ -237,7 +238,7 @@ export const curl: Format = {
       const opening = script.opening(conversation);
       const { headers } = script.of(opening?.row ?? 0);
       if (opening) {
-        yield `\n${script.post(200, script.body(messageOf(recording, opening.row)?.text ?? ''), headers)}`;
+        yield `\n${script.post(200, script.body(messageOf(log, opening.row)?.text ?? ''), headers)}`;
         if (opening.stateful) yield `  session=$(<"$head" ${SESSION_FROM_HEAD})`;
         yield script.post(202, script.body(INITIALIZED), [...headers, ...opening.added]);
       }
@@ -268,16 +269,16 @@ const filterFunctions = ({ filters }: Requests): string[] =>
   Array.from(filters, (filter) => `as_${filter}() { printf '%s' "$1" | ${SHELL_FILTERS[filter]}; }`);
 
 /** Commands for an interactive shell, which the script's `set -e` and `exit` would close. */
-export function curlCommands(recording: GatedLog, selected: number[]): string {
-  const requests = new Requests(recording);
-  const command = (row: number, options: string[] = [], body = messageOf(recording, row)?.text ?? '') => {
+export function curlCommands(log: GatedLog, selected: number[]): string {
+  const requests = new Requests(log);
+  const command = (row: number, options: string[] = [], body = messageOf(log, row)?.text ?? '') => {
     const { url, headers } = requests.of(row);
     return continued(
       [`curl --globoff --url ${url}`, ...headers, ...options, `--data-raw ${requests.body(body)}`],
       '  ',
     );
   };
-  const commands = groupCalls(recording, selected).flatMap(({ conversation, calls }) => {
+  const commands = groupCalls(log, selected).flatMap(({ conversation, calls }) => {
     const { openingRow } = conversation;
     const opening = requests.opening(conversation);
     const usesJar = [openingRow, ...calls.map(({ row }) => row)].some((row) => requests.cookies.setBy(row).length > 0);

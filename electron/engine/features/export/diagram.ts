@@ -10,21 +10,17 @@ const listOf = (rows: number[]) => ({ count: rows.length, rowAt: (position: numb
 
 const diagram = (lines: (sequence: Sequence) => Iterable<string>): Format => ({
   holds: ['previews'],
-  select(recording, rows) {
-    const steps = new Steps(recording, listOf(rows));
+  select(log, rows) {
+    const steps = new Steps(log, listOf(rows));
     if (steps.edge(steps.move(0, limits.diagramSteps - 1), 1) === rows.length - 1) return rows;
     throw new Error(
       `A diagram holds at most ${formatCount(limits.diagramSteps)} steps. Narrow the rows with a filter.`,
     );
   },
   nothing: 'There are no rows to draw.',
-  write(recording, rows, notes) {
-    const steps = new Steps(recording, listOf(rows), notes).read(0, Infinity);
-    for (const { row } of steps) {
-      // These come from the index and from the person, not from the masked records.
-      for (const key of ['server', 'method', 'name', 'preview', 'note'] as const)
-        row[key] = recording.redact(row[key] ?? '');
-    }
+  write(log, rows, notes) {
+    const steps = new Steps(log, listOf(rows), notes).read(0, Infinity);
+    for (const step of steps) step.row = { ...log.redactRow(step.row), preview: log.redact(step.row.preview) };
     return lines(sequenceOf(steps));
   },
 });

@@ -37,8 +37,8 @@ async function recordDemo(target, protocol, { confirm = true } = {}) {
   await server.request('tools/call', { name: "no'such $(tool)", arguments: {} });
   if (confirm) {
     const deleting = server.call('delete_task', '{"task_id":"T-1"}');
-    await expect.poll(() => engine.workspace.state().questions).toHaveLength(1);
-    engine.api.answer(engine.workspace.state().questions[0].id, {
+    await expect.poll(() => engine.session.state().questions).toHaveLength(1);
+    engine.api.answer(engine.session.state().questions[0].id, {
       result: '{"action":"accept","content":{"confirm":true}}',
     });
     await deleting;
@@ -247,8 +247,8 @@ test('a mask cannot name a variable of the machine, or share one with another ma
 });
 
 test('the command line prints what the window saves, and refuses an empty export', async () => {
-  const { api, workspace } = await recordDemo(at(await demo()), 'auto');
-  const { path } = workspace.recording.file;
+  const { api, session } = await recordDemo(at(await demo()), 'auto');
+  const { path } = session.log.recording.file;
   for (const format of Object.keys(EXPORT_FORMATS)) {
     const saved = join(scratch(), format);
     await api.exportToFile(format, CALLS, saved);
@@ -297,8 +297,7 @@ test('a cancelled export leaves no file', async () => {
   const { api } = await recordEcho('{}');
   const folder = scratch();
   const saving = api.exportToFile('fixture', ALL, join(folder, 'fixture.json'));
-  expect(api.jobProgress('export')).toBe(0);
-  api.cancelJob('export');
+  api.cancel('export');
   await expect(saving).rejects.toThrow('cancelled');
-  expect([readdirSync(folder), api.jobProgress('export')]).toEqual([[], undefined]);
+  expect(readdirSync(folder)).toEqual([]);
 });

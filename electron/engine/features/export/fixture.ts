@@ -6,6 +6,6 @@ import type { Format } from './format';
 export const fixture: Format = {
   holds: [],
   nothing: 'These rows hold no answered request. Choose one, such as a tool call.',
-  select: (recording, rows) => callsOf(recording, rows).map(([first]) => first),
-  write: (recording, selected) => fixtureLines(fixtureOf(recording, selected)),
+  select: (log, rows) => callsOf(log, rows).map(({ row }) => row),
+  write: (log, selected) => fixtureLines(fixtureOf(log, selected)),
 };

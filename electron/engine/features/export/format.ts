@@ -5,9 +5,9 @@ export interface Format {
   /** What it holds besides the messages of its rows. With `previews`, it holds only the start of each. */
   holds: ('settings' | 'request heads' | 'response heads' | 'previews')[];
   /** The rows that the format writes for the chosen ones. It reads the index only. */
-  select(recording: GatedLog, rows: number[]): number[];
+  select(log: GatedLog, rows: number[]): number[];
   /** What to say when it selects none. */
   nothing: string;
   /** The file, a few lines at a time, each piece without its last line break. */
-  write(recording: GatedLog, selected: number[], notes?: SessionEdits['notes']): Iterable<string>;
+  write(log: GatedLog, selected: number[], notes?: SessionEdits['notes']): Iterable<string>;
 }

@@ -93,10 +93,10 @@ function entryOf(records: WireRecord[]) {
 }
 
 /** For each record, the next one of the same HTTP exchange. */
-function chainRecords({ index: { rows, records } }: Log): Uint32Array {
-  const next = new Uint32Array(records.count + 1);
+function chainRecords({ index: { rows, records }, recording }: Log): Uint32Array {
+  const next = new Uint32Array(recording.count + 1);
   const following = new Uint32Array(rows.count + 1);
-  for (let number = records.count; number > 0; number--) {
+  for (let number = recording.count; number > 0; number--) {
     const row = records.streamRow.get(number) || records.row.get(number);
     next[number] = following[row] ?? 0;
     following[row] = number;
@@ -115,13 +115,13 @@ export const har: Format = {
     ]);
     return [...new Set(exchanges)].filter((row) => rows.requestHead.get(row)).sort((a, b) => a - b);
   },
-  *write(recording, selected) {
-    const next = chainRecords(recording);
+  *write(log, selected) {
+    const next = chainRecords(log);
     yield `{"log":{"version":"1.2","creator":${JSON.stringify({ name: 'Wirelens', version: VERSION })},"entries":[`;
     for (const row of selected) {
       const records: WireRecord[] = [];
-      for (let number = recording.index.rows.requestHead.get(row); number; number = next[number] ?? 0) {
-        const record = recording.read(number);
+      for (let number = log.index.rows.requestHead.get(row); number; number = next[number] ?? 0) {
+        const record = log.read(number);
         if (record) records.push(record);
       }
       yield JSON.stringify(entryOf(records), undefined, 2) + (row === selected.at(-1) ? '' : ',');

@@ -255,17 +255,17 @@ class PytestFile {
 
 export const pytest: Format = {
   ...TEST_ROWS,
-  *write(recording, selected) {
-    const groups = groupCalls(recording, selected);
-    const file = new PytestFile(new Environment(sentBy(recording, groups)));
+  *write(log, selected) {
+    const groups = groupCalls(log, selected);
+    const file = new PytestFile(new Environment(sentBy(log, groups)));
     yield preamble((transport) => groups.some(({ conversation }) => transportOf(conversation) === transport));
     for (const [position, { conversation, calls }] of groups.entries()) {
       const suffix = position === 0 ? '' : `_${position + 1}`;
       const client = `client${suffix}`;
-      yield* file.fixture(client, conversation, connectionOf(recording, conversation, file.literals, 2));
+      yield* file.fixture(client, conversation, connectionOf(log, conversation, file.literals, 2));
       yield `\n\nasync def test_answers_as_recorded${suffix}(${client}, answers):`;
       let first = true;
-      for (const step of stepsOf(recording, calls)) {
+      for (const step of stepsOf(log, calls)) {
         if (!first) yield '';
         first = false;
         if (typeof step === 'string') yield `    warnings.warn(${stringLiteral(step)})`;

@@ -8,8 +8,9 @@ import type { Place } from '#shared/servers/variables';
 import { META } from '#shared/wire/revisions';
 import type { Conversation } from '../../model/index/conversation';
 import type { Log } from '../../model/log';
-import { messageOf, responseOf } from '../../model/views/payloads';
-import { callRows, groupCalls, obstacleTo, titleOf, UNCOMPARED, type Call } from './calls';
+import { messageOf, responseOf } from '../../model/payloads';
+import { callRows, groupCalls, obstacleTo, titleOf, UNCOMPARED } from './calls';
+import type { Call } from '../../model/call';
 import type { Format } from './format';
 import type { Literals } from './literal';
 import type { GatedLog } from '../../model/gate/gated-log';
@@ -18,12 +19,10 @@ import { maskedStrings, type MaskedString } from './tokens';
 export const TEST_ROWS: Omit<Format, 'write'> = {
   holds: ['settings'],
   nothing: 'These rows hold no answered request that a test could repeat. Choose a tool call or a listing.',
-  select(recording, rows) {
-    const selected = callRows(recording, rows);
+  select(log, rows) {
+    const selected = callRows(log, rows);
     // A test that left out every call would pass whatever the server did.
-    const groups = groupCalls(recording, selected).filter(({ calls }) =>
-      calls.some((call) => !obstacleTo(recording, call)),
-    );
+    const groups = groupCalls(log, selected).filter(({ calls }) => calls.some((call) => !obstacleTo(call)));
     return groups.flatMap(({ calls }) => calls.map(({ row }) => row)).sort((a, b) => a - b);
   },
 };
@@ -60,15 +59,15 @@ const answerTo = (question: string, result: string | undefined): Answer[] =>
     ? [{ result, masked: maskedStrings(textAt(question, 'params') ?? '') }]
     : [];
 
-function answersIn(recording: Log, { row, children }: Call): Answer[] {
-  const { rows } = recording.index;
+function answersIn(call: Call): Answer[] {
+  const { log, row } = call;
+  const { rows } = log.index;
   let round = row;
-  return children.flatMap((child) => {
-    if (rows.kind(child) !== 'request') return [];
-    const { text = '' } = messageOf(recording, child) ?? {};
-    if (rows.direction(child) === 'in')
-      return answerTo(text, textAt(responseOf(recording, child)?.text ?? '', 'result'));
-    const asked = entriesAt(responseOf(recording, round)?.text ?? '', 'result', 'inputRequests');
+  return call.messages().flatMap((child) => {
+    if (child === row || rows.kind(child) !== 'request') return [];
+    const { text = '' } = messageOf(log, child) ?? {};
+    if (rows.direction(child) === 'in') return answerTo(text, textAt(responseOf(log, child)?.text ?? '', 'result'));
+    const asked = entriesAt(responseOf(log, round)?.text ?? '', 'result', 'inputRequests');
     const given = new Map(entriesAt(text, 'params', 'inputResponses'));
     round = child;
     // A JavaScript client asks in the order of a parsed object's keys.
@@ -80,18 +79,17 @@ const membersAt = (text: string, member: string, except: string[]): [string, str
   entriesAt(text, member).flatMap(([key, value]) => (except.includes(String(key)) ? [] : [[String(key), value]]));
 
 /** Each call as a step, or as a sentence that says why it is left out. */
-export function* stepsOf(recording: Log, calls: Call[]): Generator<Step | string> {
-  const { rows } = recording.index;
+export function* stepsOf(log: Log, calls: Call[]): Generator<Step | string> {
+  const { rows } = log.index;
   const pages = new Map<unknown, string>();
   for (const call of calls) {
-    const { text = '', value } = messageOf(recording, call.row) ?? {};
+    const { text = '', value } = messageOf(log, call.row) ?? {};
     const method = asString(dig(value, 'method')) ?? '';
-    const title = titleOf(recording, call);
-    const response = responseOf(recording, rows.answer.get(call.row) || call.row);
+    const title = titleOf(call);
+    const response = call.response();
     const [result, error] = ['result', 'error'].map((member) => dig(response?.value, member));
     const code = asNumber(dig(error, 'code'));
-    const obstacle =
-      obstacleTo(recording, call) ?? (code === undefined && !result ? 'it got no JSON-RPC answer' : undefined);
+    const obstacle = obstacleTo(call) ?? (code === undefined && !result ? 'it got no JSON-RPC answer' : undefined);
     if (obstacle) {
       yield `Left out ${title}: ${obstacle}.`;
       continue;
@@ -103,7 +101,7 @@ export function* stepsOf(recording: Log, calls: Call[]): Generator<Step | string
       title,
       method,
       params: new Map(membersAt(text, 'params', continues ? ['_meta', 'cursor'] : ['_meta'])),
-      answers: answersIn(recording, call),
+      answers: answersIn(call),
       expected:
         code === undefined
           ? { result: objectText(membersAt(response?.text ?? '', 'result', UNCOMPARED)) }
@@ -114,7 +112,7 @@ export function* stepsOf(recording: Log, calls: Call[]): Generator<Step | string
       ),
       keptAs: nextCursor && pages.get(nextCursor),
       continues,
-      needsToolList: /\\nmcp-param-/i.test(recording.lineOf(rows.requestHead.get(call.row))),
+      needsToolList: /\\nmcp-param-/i.test(log.lineOf(rows.requestHead.get(call.row))),
     };
   }
 }
@@ -129,8 +127,8 @@ export type Connection = { server: ServerConfig; notes: string[] } & (
 );
 
 /** A server offers tools by what its client can do, and a command or a tapped host declares less than the settings say. */
-function declaredBy(recording: Log, { openingRow }: Conversation): ClientCapability[] | undefined {
-  const params = dig(messageOf(recording, openingRow)?.value, 'params');
+function declaredBy(log: Log, { openingRow }: Conversation): ClientCapability[] | undefined {
+  const params = dig(messageOf(log, openingRow)?.value, 'params');
   const declared = dig(params, 'capabilities') ?? dig(params, '_meta', META.clientCapabilities);
   if (!isObject(declared)) return undefined;
   const url = dig(declared, 'elicitation', 'url');
@@ -145,16 +143,11 @@ function declaredBy(recording: Log, { openingRow }: Conversation): ClientCapabil
 }
 
 /** `level` is the indentation of the lines on which the expressions begin. */
-export function connectionOf(
-  recording: GatedLog,
-  conversation: Conversation,
-  literals: Literals,
-  level: number,
-): Connection {
-  const shown = serverAtHome(recording.gate.server(conversation.server), '${userHome}');
+export function connectionOf(log: GatedLog, conversation: Conversation, literals: Literals, level: number): Connection {
+  const shown = serverAtHome(log.gate.server(conversation.server), '${userHome}');
   const server = {
     ...shown,
-    options: { ...shown.options, capabilities: declaredBy(recording, conversation) ?? shown.options.capabilities },
+    options: { ...shown.options, capabilities: declaredBy(log, conversation) ?? shown.options.capabilities },
   };
   const { target } = server;
   const text = (setting: string, place: Place = 'other') =>

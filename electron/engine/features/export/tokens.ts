@@ -1,7 +1,7 @@
 // Which masks a generated program takes from the live server.
 import { entriesAt, textAt, type JsonPath } from '#shared/json/spans';
 import { hasMask, maskNamesIn } from '#shared/secrets/masks';
-import { messageOf, responseOf } from '../../model/views/payloads';
+import { messageOf, responseOf } from '../../model/payloads';
 import type { CallGroup } from './calls';
 import type { GatedLog } from '../../model/gate/gated-log';
 
@@ -9,17 +9,17 @@ import type { GatedLog } from '../../model/gate/gated-log';
 const MAX_DEPTH = 20;
 
 /** Says whether the calls send a mask that is no secret of a server's settings. They are read only if that is asked. */
-export function sentBy(recording: GatedLog, groups: CallGroup[]): (name: string) => boolean {
-  const { rows } = recording.index;
+export function sentBy(log: GatedLog, groups: CallGroup[]): (name: string) => boolean {
+  const { rows } = log.index;
   let sent: Set<string> | undefined;
   function read(): Set<string> {
     const names = new Set<string>();
-    for (const row of groups.flatMap(({ calls }) => calls.flatMap((call) => [call.row, ...call.children]))) {
-      const message = (rows.direction(row) === 'out' ? messageOf : responseOf)(recording, row);
+    for (const row of groups.flatMap(({ calls }) => calls.flatMap((call) => call.messages()))) {
+      const message = (rows.direction(row) === 'out' ? messageOf : responseOf)(log, row);
       for (const name of maskNamesIn(message?.text ?? '')) names.add(name);
     }
     for (const { conversation } of groups)
-      for (const name of maskNamesIn(recording.redact(JSON.stringify(conversation.server)))) names.delete(name);
+      for (const name of maskNamesIn(log.redact(JSON.stringify(conversation.server)))) names.delete(name);
     return names;
   }
   return (name) => (sent ??= read()).has(name);

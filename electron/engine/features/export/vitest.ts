@@ -225,9 +225,9 @@ class VitestFile {
 
 export const vitest: Format = {
   ...TEST_ROWS,
-  *write(recording, selected) {
-    const groups = groupCalls(recording, selected);
-    const file = new VitestFile(new Environment(sentBy(recording, groups)));
+  *write(log, selected) {
+    const groups = groupCalls(log, selected);
+    const file = new VitestFile(new Environment(sentBy(log, groups)));
     const transports = new Set(groups.map(({ conversation }) => transportOf(conversation)));
     const imported = (['sse', 'http'] as const).filter((kind) => transports.has(kind)).map((kind) => TRANSPORTS[kind]);
     yield '// Repeats recorded MCP calls, in order. It needs: npm install --save-dev vitest @modelcontextprotocol/client@2';
@@ -235,8 +235,8 @@ export const vitest: Format = {
     if (transports.has('stdio')) yield 'import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";';
     yield 'import { expect, test } from "vitest";';
     for (const { conversation, calls } of groups) {
-      yield* file.opening(conversation, connectionOf(recording, conversation, file.literals, 2));
-      for (const step of stepsOf(recording, calls)) {
+      yield* file.opening(conversation, connectionOf(log, conversation, file.literals, 2));
+      for (const step of stepsOf(log, calls)) {
         if (typeof step === 'string') yield `\n  await context.annotate(${stringLiteral(step)}, "warning");`;
         else yield* file.step(step);
       }

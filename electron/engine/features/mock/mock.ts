@@ -10,7 +10,7 @@ import type { Work } from '#shared/work';
 import { listKindOf } from '#shared/wire/lists';
 import { kindOf } from '#shared/wire/message';
 import { ERROR_CODE, isModern, META, MODERN_REVISION, NEWEST_LEGACY_REVISION, REVISIONS } from '#shared/wire/revisions';
-import { secretFromEnvironment } from '../replay/secrets';
+import { variableFor } from '#shared/secrets/masks';
 import { Answers, matchedParams, type Recorded, type Request } from './answers';
 import { asLegacy, asModern } from './eras';
 import { Implied, resultOf } from './implied';
@@ -77,7 +77,7 @@ export class Mock {
   static *of(
     { exchanges, revision }: FixtureStream,
     expected: number,
-    valueOf: ValueOf = secretFromEnvironment,
+    valueOf: ValueOf = (name) => process.env[variableFor(name)] || undefined,
   ): Work<Mock> {
     const mock = new Mock(revision, valueOf);
     for (const exchange of exchanges) {

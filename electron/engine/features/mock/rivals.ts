@@ -7,7 +7,7 @@ import { wholeMask } from '#shared/fixtures/masked';
 import { withoutValue } from '#shared/json/edit';
 import { parseTree } from '#shared/json/tree';
 import { maskOf } from '#shared/secrets/masks';
-import { variableFor } from '../replay/secrets';
+import { variableFor } from '#shared/secrets/masks';
 
 const MAX_NAMED = 10;
 

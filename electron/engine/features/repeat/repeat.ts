@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
-import type { ErrorGroup, RepeatPlan, RepeatReport } from '#shared/api/stats';
-import { clip } from '#shared/format';
+import type { ErrorGroup, RepeatPlan, RepeatReport, RepeatResult } from '#shared/api/stats';
+import { clip, formatCount } from '#shared/format';
 import { asNumber, asString, dig } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import { latencyOf } from '#shared/stats/latency';
@@ -9,18 +9,13 @@ import { planProblem } from '#shared/stats/plan';
 import { answerIn } from '#shared/wire/answer';
 import { describeRpcError } from '#shared/wire/message';
 import type { RowTable } from '../../model/index/tables';
-import { runCall, type CallEnd } from '../../client/call';
-import type { Connection } from '../../client/connection';
+import { runCall, type CallEnd, type CallOptions } from '../../client/run-call';
+import type { Connection } from '../../client/connect';
 import { isAnswered } from '../../model/stats/answered';
 
 const MESSAGE_CHARS = 300;
 /** A call that fails before it reaches a socket never waits, and a run of them must not lock out a cancellation. */
 const TURN_MS = 20;
-
-interface RepeatHooks {
-  signal?: AbortSignal;
-  onProgress?: (ended: number, failed: number) => void;
-}
 
 type Fault = Pick<ErrorGroup, 'kind' | 'message'>;
 
@@ -103,8 +98,8 @@ export async function repeatCall(
   rows: RowTable,
   { method, params }: { method: string; params: string },
   { count, concurrency }: RepeatPlan,
-  { signal, onProgress }: RepeatHooks = {},
-): Promise<{ report: RepeatReport; last: CallEnd }> {
+  { signal, onProgress }: CallOptions,
+): Promise<RepeatResult> {
   const problem = planProblem('count', count) ?? planProblem('concurrency', concurrency);
   if (problem) throw new Error(`The call cannot be repeated ${count} times, ${concurrency} at a time. ${problem}`);
   if (signal) setMaxListeners(0, signal);
@@ -115,13 +110,20 @@ export async function repeatCall(
   let first = Infinity;
   let last: CallEnd | undefined;
 
+  const tell = ({ succeeded, failed } = tally) =>
+    onProgress?.({
+      progress: succeeded + failed,
+      total: count,
+      message: failed ? `${formatCount(failed)} failed` : undefined,
+    });
+
   async function runLane() {
     while (started < count && connection.isOpen && !signal?.aborted) {
       started++;
       last = await runCall(connection, method, params, { signal });
       first = Math.min(first, last.row);
       tally.add(last, signal?.aborted === true);
-      onProgress?.(tally.succeeded + tally.failed, tally.failed);
+      tell();
       if (performance.now() < turnEnds) continue;
       await setImmediate();
       turnEnds = performance.now() + TURN_MS;
@@ -129,7 +131,7 @@ export async function repeatCall(
   }
 
   const lanes = Math.min(concurrency, count);
-  onProgress?.(0, 0);
+  tell();
   await Promise.all(Array.from({ length: lanes }, runLane));
   if (!last) throw new Error('The server is not connected.');
   const elapsedMs = performance.now() - began;
@@ -148,5 +150,5 @@ export async function repeatCall(
     errors: [...tally.errors.values()].sort((a, b) => b.count - a.count),
     rows: { first, last: rows.count },
   };
-  return { report, last };
+  return { report, rowId: last.row };
 }

@@ -7,26 +7,22 @@ import { changeAt, eachMessage, withoutSessionId, withoutTaskTimes } from '#shar
 import { objectText, withValue } from '#shared/json/edit';
 import { compactJson } from '#shared/json/layout';
 import { textAt } from '#shared/json/spans';
-import { asNumber, dig, tryParse } from '#shared/json/value';
+import { asStrings, dig, tryParse } from '#shared/json/value';
 import { hasMask } from '#shared/secrets/masks';
-import type { ServerConfig } from '#shared/servers/config';
+import { isRunningTask, pollDelay } from '#shared/wire/answer';
 import { overrideHeaders, type Header } from '#shared/wire/http-head';
 import { ERROR_CODE, isModern, MODERN_REVISION, NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
 import { failureOf, failureText } from '../../system/failure';
-import { resultOf } from '../../client/channel';
-import { Connection } from '../../client/connection';
+import { errorOf, resultOf } from '../../client/channel';
+import { connect, type Connection, type ReadyServer } from '../../client/connect';
+import { initialize, RefusedError } from '../../client/negotiate';
 import type { Message, Reply, SendOptions } from '../../client/peer';
 import type { ServerSession } from '../../client/resume';
-import type { Recorder } from '../../recording/recorder';
 import { StreamableHttp } from '../../net/transports/streamable-http';
-import { pause, settlesWithin } from '../../system/waiting';
+import { pause } from '../../system/waiting';
 import { bodyText } from '../../model/fixture/from-log';
-import { guardRecorder } from './guard-tape';
 import { FixtureSecrets, type SecretSources } from './secrets';
 
-const MIN_POLL_MS = 50;
-/** Some servers hold back the head of the GET stream until its first event. */
-const STREAM_WAIT_MS = 100;
 /** These turn down the credentials, the HTTP method or a header, and a pipe has none of those. */
 const HTTP_ONLY_STATUSES = [401, 403, 405, 406, 407, 415, 431];
 const CAPABILITY_FOR = {
@@ -73,16 +69,21 @@ function questionsIn({ during }: Exchange): { method: string; answer?: string }[
 export function replayFailure(error: unknown): Failure {
   const failure = failureOf(error);
   const advice = "A replay speaks its fixture's revision. Record the fixture again, or correct the revision in it.";
-  return { ...failure, hint: failure.hint?.replace(/Pin .*, or let Wirelens detect.*/, advice) };
+  if (failure.cause !== 'revision') return failure;
+  const reply = error instanceof Error && error.cause instanceof RefusedError ? error.cause.reply : undefined;
+  const supported = reply && asStrings(dig(errorOf(reply), 'data', 'supported')).join(', ');
+  return { ...failure, hint: supported ? `It supports ${supported}. ${advice}` : advice };
 }
 
 export class Player {
-  connection: Connection;
+  #connection: Connection | undefined;
   readonly secrets: FixtureSecrets;
   readonly #minted = new Minted();
   /** The position of the fixture's `initialize`, or -1. */
   readonly #opening: number;
-  readonly #connect: (recorder: Recorder) => Connection;
+  readonly #revision: string;
+  /** A fixture that names no revision takes whichever the server offers. */
+  readonly #isPinned: boolean;
   #handshake: Reply[] = [];
   readonly #isAsked: boolean;
   #closed = false;
@@ -94,50 +95,55 @@ export class Player {
 
   constructor(
     private readonly fixture: Fixture,
-    config: ServerConfig,
-    private readonly newRecorder: () => Recorder,
+    private readonly server: ReadyServer,
     sources?: SecretSources,
   ) {
     const { exchanges } = fixture;
-    const recorder = newRecorder();
-    this.secrets = new FixtureSecrets(fixture, config.target, recorder.vault, sources);
+    const { config, sink } = server;
+    this.secrets = new FixtureSecrets(fixture, config.target, sink.vault.forServer(config.id), sources);
     const first = exchanges.findIndex(({ request }) => methodOf(request.body) !== 'server/discover');
     const opening = exchanges[first];
     const looksModern = () => exchanges.some(({ response }) => textAt(response?.body ?? '', 'result', 'resultType'));
     const named = fixture.revision ?? (config.options.protocol === 'auto' ? undefined : config.options.protocol);
     const protocol = named ?? (looksModern() ? MODERN_REVISION : NEWEST_LEGACY_REVISION);
     this.#opening = opening && !isModern(protocol) && methodOf(opening.request.body) === 'initialize' ? first : -1;
-    const options = { ...config.options, protocol, logLevel: undefined };
-    this.#connect = (onto) => {
-      const connection = new Connection({ ...config, options }, guardRecorder(onto, this.secrets), {
-        onRequest: (request) => this.#answer(request),
-      });
-      connection.channel.handshake = {
-        params: (own) => this.#introduction(own),
-        onReply: (reply) => {
-          this.#handshake.push(reply);
-          // A fixture that names no revision takes whichever the server offers.
-          if (!named) options.protocol = 'auto';
-        },
-      };
-      options.protocol = protocol;
-      return connection;
-    };
-    this.connection = this.#connect(recorder);
+    this.#revision = protocol;
+    this.#isPinned = named !== undefined || isModern(protocol);
     this.#isAsked = exchanges.some(({ during }) => during.some(({ from }) => from === 'client'));
   }
 
-  /** Throws, before anything is sent, if a secret is lacking. */
-  async open(session?: ServerSession, opening = this.fixture.exchanges[this.#opening]): Promise<void> {
-    this.secrets.expectComplete();
-    this.secrets.expect(opening);
-    await this.connection.open(session);
-    if (this.#isAsked) await settlesWithin(this.connection.openStreams(), STREAM_WAIT_MS);
+  get connection(): Connection {
+    if (!this.#connection) throw new Error('The replay has not connected.');
+    return this.#connection;
   }
 
-  close({ endSession = true } = {}): Promise<void> {
+  async open(resume?: ServerSession, opening = this.fixture.exchanges[this.#opening]): Promise<void> {
+    const { config } = this.server;
+    const options = { ...config.options, protocol: this.#isPinned ? this.#revision : 'auto', logLevel: undefined };
+    const introduction = {
+      params: (own: string) => this.#introduction(own),
+      onReply: (reply: Reply) => void this.#handshake.push(reply),
+    };
+    this.secrets.expect(opening);
+    this.#connection = connect(
+      { ...this.server, config: { ...config, options } },
+      {
+        origin: 'replay',
+        resume,
+        handshake: isModern(this.#revision)
+          ? undefined
+          : (channel) => initialize(channel, this.#revision, introduction),
+        intercept: this.secrets.intercept,
+        onRequest: (request) => this.#answer(request),
+      },
+    );
+    await this.connection.opened;
+    if (this.#isAsked) await this.connection.awaitStreams();
+  }
+
+  async close(): Promise<void> {
     this.#closed = true;
-    return this.connection.close({ endSession });
+    await this.#connection?.close({ endSession: !this.server.keepsSession });
   }
 
   /** Starts a new process or a new session. */
@@ -147,7 +153,6 @@ export class Player {
     if (this.#closed) return;
     this.#handshake = [];
     this.#listed = false;
-    this.connection = this.#connect(this.newRecorder());
     await this.open(undefined, methodOf(first.request.body) === 'initialize' ? first : undefined);
   }
 
@@ -225,7 +230,7 @@ export class Player {
         return String(channel.lastId);
       }),
     );
-    this.secrets.expect(exchange);
+    this.secrets.expect(exchange, recordedIds);
     const reply = await channel.send(text, { ...headersFor?.(text), signal, expectsAnswer: meantToFail });
     this.secrets.expect(undefined);
     if (reply.type !== 'response') return reply;
@@ -245,10 +250,9 @@ export class Player {
       const reply = await this.#send(exchange, signal);
       const task = resultOf(reply);
       const status = dig(task, 'status');
-      const behind = status !== wanted && (status === 'working' || status === 'input_required');
+      const behind = status !== wanted && isRunningTask(status);
       if (!settles || !behind || performance.now() > deadline) return reply;
-      const interval = asNumber(dig(task, 'pollIntervalMs') ?? dig(task, 'pollInterval')) ?? 0;
-      await pause(Math.min(Math.max(interval, MIN_POLL_MS), deadline - performance.now()), signal);
+      await pause(Math.min(pollDelay(task, 0), deadline - performance.now()), signal);
       if (signal.aborted || !this.connection.isOpen) return reply;
     }
   }

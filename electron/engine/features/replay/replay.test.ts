@@ -285,7 +285,7 @@ test('the window can cancel a replay, which leaves the server connected', async 
   await api.openFixture(saved(call('never', {})));
   const replayed = api.replay(server.id);
   await until(() => rows('name:never').length > 0);
-  api.cancelReplay();
+  api.cancel('replay');
   await replayed;
   expect(api.replayState()).toMatchObject({ running: false, failure: undefined, counts: { waiting: 1 } });
   expect(server.state().status.state).toBe('connected');

@@ -1,5 +1,5 @@
-// A fixture file, the verdicts of its latest run, and the changes made to it. The window and the command line share it.
-import type { ShownDifference, Verdict } from '#shared/api/replay';
+// A fixture file, the verdicts of its latest run, and the changes made to it.
+import type { ReplayState, ShownDifference, Verdict } from '#shared/api/replay';
 import { answerOf, labelOf, methodOf, withAnswer } from '#shared/fixtures/answer';
 import { differences, withDifferences, type Difference } from '#shared/fixtures/compare';
 import type { Exchange, Fixture, MatchRules } from '#shared/fixtures/fixture';
@@ -14,6 +14,7 @@ import type { Played, Player } from './player';
 import type { FixtureFile } from '../../storage/fixtures/read';
 import { rewriteFixture } from '../../storage/fixtures/rewrite';
 
+const SHOWN_VERDICTS = 200;
 const OPENING_METHODS = ['initialize', 'server/discover'];
 
 /** What the protocol itself lets differ between two runs. */
@@ -55,6 +56,8 @@ export class Replay {
   /** By exchange, the later ones that were skipped because of its live answer. */
   readonly #continuations = new Map<number, number[]>();
   #outcomes: Attempt[] = [];
+  /** The exchanges that did not pass as they were played, or have been changed since. All others have passed or wait. */
+  readonly #notable = new Set<number>();
   #player: Player | undefined;
   #ids = new GeneratedIds();
 
@@ -69,12 +72,13 @@ export class Replay {
 
   reset(): void {
     this.#outcomes = [];
+    this.#notable.clear();
     this.#continuations.clear();
     this.#ids = new GeneratedIds();
   }
 
   /** Plays each exchange on the player's open connection. It stops at the first that gets no answer. */
-  async run(player: Player, signal: AbortSignal, onVerdict?: (index: number) => Promise<void> | void): Promise<void> {
+  async run(player: Player, signal: AbortSignal, onVerdict: (index: number) => void): Promise<void> {
     this.#player = player;
     const { exchanges } = this.fixture;
     for (const [index, exchange] of exchanges.entries()) {
@@ -86,7 +90,8 @@ export class Replay {
         this.#continuations.set(played.source, [...(this.#continuations.get(played.source) ?? []), index]);
       this.#learnIds(index);
       this.#judge(index);
-      await onVerdict?.(index);
+      if (this.stateOf(index) !== 'passed') this.#notable.add(index);
+      onVerdict(index);
       if (played.type === 'failed') return;
     }
   }
@@ -181,7 +186,25 @@ export class Replay {
     return outcome.accepted ? 'accepted' : 'passed';
   }
 
-  verdict(index: number): Verdict & { seconds?: number } {
+  /** How many exchanges the latest run has reached. */
+  get played(): number {
+    return this.#outcomes.length;
+  }
+
+  /** Costs only as much as there is to look at, however long the fixture. */
+  overview(): Pick<ReplayState, 'counts' | 'verdicts' | 'total'> {
+    const total = this.fixture.exchanges.length;
+    const [waiting, passed] = [total - this.played, this.played - this.#notable.size];
+    const counts = { waiting, passed, differs: 0, accepted: 0, skipped: 0, failed: 0 };
+    const shown = Array.from({ length: Math.min(total, SHOWN_VERDICTS) }, (_, index) => index);
+    for (const index of [...this.#notable].sort((a, b) => a - b)) {
+      const state = this.stateOf(index);
+      if (++counts[state] <= SHOWN_VERDICTS && index >= SHOWN_VERDICTS && state !== 'passed') shown.push(index);
+    }
+    return { counts, total, verdicts: shown.map((index) => this.verdict(index)) };
+  }
+
+  verdict(index: number): Verdict {
     const { played, seconds } = this.#outcomes[index] ?? {};
     const reason = played && 'reason' in played ? played.reason : undefined;
     return {
@@ -225,6 +248,7 @@ export class Replay {
     this.#changes.set(index, exchange);
     this.unsaved = true;
     this.#judge(index);
+    if (this.#outcomes[index]) this.#notable.add(index);
   }
 
   /** Takes the live answer into the fixture, and removes the exchanges that it leaves nothing to continue. */

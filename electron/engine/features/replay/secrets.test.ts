@@ -39,7 +39,7 @@ describe('a token that the server issues', () => {
 
   test('wins over the recorded one in the window, and keeps its name when an answer is accepted', async () => {
     let greeting = 'Hello';
-    const { api, server, issued, used, workspace } = await recordIssuer(['prose'], {
+    const { api, server, issued, used, session } = await recordIssuer(['prose'], {
       greet: (token) => `${greeting}, ${token}`,
     });
     const file = saved(await api.exportText('fixture', CALLS));
@@ -48,7 +48,7 @@ describe('a token that the server issues', () => {
     await api.openFixture(file);
     await api.replay(server.id);
     expect([used, api.replayState().counts]).toEqual([issued, expect.objectContaining({ passed: 1, differs: 1 })]);
-    expect(JSON.stringify(api.verdictDetail(1)) + read(workspace.recording.file.path)).not.toContain(core(issued[1]));
+    expect(JSON.stringify(api.verdictDetail(1)) + read(session.log.recording.file.path)).not.toContain(core(issued[1]));
     api.acceptAnswer(1);
     await api.saveFixture(file);
     expect(read(file)).toBe(before.replace('Hello', 'Welcome'));
@@ -141,7 +141,7 @@ describe('a secret that the client sends first', () => {
   const target = answering({ 'tools/call': [`{"seen":"${SECRET.replace('r', '\\u0072')}"}`] });
 
   test('is asked for in the window, again after a wrong one, and is never stored', async () => {
-    const { api, connect, rows, workspace } = openEngine();
+    const { api, connect, rows, session } = openEngine();
     const { id } = await connect(node(...target.slice(2)));
     await api.openFixture(file());
     const asking = { serverId: id, asked: [{ name: 'password', index: 0 }], waiting: true };
@@ -153,7 +153,7 @@ describe('a secret that the client sends first', () => {
     expect(api.replayState().secrets).toEqual(asking);
     await api.replay(id, [['password', SECRET]]);
     expect(api.replayState().counts.passed).toBe(1);
-    expect(read(workspace.recording.file.path)).not.toContain('wrong-8b7c6d5e');
+    expect(read(session.log.recording.file.path)).not.toContain('wrong-8b7c6d5e');
   });
 
   test.runIf(process.platform === 'linux')('is asked for in a terminal', async () => {

@@ -3,18 +3,25 @@ import { answerOf, isQuestion } from '#shared/fixtures/answer';
 import { valuesAtMasks } from '#shared/fixtures/compare';
 import type { Exchange, Fixture } from '#shared/fixtures/fixture';
 import { splitMasks, wholeMask } from '#shared/fixtures/masked';
-import { textAt } from '#shared/json/spans';
+import { itemsAt, textAt } from '#shared/json/spans';
+import { tryParse } from '#shared/json/value';
 import { NestingError } from '#shared/json/tree';
-import { escapeJson, fillNumbers, hasMask, maskName, maskNamesIn, maskOf, replaceMasks } from '#shared/secrets/masks';
+import {
+  escapeJson,
+  fillNumbers,
+  hasMask,
+  maskName,
+  maskNamesIn,
+  maskOf,
+  replaceMasks,
+  variableFor,
+} from '#shared/secrets/masks';
 import type { Target } from '#shared/servers/config';
 import { encodeHeaderValue } from '#shared/wire/mcp-headers';
 import { fillMasks, Vault } from '../../recording/masking/vault';
+import { messagesIn } from '#shared/wire/message';
+import { contentOf, type RecordData } from '../../recording/records';
 import { ShortSecrets } from './short-secrets';
-
-/** The prefix keeps a fixture from asking for just any variable of the person who replays it. */
-export const variableFor = (name: string): string => `WIRELENS_SECRET_${name.toUpperCase().replace(/\W/g, '_')}`;
-
-export const secretFromEnvironment = (name: string): string | undefined => process.env[variableFor(name)] || undefined;
 
 export interface SecretSources {
   /** The target's stored secrets. */
@@ -65,7 +72,7 @@ export class FixtureSecrets {
   readonly #named = new Vault();
   readonly short = new ShortSecrets();
   /** The recorded messages of the server that live ones are being paired with. */
-  #expected: { response?: string; byMethod: Map<string | undefined, string[]> } | undefined;
+  #expected: { responseTo(live: string): string | undefined; byMethod: Map<string | undefined, string[]> } | undefined;
 
   constructor(
     { exchanges }: Fixture,
@@ -86,7 +93,7 @@ export class FixtureSecrets {
     for (const [name, { heardIn, sentIn }] of survey(exchanges)) {
       // What the vault has under the name of a server's token is from an earlier run.
       const fromServer = heardIn !== undefined && !settings.has(name);
-      const value = secretFromEnvironment(name) ?? (fromServer ? undefined : targetsOwn(name));
+      const value = (process.env[variableFor(name)] || undefined) ?? (fromServer ? undefined : targetsOwn(name));
       if (value !== undefined) this.supply(name, value);
       if (sentIn === undefined) continue;
       if (fromServer) this.#awaited.set(name, heardIn);
@@ -107,24 +114,8 @@ export class FixtureSecrets {
     if (this.vault.mask(value) === value) this.short.add(name, value);
   }
 
-  /** Throws if a request needs a secret that is not known. */
-  expectComplete(): void {
-    if (this.#lacking.size === 0) return;
-    const lines = this.lacking.map(
-      ({ name, index }) =>
-        `Exchange ${index + 1} sends ${maskOf(name)}. Set the environment variable ${variableFor(name)}.`,
-    );
-    throw new Error(
-      [
-        'Nothing was sent, because the fixture needs a secret that is not known.',
-        ...lines,
-        'In a terminal, replay asks for it.',
-      ].join('\n'),
-    );
-  }
-
-  /** Says which exchange the server's next messages belong to. */
-  expect(exchange: Exchange | undefined): void {
+  /** Says which exchange the server's next messages belong to. `recordedIds` gives a request's id in it by the live one. */
+  expect(exchange: Exchange | undefined, recordedIds?: ReadonlyMap<string, string>): void {
     this.#expected = undefined;
     if (!exchange || this.#awaited.size === 0) return;
     const byMethod = new Map<string | undefined, string[]>();
@@ -135,14 +126,35 @@ export class FixtureSecrets {
       byMethod.set(method, bodies);
       bodies.push(body);
     }
-    this.#expected = { response: exchange.response?.body, byMethod };
+    const { body } = exchange.response ?? {};
+    const responseTo = (live: string) => {
+      const id = recordedIds?.get(textAt(live, 'id') ?? '');
+      return body?.startsWith('[') ? itemsAt(body).find((item) => textAt(item, 'id') === id) : body;
+    };
+    this.#expected = { responseTo, byMethod };
   }
 
+  /** A message is recorded before anything else reads it, so only here can a token be known in time to mask its own row. */
+  readonly intercept = (data: RecordData): RecordData => {
+    if (!('form' in data)) return data;
+    if (data.direction === 'in' && data.type !== 'stderr' && data.type !== 'head' && !data.purpose) {
+      const { text, value } = contentOf(data);
+      if (messagesIn(value).length > 0)
+        for (const one of Array.isArray(value) ? itemsAt(text) : [text]) this.#hear(one);
+    }
+    const isJson = data.value !== undefined;
+    const text = isJson ? this.short.maskJson(data.text) : this.short.mask(data.text);
+    // What was parsed from the true text goes with it.
+    if (text === data.text) return data;
+    return { ...data, text, head: undefined, sse: undefined, value: isJson ? tryParse(text) : undefined };
+  };
+
   /** Takes the tokens out of a live message as it arrives. */
-  hear(message: string): void {
+  #hear(message: string): void {
     if (!this.#expected) return;
     const method = textAt(message, 'method');
-    const recorded = method === undefined ? this.#expected.response : this.#expected.byMethod.get(method)?.pop();
+    const recorded =
+      method === undefined ? this.#expected.responseTo(message) : this.#expected.byMethod.get(method)?.pop();
     try {
       // Notifications come in no fixed order, so an answer has the last word.
       if (recorded) this.#take(recorded, message, method === undefined || isQuestion(message));

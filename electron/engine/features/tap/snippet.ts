@@ -13,7 +13,7 @@ import { variablesIn } from '#shared/servers/variables';
 import { dataFolder, digest } from '../../system/files';
 import { splitSecrets } from '../../recording/masking/config';
 import { childEnvironment } from '../../net/transports/environment';
-import { findProgram } from '../../net/transports/programs';
+import { findProgram } from '../../system/programs';
 import { ownCommand } from './own-command';
 
 interface Tapped {

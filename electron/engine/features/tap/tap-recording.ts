@@ -6,6 +6,7 @@ import { digest } from '../../system/files';
 import { encodeFileHeader, encodeRecord } from '../../recording/codec';
 import { LineFile } from '../../recording/file';
 import { Log } from '../../model/log';
+import { Recording } from '../../recording/recording';
 import type { WireRecord } from '../../recording/records';
 import { Recorder } from '../../recording/recorder';
 import { choicesOf } from '../../storage/library/choices';
@@ -21,10 +22,13 @@ import { lock } from '../../storage/sessions/lock';
 import { announceRun } from './runs';
 import type { TapStart } from './sightings';
 
-/** Writes records without indexing them, which is left to whoever reads the file. The file begins with the first tape. */
-export class TapRecording extends Log {
+/** Writes records without indexing them, which is left to whoever reads the file. The file begins with the first connection. */
+export class TapRecording extends Recording {
+  lastConnection = 0;
   /** When what is being recorded crossed the tap. */
   time = 0;
+  /** Its index has only the connections, whose settings the gate needs. */
+  readonly #log = new Log(this);
   readonly #vault = new Vault();
   readonly #warnings: string[] = [];
   readonly sweep = new Sweep(this.#vault, {
@@ -70,7 +74,7 @@ export class TapRecording extends Log {
     if (!file || !hideSessionId) return;
     file.flush();
     if (file.writeError) throw new Error(file.writeError);
-    maskFile(file.path, new Gate(this, this.#vault, { sessionIdHider: () => hideSessionId }));
+    maskFile(file.path, new Gate(this.#log, this.#vault, { sessionIdHider: () => hideSessionId }));
     this.file = new LineFile(file.path, 'append');
     file.close();
   }
@@ -110,15 +114,18 @@ export class TapRecording extends Log {
       if (file === undefined) this.#beginSession();
       else this.#beginFile(file);
     }
-    return new Recorder({ recording: this, vault: this.#vault, hideSessionId: this.#hideSessionId }, server, {
+    return new Recorder({ log: this, vault: this.#vault, hideSessionId: this.#hideSessionId }, server, {
       shown: this.#shown,
+      origin: 'host',
     });
   }
 
   override append(record: WireRecord): number {
     record.time = this.time;
-    // A tape numbers itself by the connections in the index.
-    if (record.type === 'connection') this.index.add(record, 0);
+    if (record.type === 'connection') {
+      this.lastConnection = record.connection;
+      this.#log.index.add(record, 0);
+    }
     this.file?.append(encodeRecord(record));
     return 0;
   }

@@ -50,7 +50,11 @@ export class TappedConnection {
   }
 
   noteTooLarge(what: string): void {
-    this.recorder.record({ type: 'event', event: 'error', message: `${what} was passed on, but is too large to record.` });
+    this.recorder.record({
+      type: 'event',
+      event: 'error',
+      message: `${what} was passed on, but is too large to record.`,
+    });
   }
 
   close(message: string): void {

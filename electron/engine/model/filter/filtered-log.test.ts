@@ -33,7 +33,7 @@ describe('filtering', () => {
   });
 
   it('lists and searches notes as they change, also for an export and in a terminal', async () => {
-    const { connect, api, rows, workspace } = openEngine();
+    const { connect, api, rows, session } = openEngine();
     const server = await connect(unruly());
     const [first, second] = [(await server.call('echo')).rowId, (await server.call('missing')).rowId];
     const shown = () => api.rows(0, 10).map(({ id }) => id);
@@ -46,8 +46,8 @@ describe('filtering', () => {
     expect(rows('method:tools/call -"ärger ON"')).toMatchObject([{ id: first }]);
     await api.setNote(second, 'Mended on Friday');
     expect(shown()).toEqual([first, second]);
-    expect(await rowsInScope(workspace.recording, { query: 'friday' })).toEqual([second]);
-    const { stdout } = await wirelens(['log', workspace.recording.file.path, '--filter', 'is:noted friday']);
+    expect(await rowsInScope(session.log, { query: 'friday' })).toEqual([second]);
+    const { stdout } = await wirelens(['log', session.log.recording.file.path, '--filter', 'is:noted friday']);
     expect(stdout.trimEnd().split('\n')).toEqual([expect.stringMatching(/missing.*note: Mended on Friday/)]);
   });
 

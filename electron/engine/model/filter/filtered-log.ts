@@ -1,6 +1,6 @@
 import { parseFilter } from '#shared/log/filter';
 import type { Log } from '../log';
-import { Column } from '../index/column';
+import { Column } from '../../system/column';
 import { rowTest, type RowTest } from './row-test';
 import { TextSearch } from './text-search';
 
@@ -19,17 +19,17 @@ export class FilteredLog {
 
   /** Throws a `FilterError`. */
   constructor(
-    private readonly recording: Log,
+    private readonly log: Log,
     readonly query: string,
   ) {
-    this.#judgedChanges = recording.index.rows.changeCount;
-    this.#mutings = recording.findings.mutings;
+    this.#judgedChanges = log.index.rows.changeCount;
+    this.#mutings = log.findings.mutings;
     const parsed = parseFilter(query);
     this.#readsFindings = parsed.some(({ tests }) =>
       tests.some((test) => test.field === 'rule' || (test.field === 'is' && test.value === 'finding')),
     );
     const terms = parsed.map(({ negated, tests }): RowTest => {
-      const any = tests.map((test) => (test.field === 'text' ? this.#textTest(test.text) : rowTest(recording, test)));
+      const any = tests.map((test) => (test.field === 'text' ? this.#textTest(test.text) : rowTest(log, test)));
       const either = any.reduce((a, b) => (row) => a(row) || b(row));
       return negated ? (row) => !either(row) : either;
     });
@@ -37,38 +37,38 @@ export class FilteredLog {
   }
 
   #textTest(text: string): RowTest {
-    const search = new TextSearch(this.recording, text);
+    const search = new TextSearch(this.log, text);
     this.#searches.push(search);
     return (row) => search.hits.get(row) === 1 || (this.#notes?.[row]?.toLowerCase().includes(text) ?? false);
   }
 
   get #scannedRecords(): number {
-    return Math.min(this.recording.index.records.count, ...this.#searches.map(({ scanned }) => scanned));
+    return Math.min(this.log.recording.count, ...this.#searches.map(({ scanned }) => scanned));
   }
 
   /** From 0 to 1 while a search is behind. */
   get progress(): number | undefined {
-    const { count } = this.recording.index.records;
+    const { count } = this.log.recording;
     return this.#scannedRecords < count ? this.#scannedRecords / count : undefined;
   }
 
   /** Waits for the findings that were put off, if the filter depends on them. */
   async settled(): Promise<void> {
-    if (this.#readsFindings) await this.recording.findings.settled();
+    if (this.#readsFindings) await this.log.findings.settled();
   }
 
   /** Takes in what has happened, searching for about `budgetMs` at most. */
   update(budgetMs = Infinity): void {
     const passes = this.#passes;
     if (!passes) return;
-    const { rows, records, findings } = this.recording.index;
+    const { rows, findings } = this.log.index;
     if (this.#readsFindings && this.#mutings !== findings.mutings) this.#judgedRows = this.#matchCount = 0;
     this.#mutings = findings.mutings;
     const stopAt = performance.now() + budgetMs;
     const rejudge = (row: number) => {
       if (row <= this.#judgedRows) this.#rejudge(row, passes(row));
     };
-    const [earlierNotes, notes] = [this.#notes, this.recording.notes()];
+    const [earlierNotes, notes] = [this.#notes, this.log.notes()];
     this.#notes = notes;
     // A stranger's file may have a note on a row that cannot exist.
     if (notes !== earlierNotes)
@@ -79,7 +79,7 @@ export class FilteredLog {
     // A row is judged only once its first record has been searched, or a negated search would let it flash by.
     const scanned = this.#scannedRecords;
     const searched = (row: number) =>
-      scanned === records.count || (rows.requestHead.get(row) || rows.message.get(row)) <= scanned;
+      scanned === this.log.recording.count || (rows.requestHead.get(row) || rows.message.get(row)) <= scanned;
     while (this.#judgedRows < rows.count && searched(this.#judgedRows + 1)) {
       if (passes(++this.#judgedRows)) this.#matches.set(this.#matchCount++, this.#judgedRows);
     }
@@ -93,7 +93,7 @@ export class FilteredLog {
   }
 
   get count(): number {
-    return this.#passes ? this.#matchCount : this.recording.index.rows.count;
+    return this.#passes ? this.#matchCount : this.log.index.rows.count;
   }
 
   rowAt(position: number): number {

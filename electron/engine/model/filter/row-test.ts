@@ -2,7 +2,7 @@ import type { Comparison, IsValue, Test } from '#shared/log/filter';
 import { isErrorState, statusLabel } from '#shared/log/rows';
 import { microsSince } from '#shared/stats/time-range';
 import type { Log } from '../log';
-import type { Column } from '../index/column';
+import type { Column } from '../../system/column';
 import type { LogIndex } from '../log-index';
 
 export type RowTest = (row: number) => boolean;
@@ -28,9 +28,9 @@ function byValue(column: Column, judge: (value: number) => boolean): RowTest {
 const wordMatches = (word: string, text: string): boolean =>
   text.startsWith('=') ? word.toLowerCase() === text.slice(1) : word.toLowerCase().includes(text);
 
-function isTest(recording: Log, value: IsValue): RowTest {
-  const { rows, findings } = recording.index;
-  if (value === 'noted') return (row) => Boolean(recording.notes()?.[row]);
+function isTest(log: Log, value: IsValue): RowTest {
+  const { rows, findings } = log.index;
+  if (value === 'noted') return (row) => Boolean(log.notes()?.[row]);
   if (value === 'finding') return (row) => findings.has(row);
   if (value === 'error') return (row) => isErrorState(rows.state(row));
   if (value === 'ok' || value === 'pending' || value === 'cancelled') return (row) => rows.state(row) === value;
@@ -50,14 +50,16 @@ function statusTest({ rows }: LogIndex, text: string): RowTest {
 }
 
 /** Any test but free text, which needs the file. */
-export function rowTest(recording: Log, test: Test): RowTest {
-  const { index } = recording;
+export function rowTest(log: Log, test: Test): RowTest {
+  const { index } = log;
   const { rows } = index;
   switch (test.field) {
     case 'is':
-      return isTest(recording, test.value);
+      return isTest(log, test.value);
     case 'dir':
       return (row) => rows.direction(row) === test.value;
+    case 'origin':
+      return (row) => index.originOf(row) === test.value;
     case 'time':
       return (row) => {
         const at = microsSince(rows.time.get(1), rows.time.get(row));

@@ -1,6 +1,6 @@
 import { SCAN_BYTES } from '../../recording/file';
 import type { Log } from '../log';
-import { Column } from '../index/column';
+import { Column } from '../../system/column';
 
 const bytePattern = (text: string): string => Buffer.from(text).toString('hex').replace(/../g, '\\x$&');
 
@@ -23,7 +23,7 @@ export class TextSearch {
   readonly #pattern: RegExp;
 
   constructor(
-    private readonly recording: Log,
+    private readonly log: Log,
     text: string,
   ) {
     this.#pattern = new RegExp(Array.from(text, spellings).join(''), 'gi');
@@ -31,8 +31,8 @@ export class TextSearch {
 
   /** Scans one more slice, and reports each row that newly matches. */
   step(onHit: (row: number) => void): void {
-    const { file, index } = this.recording;
-    const { offset, length, contentStart, row, count } = index.records;
+    const { file, offset, length, contentStart, count } = this.log.recording;
+    const { row } = this.log.index.records;
     const first = this.scanned + 1;
     if (!file || first > count) return;
     const base = offset.get(first);

@@ -14,6 +14,8 @@ export class Backlog {
   onProgress: () => void = () => {};
   /** What must be over before any job runs. */
   blocker: () => Promise<void> | undefined = () => undefined;
+  /** For a command that shows no findings: nothing runs before `finish` is called. */
+  waitsToBeAsked = false;
   #heldChars = 0;
   #jobs: Job[] = [];
   #timer: NodeJS.Timeout | undefined;
@@ -37,7 +39,7 @@ export class Backlog {
 
   add(job: Job): void {
     this.#jobs.push(job);
-    this.#timer ??= setTimeout(() => void this.finish(), START_DELAY_MS).unref();
+    if (!this.waitsToBeAsked) this.#timer ??= setTimeout(() => void this.finish(), START_DELAY_MS).unref();
   }
 
   finish(): Promise<void> {

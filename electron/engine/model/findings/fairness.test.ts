@@ -5,6 +5,7 @@ import { META } from '#shared/wire/revisions';
 import { conversation, JSON_TYPE, SERVER_INFO, STREAM } from '../../../../e2e/support/conversation';
 import { LEGACY, MODERN } from '../../../../e2e/support/protocol';
 import { Log } from '../log';
+import { Recording } from '../../recording/recording';
 
 const error = { code: -32600, message: 'No' };
 const stdio = (revision = LEGACY) => conversation(revision).open();
@@ -171,13 +172,13 @@ describe('a server is not blamed for', () => {
   test('a response whose request was on a damaged line', async () => {
     const talk = stdio();
     talk.answer('ping', {});
-    const { file } = talk.recording;
+    const { file } = talk.log.recording;
     file.flush();
     writeFileSync(file.path, readFileSync(file.path, 'utf8').replace('"method":"ping"', '"meth'));
-    const reopened = Log.open(file.path);
+    const reopened = new Log(Recording.open(file.path));
     await reopened.load();
-    reopened.close();
-    expect([reopened.damagedLines, ...reopened.findings]).toEqual([1]);
+    reopened.recording.close();
+    expect([reopened.damagedLines(), ...reopened.findings]).toEqual([1]);
   });
 });
 
@@ -207,7 +208,7 @@ test('a large listing is judged after it is shown', async () => {
   const row = talk.answer('tools/list', {
     tools: Array.from({ length: 5000 }, (_, n) => ({ name: `tool ${n}`, inputSchema: { type: 'object' } })),
   });
-  expect([...talk.recording.findings]).toEqual([]);
+  expect([...talk.log.findings]).toEqual([]);
   const { live, reopened } = await talk.findings();
   expect(live).toEqual([
     { rule: 'tool-name-format', level: 'should', row, message: expect.stringContaining('4,999 more') },
@@ -230,7 +231,7 @@ test('among many results each gets its own verdict, also after one that cannot b
   const outputSchema = { type: 'object', properties: { word: { pattern: '^(a+)+$' } } };
   talk.answer('tools/list', { tools: [{ name: 'say', inputSchema: { type: 'object' }, outputSchema }] });
   const wordAt = (n) => (n === 400 ? `${'a'.repeat(60)}!` : n % 300 === 1 ? 'b' : 'a');
-  const first = talk.recording.index.rows.count + 1;
+  const first = talk.log.index.rows.count + 1;
   for (let n = 0; n < 1000; n++) {
     const structuredContent = { word: wordAt(n) };
     const content = [{ type: 'text', text: JSON.stringify(structuredContent) }];
@@ -245,7 +246,7 @@ test('every row of a flood keeps its finding, though only the first keep their o
   const talk = stdio();
   for (let n = 0; n < 3000; n++) talk.server(`line ${n}`);
   const { live } = await talk.findings();
-  expect(talk.recording.findings.groups()).toMatchObject([{ rule: 'stdout-not-protocol', count: 3000 }]);
+  expect(talk.log.findings.groups()).toMatchObject([{ rule: 'stdout-not-protocol', count: 3000 }]);
   expect(new Set(live.map(({ message }) => message)).size).toBe(1001);
 });
 
@@ -254,7 +255,7 @@ test("a probe's finding survives in the file, and takes no row", async () => {
   const finding = { rule: 'ping-not-answered', level: 'must', row: talk.ask('ping'), message: 'Silence.' };
   talk.recorder.report(finding);
   expect(await talk.findings()).toEqual({ live: [finding], reopened: [finding] });
-  expect(talk.recording.index.rows.count).toBe(finding.row);
+  expect(talk.log.index.rows.count).toBe(finding.row);
 });
 
 test('no JSON makes a rule throw, and a file gives the findings that were made live', async () => {

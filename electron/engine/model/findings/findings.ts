@@ -1,6 +1,6 @@
 import { clip } from '#shared/format';
 import { byLevel, graver, LEVELS, type Finding, type FindingGroup, type Level } from '#shared/rules/rule';
-import { Column, Words } from '../index/column';
+import { Column, Words } from '../../system/column';
 import type { Conversation } from '../index/conversation';
 import type { RowTable } from '../index/tables';
 import { Backlog } from './backlog';

@@ -18,8 +18,9 @@ import {
   type Traffic,
   type WireRecord,
 } from '../../recording/records';
+import type { Unmasked } from '../../recording/recorder';
 import { HttpJudge, type Exchange } from './http-judge';
-import { LaterChecks, type Origin, type ReadRecord } from './later-checks';
+import { LaterChecks, type SourceRecord, type ReadRecord } from './later-checks';
 import type { Findings } from './findings';
 import { Reporter } from './reporter';
 import { rulebookOf, type MessageClass } from './rulebook';
@@ -30,12 +31,6 @@ const INLINE_CHARS = 64 * 1024;
 /** Reading the text a second time would slow a flood, so only this many notifications get the notes on it. */
 const NOTIFICATIONS_READ = 1000;
 const NO_BODY: JsonObject = {};
-
-/** A live record before its secrets were masked. */
-export interface Unmasked {
-  record: WireRecord;
-  mask: (text: string) => string;
-}
 
 interface Sources {
   rows: RowTable;
@@ -173,11 +168,11 @@ export class Judge {
     if (!single || record.form === 'bytes' || (record.type === 'line' && !record.after))
       this.#seeOddity(record, text, value, row, exchange);
     if (exchange && record.type === 'body' && exchange.role === 'notification' && exchange.status < 300) return;
-    const origin = record === stored && single ? number : 0;
-    if (single) return this.#seeMessage(value, stored.value, text, row, origin, exchange, record.time);
+    const source = record === stored && single ? number : 0;
+    if (single) return this.#seeMessage(value, stored.value, text, row, source, exchange, record.time);
     for (const message of messagesIn(value)) {
       if (message.jsonrpc === '2.0' || kindOf(message) === 'response')
-        this.#seeMessage(message, message, text, row, origin, exchange, record.time);
+        this.#seeMessage(message, message, text, row, source, exchange, record.time);
     }
   }
 
@@ -204,7 +199,7 @@ export class Judge {
     indexed: unknown,
     text: string,
     row: number,
-    origin: Origin,
+    source: SourceRecord,
     exchange: Exchange | undefined,
     time: number,
   ): void {
@@ -224,16 +219,16 @@ export class Judge {
       session: facts,
       page: undefined,
     };
-    if (typeof message.method !== 'string') return this.#seeResponse(seen, row, origin, exchange, time);
+    if (typeof message.method !== 'string') return this.#seeResponse(seen, row, source, exchange, time);
     seen.method = message.method;
     if (isObject(message.params)) seen.body = message.params;
     if (message.id === undefined)
-      return this.#seeNotification(seen, isObject(indexed) ? indexed : message, row, origin);
-    this.#try('request', seen, row, origin);
+      return this.#seeNotification(seen, isObject(indexed) ? indexed : message, row, source);
+    this.#try('request', seen, row, source);
     facts.rememberServerRequest(idKey(message.id, text));
   }
 
-  #seeNotification(seen: SeenMessage, indexed: JsonObject, row: number, origin: Origin): void {
+  #seeNotification(seen: SeenMessage, indexed: JsonObject, row: number, source: SourceRecord): void {
     const { method, body } = seen;
     const isProgress = method === 'notifications/progress';
     if (this.#clientFaults > 0) seen.accountable = false;
@@ -242,7 +237,7 @@ export class Judge {
       const id = dig(indexed.params, '_meta', META.subscriptionId);
       if (id !== undefined) seen.asked = this.conversation.open.out.get(idKey(id))?.asked;
     }
-    this.#try('notification', seen, row, origin);
+    this.#try('notification', seen, row, source);
     const { asked } = seen;
     if (asked && isProgress && typeof body.progress === 'number') asked.progress = body.progress;
     else if (asked && method === ACKNOWLEDGED) asked.acknowledged = true;
@@ -252,7 +247,7 @@ export class Judge {
   #seeResponse(
     seen: SeenMessage,
     recordRow: number,
-    origin: Origin,
+    source: SourceRecord,
     exchange: Exchange | undefined,
     time: number,
   ): void {
@@ -266,14 +261,14 @@ export class Judge {
         this.#clientFaults--;
         seen.accountable = false;
       }
-      return this.#try(isObject(error) ? 'error' : 'response', seen, recordRow, origin);
+      return this.#try(isObject(error) ? 'error' : 'response', seen, recordRow, source);
     }
     this.#facts.answer(asked, result);
     seen.revision = asked.revision;
     seen.method = asked.method || ' ';
     const { row } = request;
     if (result === undefined || (error ?? undefined) !== undefined)
-      return this.#try(result === undefined && error !== undefined ? 'error' : 'response', seen, row, origin);
+      return this.#try(result === undefined && error !== undefined ? 'error' : 'response', seen, row, source);
     seen.body = asObject(result);
     let kind: MessageClass = 'result';
     const resultType = isModern(asked.revision) ? (asString(seen.body.resultType) ?? 'complete') : 'complete';
@@ -283,13 +278,13 @@ export class Judge {
       const answer = asked.method === 'tasks/update' ? undefined : answerIn(asked.method, seen.message);
       if (answer?.type === 'result') Object.assign(seen, { method: 'tools/call', body: asObject(answer.value) });
     } else seen.page = this.#facts.turnPage(asked.method, request.cursor, seen.body, seen.text);
-    this.#try(kind, seen, row, origin);
+    this.#try(kind, seen, row, source);
     const schema =
       kind === 'result' && seen.method === 'tools/call' && this.#facts.outputSchemas.get(rows.nameOf(rows.root(row)));
-    if (schema && seen.body.isError !== true) this.#later.checkOutput(schema, seen, row, origin);
+    if (schema && seen.body.isError !== true) this.#later.checkOutput(schema, seen, row, source);
   }
 
-  #try(kind: MessageClass, seen: SeenMessage, row: number, origin: Origin): void {
+  #try(kind: MessageClass, seen: SeenMessage, row: number, source: SourceRecord): void {
     const rulebook = rulebookOf(seen.revision);
     const { rules, shape } = rulebook.benchFor(kind, seen.method);
     const readsText = kind !== 'notification' || this.#notifications++ < NOTIFICATIONS_READ;
@@ -298,11 +293,11 @@ export class Judge {
       this.#run(rules, seen, row);
       if (readsText) this.#run(rulebook.textRules, seen, row);
     } else if (seen.asked && seen.message.method === undefined)
-      this.#later.run([...rules, ...rulebook.textRules], seen, row, origin);
+      this.#later.run([...rules, ...rulebook.textRules], seen, row, source);
     else {
       // These rules depend on what has happened so far, and do not read the bulk of the message.
       this.#run(rules, seen, row);
-      if (readsText) this.#later.run(rulebook.textRules, seen, row, origin);
+      if (readsText) this.#later.run(rulebook.textRules, seen, row, source);
     }
   }
 

@@ -4,7 +4,7 @@ import type { PassiveRule, SeenMessage } from '#shared/rules/seen';
 import { hasMask } from '#shared/secrets/masks';
 import { answerIn } from '#shared/wire/answer';
 import { contentOf, isTraffic, type WireRecord } from '../../recording/records';
-import type { SchemaCheck } from '../schema-check';
+import { checkSome, type SchemaCheck } from '../schema-check';
 import type { Reporter } from './reporter';
 import { rulebookOf } from './rulebook';
 import type { OutputSchema } from './session-facts';
@@ -16,7 +16,7 @@ const BATCH_CHARS = 400_000;
 export type ReadRecord = (number: number) => WireRecord | undefined;
 
 /** The number of the record that holds just this message, unmasked, or else 0. */
-export type Origin = number;
+export type SourceRecord = number;
 
 type Payload = Pick<SeenMessage, 'message' | 'text' | 'body'>;
 
@@ -44,12 +44,12 @@ export class LaterChecks {
   ) {}
 
   /** Returns the way to get the message back, once. */
-  #keep({ message, text, body, asked }: SeenMessage, origin: Origin): (() => Payload | undefined) | undefined {
+  #keep({ message, text, body, asked }: SeenMessage, source: SourceRecord): (() => Payload | undefined) | undefined {
     const held =
-      this.reporter.mask || !origin
+      this.reporter.mask || !source
         ? this.reporter.findings.backlog.hold({ message, text, body }, text.length + OVERHEAD_CHARS)
         : undefined;
-    return held ?? (origin ? this.#rereader(origin, asked?.method ?? '') : undefined);
+    return held ?? (source ? this.#rereader(source, asked?.method ?? '') : undefined);
   }
 
   #rereader(number: number, method: string): () => Payload | undefined {
@@ -67,9 +67,9 @@ export class LaterChecks {
     };
   }
 
-  run(rules: PassiveRule[], seen: SeenMessage, row: number, origin: Origin): void {
+  run(rules: PassiveRule[], seen: SeenMessage, row: number, source: SourceRecord): void {
     const { message: _message, text: _text, body: _body, ...context } = seen;
-    const take = this.#keep(seen, origin);
+    const take = this.#keep(seen, source);
     if (take) this.#queueRules(rules, { ...context, session: { ...context.session } }, row, take);
   }
 
@@ -90,16 +90,15 @@ export class LaterChecks {
     });
   }
 
-  checkOutput(declared: OutputSchema, seen: SeenMessage, row: number, origin: Origin): void {
+  checkOutput(declared: OutputSchema, seen: SeenMessage, row: number, source: SourceRecord): void {
     const applies = rulebookOf(seen.revision).rules.some(({ output }) => output);
-    const take = applies && !hasMask(seen.text) && this.#keep(seen, origin);
+    const take = applies && !hasMask(seen.text) && this.#keep(seen, source);
     if (!take) return;
     if (this.#outputs.push({ declared, revision: seen.revision, row, take }) === 1)
       this.reporter.findings.backlog.add((pause) => this.#checkOutputs(this.#outputs.splice(0), pause));
   }
 
   async #checkOutputs(outputs: Output[], pause: () => Promise<void> | undefined): Promise<void> {
-    const { checkSome } = await import('../schema-check');
     const batch: (Output & SchemaCheck)[] = [];
     const judgeBatch = async () => {
       while (batch.length > 0) {

@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { asArguments, CLI, logOf, node, scratch, serveProgram, until, wirelens } from '../../../../e2e/support/engine';
 import { ASKING, connectTo, EVERY_WAY, LEGACY, MODERN, scripted, targetOver } from '../../../../e2e/support/protocol';
 
-async function settled({ workspace }) {
-  await workspace.recording.findings.settled();
-  return [...workspace.recording.findings];
+async function settled({ session }) {
+  await session.log.findings.settled();
+  return [...session.log.findings];
 }
 
 async function useDemo(target, protocol) {

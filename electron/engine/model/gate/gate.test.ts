@@ -129,7 +129,7 @@ it("a server's key that is typed into a note or a draft after reopening is not s
   const engine = await restart(first);
   await engine.api.setNote(1, `It is ${PHRASE}, then copper-meadow-window.`);
   engine.api.saveWindowState(
-    engine.workspace.session.id,
+    engine.session.store.id,
     JSON.stringify({ drafts: { a: { values: JSON.stringify({ text: PHRASE }) } } }),
   );
   await expectNoneEver([PHRASE, 'copper-meadow-window'], engine);
@@ -183,8 +183,8 @@ it('a recording that an earlier release left secrets in is masked on the way out
   ].map((record) => `${JSON.stringify({ type: '', time: 1, connection: 99, ...record })}\n`);
   const file = join(scratch(), 'old.wirelens');
   writeFileSync(file, released + lines.join(''));
-  const { api, workspace } = openEngine(SessionStore.browse(file));
-  await workspace.session.loaded;
+  const { api, session } = openEngine(SessionStore.browse(file));
+  await session.store.loaded;
   await api.saveSessionAs(`${file}.saved`);
   const { stdout } = await wirelens(['export', file, '--format', 'mermaid']);
   expectNone([token, setting], {
@@ -231,7 +231,7 @@ describe('the report', () => {
   it('masks a chosen value everywhere, after a restart and in the next session of that server', async () => {
     const { engine, server, idOf } = await reported();
     await engine.api.chooseSecret(idOf('doubtful'), true);
-    await (await expectNoneEver([ticket], engine)).app.close();
+    await (await expectNoneEver([ticket], engine)).service.close();
     const next = openEngine();
     await next.api.connect(server.config);
     const params = JSON.stringify({ name: 'echo', arguments: { id: ticket } });

@@ -8,15 +8,14 @@ import { headerValue } from '#shared/wire/http-head';
 import { decodeRecord, encodeRecord } from '../../recording/codec';
 import type { Log } from '../log';
 import { isTraffic, type WireRecord } from '../../recording/records';
-import { headAt, trafficAt } from '../views/payloads';
-import { ownServerId } from '../../storage/library/choices';
+import { headAt, trafficAt } from '../payloads';
 import type { Secrets } from '../../recording/masking/config';
 import { RecordMasker, type HideSessionId } from '../../recording/masking/mask-record';
 import { fillKnownMasks, Vault } from '../../recording/masking/vault';
 
 const SESSION_PLACE = /(?<=^mcp-session-id: ?|[?&]session_?id=)[^\s&"\\]+/gim;
 /** These are masked by their place, which the test of a payload does not see. */
-const NEEDS_A_LOOK = /"type":"(?:connection|head|sse|state|event|stderr)"|"base64":"|"purpose":/;
+const NEEDS_A_LOOK = /"type":"(?:connection|head|sse|state|event|stderr)"|"base64":"|"(?:purpose|original)":/;
 
 /** What is known of a server besides the recording. */
 export interface KnownServer {
@@ -60,14 +59,14 @@ export class Gate {
   readonly #distinctServers: ServerConfig[];
 
   constructor(
-    readonly recording: Log,
+    readonly log: Log,
     readonly vault: Vault,
     { servers = new Map(), sessionIdHider }: GateOptions = {},
   ) {
     this.#servers = servers;
     this.#hideSessionId = sessionIdHider?.(this.#sessionIds) ?? ((id) => this.#sessionIds.keep('session-id', id));
     this.#distinctServers = [
-      ...new Map(recording.index.conversations.map(({ server }) => [JSON.stringify(server), server])).values(),
+      ...new Map(log.index.conversations.map(({ server }) => [JSON.stringify(server), server])).values(),
     ];
     for (const { id, target } of [
       ...this.#distinctServers,
@@ -77,38 +76,35 @@ export class Gate {
         settingsOf(target).map(({ name, secret }) => secret && name),
         target.kind === 'stdio' && target.secretArgs,
       ]);
-      this.#locked.set(
-        ownServerId(id),
-        (this.#locked.get(ownServerId(id)) ?? new Map<string, Target>()).set(locks, target),
-      );
+      this.#locked.set(id, (this.#locked.get(id) ?? new Map<string, Target>()).set(locks, target));
     }
     this.#learnSessionIds();
   }
 
   #learnSessionIds(): void {
-    const { recording } = this;
-    const { rows, conversations } = recording.index;
+    const { log } = this;
+    const { rows, conversations } = log.index;
     for (const { sessionId } of conversations) if (sessionId) this.#hideSessionId(sessionId);
     const [initialize, endpoint] = ['initialize', 'endpoint'].map((word) => rows.words.find(word));
     for (let row = 1; row <= rows.count; row++) {
       const method = rows.method.get(row);
       if (method === initialize) {
-        const id = headerValue(headAt(recording, rows.responseHead.get(row))?.headers ?? [], 'mcp-session-id');
+        const id = headerValue(headAt(log, rows.responseHead.get(row))?.headers ?? [], 'mcp-session-id');
         if (id) this.#hideSessionId(id);
       } else if (method === endpoint) {
-        for (const id of trafficAt(recording, rows.message.get(row))?.text.match(SESSION_PLACE) ?? [])
+        for (const id of trafficAt(log, rows.message.get(row))?.text.match(SESSION_PLACE) ?? [])
           this.#hideSessionId(id);
       }
     }
   }
 
   #lockedTarget({ id, target }: ServerConfig): Target {
-    return withLocks(target, [...(this.#locked.get(ownServerId(id))?.values() ?? [])]);
+    return withLocks(target, [...(this.#locked.get(id)?.values() ?? [])]);
   }
 
   /** The value behind a mask in a server's settings, where two servers may use one name. */
   settingValue({ id }: ServerConfig, name: string): string | undefined {
-    const secrets = this.#servers.get(ownServerId(id))?.secrets ?? {};
+    const secrets = this.#servers.get(id)?.secrets ?? {};
     return Object.hasOwn(secrets, name) ? secrets[name] : this.vault.reveal(name);
   }
 
@@ -128,7 +124,7 @@ export class Gate {
   #maskerOf(connection: number): RecordMasker {
     let masker = this.#maskers.get(connection);
     if (!masker) {
-      const server = this.recording.index.conversation(connection)?.server;
+      const server = this.log.index.conversation(connection)?.server;
       masker = new RecordMasker(this.vault, server && this.#lockedTarget(server), this.#hideSessionId);
       this.#maskers.set(connection, masker);
     }
@@ -142,9 +138,11 @@ export class Gate {
       return message === undefined || !('message' in record) ? record : { ...record, message };
     }
     const text = change(record.text, record.form === 'json');
-    const [url, before, after] = [record.url, record.before, record.after].map((part) => part && change(part, false));
-    if (text === record.text && url === record.url && before === record.before && after === record.after) return record;
-    return { ...record, text, url, before, after, value: undefined, sse: undefined, head: undefined };
+    const parts = [record.url, record.before, record.after, record.original];
+    const changed = parts.map((part) => part && change(part, false));
+    if (text === record.text && changed.every((part, at) => part === parts[at])) return record;
+    const [url, before, after, original] = changed;
+    return { ...record, text, url, before, after, original, value: undefined, sse: undefined, head: undefined };
   }
 
   /** The line that says what was started repeats the arguments, of which one may have been locked since. */
@@ -172,7 +170,7 @@ export class Gate {
     const { vault } = this;
     let record: WireRecord = stored;
     const started =
-      stored.type === 'event' && stored.event === 'start' && this.recording.index.conversation(stored.connection);
+      stored.type === 'event' && stored.event === 'start' && this.log.index.conversation(stored.connection);
     if (started) record = this.#changed(record, (text) => this.#withLockedCommand(text, started.server));
     if (vault.table.hasPlain) record = this.#changed(record, (text, isJson) => vault.restore(text, isJson));
     record = this.#maskerOf(record.connection).record(record);
@@ -213,9 +211,8 @@ export class Gate {
    * masked in the rows before it, also where an earlier release recorded them.
    */
   *learning(from: number): Work<number> {
-    const { file, index } = this.recording;
+    const { file, offset, length, count } = this.log.recording;
     for (const server of this.#distinctServers) this.server(server);
-    const { offset, length, count } = index.records;
     // The last line of a file that is being written may not be whole yet.
     const end = offset.get(count) + length.get(count);
     let done = from;

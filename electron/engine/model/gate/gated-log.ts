@@ -1,4 +1,4 @@
-import type { LogIndex } from '../log-index';
+import type { Row } from '#shared/log/rows';
 import { encodeRecord } from '../../recording/codec';
 import { Log } from '../log';
 import type { WireRecord } from '../../recording/records';
@@ -8,13 +8,13 @@ export { isSessionMask } from '../../recording/masking/session-ids';
 
 /** A recording as it may leave the machine: whatever is read from it has passed the gate. */
 export class GatedLog extends Log {
-  override readonly index: LogIndex;
   /** The latest record that was read. A format reads one several times in a row. */
   #latest: { number: number; record?: WireRecord } = { number: 0 };
+  readonly #words = new Map<string, string>();
 
   constructor(readonly gate: Gate) {
-    super(gate.recording.file);
-    this.index = gate.recording.index;
+    super(gate.log.recording, gate.log.index);
+    this.notes = gate.log.notes;
   }
 
   /** Returns what tells, from 0 to 1, how far the export of the `selected` rows has come. */
@@ -32,10 +32,20 @@ export class GatedLog extends Log {
     return this.gate.text(text);
   }
 
+  /** A row of this log with the person's note. Its words come from the index, and not from the masked records. */
+  redactRow(row: Row): Row {
+    const note = this.notes()?.[row.id];
+    const [server = '', method = '', name = ''] = [row.server, row.method, row.name].map((word) => {
+      if (!this.#words.has(word)) this.#words.set(word, this.redact(word));
+      return this.#words.get(word);
+    });
+    return { ...row, server, method, name, note: note && this.redact(note) };
+  }
+
   override read(number: number): WireRecord | undefined {
     if (number === 0) return undefined;
     if (number !== this.#latest.number) {
-      const stored = this.gate.recording.read(number);
+      const stored = this.gate.log.read(number);
       this.#latest = { number, record: stored && this.gate.record(stored) };
     }
     return this.#latest.record;

@@ -126,7 +126,7 @@ export class Reporter {
   }
 
   #serverIdOf(row = 0): string | undefined {
-    const { index } = this.gate.recording;
+    const { index } = this.gate.log;
     return index.conversation(index.rows.connection.get(row))?.server.id;
   }
 
@@ -138,10 +138,10 @@ export class Reporter {
     }
   }
 
-  edits({ servers = [], notes = {}, desk }: SessionEdits): void {
+  edits({ servers = [], notes = {}, windowState }: SessionEdits): void {
     for (const server of servers) this.server(server);
     for (const [row, note] of Object.entries(notes)) this.text(note, 'note', Number(row));
-    if (desk) this.text(desk, 'draft');
+    if (windowState) this.text(windowState, 'draft');
   }
 
   #record(record: WireRecord, row: number): void {
@@ -161,10 +161,10 @@ export class Reporter {
   /** Takes the records that `isWanted` picks by their number, and passes them through the gate itself. */
   *records(isWanted: (number: number) => boolean = () => true): Work<void> {
     const { gate } = this;
-    const { records } = gate.recording.index;
-    for (let number = 1, { count } = records; number <= count; number++) {
+    const { records } = gate.log.index;
+    for (let number = 1, { count } = gate.log.recording; number <= count; number++) {
       if (number % RECORDS_A_STEP === 0) yield number / count;
-      const line = isWanted(number) ? gate.recording.lineOf(number) : '';
+      const line = isWanted(number) ? gate.log.lineOf(number) : '';
       const record =
         line && (hasMask(line) || gate.mayChange(line) || gate.vault.mayHoldDoubt(line)) && decodeRecord(line);
       if (record) this.#record(gate.record(record), records.row.get(number));

@@ -6,6 +6,11 @@ import { META } from '#shared/wire/revisions';
 import type { Conversation, OpenRequest } from './conversation';
 import type { RowTable } from './tables';
 
+/** Such a notification is about what it names, even if that is not known here. */
+const namesOwner = (params: unknown): boolean =>
+  isObject(params) &&
+  (params.progressToken ?? params.requestId ?? params.taskId ?? dig(params._meta, META.subscriptionId)) !== undefined;
+
 /** Works out, from the traffic alone, which call of one connection a message belongs to. */
 export class CallLinks {
   readonly #byProgressToken = new Map<string, OpenRequest>();
@@ -26,8 +31,8 @@ export class CallLinks {
     return `${this.rows.method.get(row)} ${this.rows.name.get(row)} ${asString(requestState) ?? ''}`;
   }
 
-  /** The row of the call, or 0. `row` is the message's own, already labelled. */
-  parentOf(message: JsonObject, direction: Direction, row: number): number {
+  /** Joins the message's `row`, which is labelled already, to its call. `streamRow` is the exchange that streamed it. */
+  link(message: JsonObject, direction: Direction, row: number, streamRow = 0): void {
     const { params } = message;
     const { open } = this.conversation;
     let parent: number | undefined;
@@ -44,12 +49,15 @@ export class CallLinks {
       } else if (params._meta && direction === 'in')
         parent = open.out.get(idKey(dig(params._meta, META.subscriptionId)))?.row;
     }
-    if (!parent && direction === 'in' && message.id !== undefined && message.method !== 'ping')
-      parent = this.#onlyRunningCall();
-    return parent ? this.rows.root(parent) : 0;
+    if (!parent && streamRow && this.rows.kind(streamRow) === 'request') parent = streamRow;
+    // Streamable HTTP keeps its GET stream for notifications that belong to no call, though servers ask questions there.
+    const isLoose = !namesOwner(params) && (!streamRow || this.conversation.isLegacySse);
+    const mayBelong = message.id === undefined ? isLoose : message.method !== 'ping';
+    if (!parent && direction === 'in' && mayBelong) parent = this.#onlyRunningCall();
+    if (parent) this.rows.join(row, parent);
   }
 
-  /** On a shared channel a server's request names no call, so it is linked only when there is no doubt. */
+  /** On a shared channel a server's message names no call, so it is linked only when there is no doubt. */
   #onlyRunningCall(): number | undefined {
     let found: number | undefined;
     for (const { row, method } of this.conversation.open.out.values()) {
@@ -68,8 +76,8 @@ export class CallLinks {
   opened(request: OpenRequest): void {
     const { row, method, token } = request;
     if (token !== undefined) this.#byProgressToken.set(token, request);
-    const root = this.rows.parent.get(row);
-    if (root && !this.#settled.has(root) && (CALL_METHODS.includes(method) || method === 'tasks/result'))
+    const root = this.rows.root(row);
+    if (root !== row && !this.#settled.has(root) && (CALL_METHODS.includes(method) || method === 'tasks/result'))
       this.rows.answer.set(root, row);
   }
 

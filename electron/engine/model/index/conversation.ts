@@ -1,5 +1,5 @@
 import { asString, dig, type JsonObject } from '#shared/json/value';
-import type { Direction } from '#shared/log/rows';
+import { isProbe, type Direction, type Origin, type Peer } from '#shared/log/rows';
 import type { Asked } from '#shared/rules/seen';
 import type { ServerConfig } from '#shared/servers/config';
 import type { TransportKind } from '#shared/servers/describe';
@@ -7,6 +7,7 @@ import { listKindOf, type ListKind } from '#shared/wire/lists';
 import { describeRpcError } from '#shared/wire/message';
 import { Pager } from '#shared/wire/pages';
 import { META } from '#shared/wire/revisions';
+import type { ConnectionData, Stamp } from '../../recording/records';
 import type { ServerLabels } from './server-labels';
 
 export interface OpenRequest {
@@ -52,7 +53,9 @@ export class Conversation {
   openingRow = 0;
   closed = false;
   /** Where the first HTTP request went. */
-  origin: string | undefined;
+  urlOrigin: string | undefined;
+  /** Whether the server named an endpoint, and so sends all its messages on one stream. */
+  isLegacySse = false;
   /** The highest numeric request id that the client has used in the session. */
   lastId = 0;
   sessionEnded = false;
@@ -68,11 +71,22 @@ export class Conversation {
   unreadableRow = 0;
   readonly #reading: Partial<Record<ListKind, { pager: Pager; pages: number[] }>> = {};
 
+  readonly number: number;
+  readonly server: ServerConfig;
+  readonly origin: Origin | undefined;
+  readonly peer: Peer | undefined;
+
   constructor(
-    readonly number: number,
-    readonly server: ServerConfig,
+    record: Stamp & ConnectionData,
     private readonly labels: ServerLabels,
-  ) {}
+  ) {
+    ({ connection: this.number, server: this.server, origin: this.origin, peer: this.peer } = record);
+  }
+
+  /** Whether it is the server in ordinary use, and neither a probe of Wirelens nor the traffic of an App or a model. */
+  get isOrdinary(): boolean {
+    return !this.peer && !isProbe(this.origin);
+  }
 
   /** The server's name in the log, which no other server has. */
   get label(): string {
@@ -81,8 +95,8 @@ export class Conversation {
 
   /** Takes over the session of an earlier connection. */
   inherit(earlier: Conversation): void {
-    const { transport, revision, sessionId, openingRow, origin, lastId, getStream } = earlier;
-    Object.assign(this, { transport, revision, sessionId, openingRow, origin, lastId, getStream });
+    const { transport, revision, sessionId, openingRow, urlOrigin, lastId, getStream } = earlier;
+    Object.assign(this, { transport, revision, sessionId, openingRow, urlOrigin, lastId, getStream });
     for (const [id, request] of earlier.interrupted) this.open.out.set(id, request);
   }
 

@@ -1,7 +1,15 @@
 // The index: a few dozen bytes a message, in columns. Rows and records count from 1, so 0 means none.
 import { clip } from '#shared/format';
-import { ROW_KINDS, ROW_STATES, type Direction, type RowKind, type RowState } from '#shared/log/rows';
-import { Column, Words } from './column';
+import {
+  ORIGINS,
+  ROW_KINDS,
+  ROW_STATES,
+  type Direction,
+  type Origin,
+  type RowKind,
+  type RowState,
+} from '#shared/log/rows';
+import { Column, Words } from '../../system/column';
 
 const DIRECTIONS = [undefined, 'out', 'in'] as const;
 const MAX_WORD = 300;
@@ -9,23 +17,11 @@ const MAX_WORD = 300;
 /** A method or name as the index keeps it. */
 export const indexedWord = (word: string): string => clip(word, MAX_WORD);
 
-export class RecordTable {
-  count = 0;
-  readonly offset = new Column(Float64Array);
-  readonly length = new Column();
-  /** Where the content begins in the line. A search skips what comes before. */
-  readonly contentStart = new Column();
+/** By the number of a record. */
+export class RecordRows {
   readonly row = new Column();
   /** For an SSE event, the row of the exchange that streamed it. */
   readonly streamRow = new Column();
-
-  add(offset: number, length: number, contentStart: number): number {
-    const record = ++this.count;
-    this.offset.set(record, offset);
-    this.length.set(record, length);
-    this.contentStart.set(record, contentStart);
-    return record;
-  }
 }
 
 export class RowTable {
@@ -42,7 +38,13 @@ export class RowTable {
   readonly httpStatus = new Column();
   /** Meaningful only in the `error` state. */
   readonly errorCode = new Column(Float64Array);
-  readonly parent = new Column();
+  /** The first row of the call that a later row is part of. */
+  readonly #call = new Column();
+  /** On a call's first row its newest member, and on a member the one before. */
+  readonly #earlierMember = new Column();
+  /** Only where a record names them. */
+  readonly #parent = new Column();
+  readonly #origin = new Column(Uint8Array);
   readonly #kind = new Column(Uint8Array);
   readonly #direction = new Column(Uint8Array);
   readonly #state = new Column(Uint8Array);
@@ -108,7 +110,40 @@ export class RowTable {
 
   /** The first row of the call that `row` is part of. */
   root(row: number): number {
-    return this.parent.get(row) || row;
+    return this.#call.get(row) || row;
+  }
+
+  /** Makes `row` part of the call that `other` is part of, unless it is in one already. */
+  join(row: number, other: number): void {
+    const call = this.root(other);
+    if (!call || call === row || this.#call.get(row)) return;
+    this.#call.set(row, call);
+    this.#earlierMember.set(row, this.#earlierMember.get(call));
+    this.#earlierMember.set(call, row);
+  }
+
+  /** The later rows of the call that begins at `row`, newest first. */
+  *membersOf(row: number): Generator<number> {
+    if (this.#call.get(row)) return;
+    for (let member = this.#earlierMember.get(row); member; member = this.#earlierMember.get(member)) yield member;
+  }
+
+  /** Takes what a record says of who and what caused it. A row can only follow from an earlier one. */
+  attribute(row: number, { origin, parent }: { origin?: Origin; parent?: number }): void {
+    if (origin) this.#origin.set(row, ORIGINS.indexOf(origin) + 1);
+    if (parent && parent >= 1 && parent < row) this.#parent.set(row, parent);
+  }
+
+  parentOf(row: number): number {
+    return this.#call.get(row) || this.#parent.get(row);
+  }
+
+  namedOrigin(row: number): Origin | undefined {
+    return ORIGINS[(this.#origin.get(row) || this.#origin.get(this.root(row))) - 1];
+  }
+
+  isMessage(row: number): boolean {
+    return this.kind(row) === 'request' || this.kind(row) === 'notification';
   }
 
   touch(row: number): void {

@@ -2,7 +2,7 @@ import type { Grouping, Statistics, StatsLine } from '#shared/api/stats';
 import { limits } from '#shared/limits';
 import { isErrorState } from '#shared/log/rows';
 import { latencyOf } from '#shared/stats/latency';
-import { Words } from '../index/column';
+import { Words } from '../../system/column';
 import type { FilteredLog } from '../filter/filtered-log';
 import type { LogIndex } from '../log-index';
 import { isAnswered } from './answered';

@@ -1,5 +1,5 @@
 // A server's tools, resources and prompts, as its latest listing in the recording has them.
-import type { Entry } from '#shared/api/servers';
+import type { Entry, ListState } from '#shared/api/servers';
 import { clip } from '#shared/format';
 import { textAt } from '#shared/json/spans';
 import { asArray, asString, dig, isObject } from '#shared/json/value';
@@ -8,7 +8,7 @@ import { mirroredParameters } from '#shared/wire/mcp-headers';
 import { isModern } from '#shared/wire/revisions';
 import type { Conversation, Listing } from '../index/conversation';
 import type { Log } from '../log';
-import { responseOf } from './payloads';
+import { responseOf } from '../payloads';
 
 const HINTS = {
   readOnlyHint: 'read-only',
@@ -94,24 +94,32 @@ export const listerOf = (
   kind: ListKind,
   latest = Infinity,
 ): Conversation | undefined =>
-  index.conversations.findLast(
-    ({ server, lists, number }) => server.id === serverId && number <= latest && lists[kind],
-  );
+  index.connectionsTo(serverId).findLast(({ lists, number }) => number <= latest && lists[kind]);
+
+/** `failure` says why the live listing got no answer. */
+export function listStateOf(log: Log, serverId: string, kind: ListKind, failure?: string): ListState | undefined {
+  const lister = listerOf(log, serverId, kind);
+  const listing = lister?.lists[kind];
+  const problem = failure ?? listing?.problem;
+  if (!listing) return problem ? { version: 0, count: 0, problem } : undefined;
+  const growing = (listing.more && !lister.closed && !problem) || undefined;
+  return { version: listing.pages.at(-1) ?? 0, count: listing.count, problem, growing };
+}
 
 export class Catalog {
   /** One listing of each server and kind is kept parsed. */
   readonly #parsed = new Map<string, { listing: Listing; listed: Map<string, Listed> }>();
 
-  constructor(private readonly recording: Log) {}
+  constructor(private readonly log: Log) {}
 
   of(serverId: string, kind: ListKind, latest?: number): Map<string, Listed> {
-    const conversation = listerOf(this.recording, serverId, kind, latest);
+    const conversation = listerOf(this.log, serverId, kind, latest);
     const listing = conversation?.lists[kind];
     if (!conversation || !listing) return new Map();
     const key = `${kind} ${serverId}`;
     let parsed = this.#parsed.get(key);
     if (parsed?.listing !== listing) {
-      const pages = listing.pages.flatMap((row) => responseOf(this.recording, row) ?? []);
+      const pages = listing.pages.flatMap((row) => responseOf(this.log, row) ?? []);
       parsed = {
         listing,
         listed: listedIn(kind, pages, conversation.transport === 'http' && isModern(conversation.revision)),

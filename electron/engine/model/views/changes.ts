@@ -5,40 +5,38 @@ import { LIST_KINDS, LISTS, type ListKind } from '#shared/wire/lists';
 import type { Conversation } from '../index/conversation';
 import type { Log } from '../log';
 import { listedIn, listerOf } from './catalog';
-import { responseOf } from './payloads';
+import { responseOf } from '../payloads';
 
 function definitions(
-  recording: Log,
+  log: Log,
   conversation: Conversation | undefined,
   kind: ListKind,
 ): Map<string, string | undefined> {
-  const pages = (conversation?.lists[kind]?.pages ?? []).flatMap((row) => responseOf(recording, row) ?? []);
+  const pages = (conversation?.lists[kind]?.pages ?? []).flatMap((row) => responseOf(log, row) ?? []);
   const texts = pages.flatMap(({ text }) => itemsAt(text, 'result', LISTS[kind].member));
   return new Map(Array.from(listedIn(kind, pages, false).keys(), (key, index) => [key, texts[index]]));
 }
 
 /** A host may ask for no list, or for its first page only, which says nothing of what the server had. */
-function isKnown(recording: Log, { lists, openingRow }: Conversation, kind: ListKind): boolean {
+function isKnown(log: Log, { lists, openingRow }: Conversation, kind: ListKind): boolean {
   const listing = lists[kind];
   if (listing) return !listing.more && !listing.problem;
-  const opening = openingRow ? responseOf(recording, openingRow) : undefined;
+  const opening = openingRow ? responseOf(log, openingRow) : undefined;
   return opening !== undefined && dig(opening.value, 'result', 'capabilities', LISTS[kind].capability) === undefined;
 }
 
 /** How the server's newest lists differ from those that it had at the connection `since`, or else at the one before. */
-export function changesOf(recording: Log, serverId: string, since?: number): EntryChange[] {
-  const listers = recording.index.conversations.filter(
-    ({ server, lists }) => server.id === serverId && Object.keys(lists).length > 0,
-  );
+export function changesOf(log: Log, serverId: string, since?: number): EntryChange[] {
+  const listers = log.index.connectionsTo(serverId).filter(({ lists }) => Object.keys(lists).length > 0);
   const latest = listers.at(-1);
   const previous =
     since === undefined ? listers.at(-2) : (listers.findLast(({ number }) => number <= since) ?? listers[0]);
   if (!previous || !latest || previous === latest) return [];
   return LIST_KINDS.flatMap((kind): EntryChange[] => {
-    if (listerOf(recording, serverId, kind) !== latest) return [];
-    if (![previous, latest].every((each) => isKnown(recording, each, kind))) return [];
-    const before = definitions(recording, previous, kind);
-    const after = definitions(recording, latest, kind);
+    if (listerOf(log, serverId, kind) !== latest) return [];
+    if (![previous, latest].every((each) => isKnown(log, each, kind))) return [];
+    const before = definitions(log, previous, kind);
+    const after = definitions(log, latest, kind);
     return [...new Set([...after.keys(), ...before.keys()])]
       .filter((key) => before.get(key) !== after.get(key))
       .map((key) => ({ kind, key, change: !before.has(key) ? 'added' : after.has(key) ? 'changed' : 'removed' }));

@@ -3,7 +3,7 @@ import { prettyJson } from '#shared/json/layout';
 import { itemsAt, textAt, type JsonPath } from '#shared/json/spans';
 import { asArray, asString, dig } from '#shared/json/value';
 import { limits } from '#shared/limits';
-import { shown } from './payloads';
+import { shown } from '../payloads';
 
 const MAX_BLOCKS = 200;
 /** Base64 characters of one result that the window is given to show. */

@@ -4,13 +4,13 @@ import { asArray, asObject, asString, asStrings, dig } from '#shared/json/value'
 import { META } from '#shared/wire/revisions';
 import type { Log } from '../log';
 import { listerOf } from './catalog';
-import { responseOf } from './payloads';
+import { responseOf } from '../payloads';
 
 const LARGEST_TOOLS = 5;
 
-function toolSizes(recording: Log, serverId: string): Overview['largestTools'] {
-  return (listerOf(recording, serverId, 'tools')?.lists.tools?.pages ?? []).flatMap((row) => {
-    const { text = '', value } = responseOf(recording, row) ?? {};
+function toolSizes(log: Log, serverId: string): Overview['largestTools'] {
+  return (listerOf(log, serverId, 'tools')?.lists.tools?.pages ?? []).flatMap((row) => {
+    const { text = '', value } = responseOf(log, row) ?? {};
     const tools = asArray(dig(value, 'result', 'tools'));
     return itemsAt(text, 'result', 'tools').map((tool, index) => ({
       name: asString(dig(tools[index], 'name')) ?? '',
@@ -19,14 +19,12 @@ function toolSizes(recording: Log, serverId: string): Overview['largestTools'] {
   });
 }
 
-export function overviewOf(recording: Log, serverId: string): Overview | undefined {
-  const rowId = recording.index.conversations.findLast(
-    ({ server, openingRow }) => server.id === serverId && openingRow,
-  )?.openingRow;
-  const response = rowId === undefined ? undefined : responseOf(recording, rowId);
+export function overviewOf(log: Log, serverId: string): Overview | undefined {
+  const rowId = log.index.connectionsTo(serverId).findLast(({ openingRow }) => openingRow)?.openingRow;
+  const response = rowId === undefined ? undefined : responseOf(log, rowId);
   if (rowId === undefined || !response) return undefined;
   const result = dig(response.value, 'result');
-  const sizes = toolSizes(recording, serverId);
+  const sizes = toolSizes(log, serverId);
   return {
     rowId,
     serverInfo:

@@ -5,85 +5,57 @@ import { childSpans, spanAt, textAt, type JsonPath } from '#shared/json/spans';
 import { typeOfText } from '#shared/json/tree';
 import { asNumber, asString, dig } from '#shared/json/value';
 import { limits } from '#shared/limits';
-import type { Row, RowState, ShownText } from '#shared/log/rows';
-import { answerIn, type AnswerPlace } from '#shared/wire/answer';
+import type { Row, ShownText } from '#shared/log/rows';
 import { kindOf, messagesIn } from '#shared/wire/message';
 import { refusalHint, type Refusal } from '#shared/wire/refusals';
 import { failureFromText } from '../../system/failure';
+import { Call } from '../call';
 import { indexedWord } from '../index/tables';
 import type { Log } from '../log';
 import { checkInTime } from '../schema-check';
 import { schemaText, type Catalog, type Listed } from './catalog';
 import { batchBlocks, contentBlocks } from './content';
-import { headAt, trafficAt, messageOf, responseOf, sentenceAt, shown } from './payloads';
+import { headAt, trafficAt, messageOf, responseOf, sentenceAt, shown } from '../payloads';
 import { rowAt } from './rows';
 
 const MAX_RUNS = 100;
 const MAX_CALL_LOGS = 50;
 const CHILD_CHARS = 300;
 
-const answerRowOf = ({ index }: Log, row: number): number => index.rows.answer.get(row) || row;
-
-/** A `tasks/get` that was sent on its own has its own result as its answer. */
-function answerPlace(recording: Log, row: number, response: unknown): AnswerPlace {
-  const answerRow = answerRowOf(recording, row);
-  return answerIn(answerRow === row ? '' : recording.index.rows.methodOf(answerRow), response);
-}
-
-/** A poll that reports a failed or cancelled task is itself a success, so its state is not the call's. */
-function finalState(recording: Log, row: number): RowState {
-  const { rows } = recording.index;
-  const answerRow = answerRowOf(recording, row);
-  const state = rows.state(answerRow);
-  if (state !== 'ok' || answerRow === row || !rows.methodOf(answerRow).startsWith('tasks/')) return state;
-  const place = answerPlace(recording, row, responseOf(recording, answerRow)?.value);
-  if (place.type === 'ended') return place.status === 'cancelled' ? 'cancelled' : 'failed';
-  if (place.type === 'result') return dig(place.value, 'isError') === true ? 'tool-error' : 'ok';
-  return place.type === 'error' ? 'error' : 'pending';
-}
-
-export function answerText(recording: Log, row: number): ShownText {
-  const response = responseOf(recording, answerRowOf(recording, row));
-  const place = response?.value === undefined ? undefined : answerPlace(recording, row, response.value);
+export function answerText(call: Call): ShownText {
+  const response = call.response();
+  const place = response?.value === undefined ? undefined : call.placeIn(response.value);
   const text = response && place && 'path' in place ? textAt(response.text, ...place.path) : undefined;
   return shown(text === undefined ? (response?.text ?? '') : prettyJson(text, limits.shownChars + 1));
 }
 
-export function logsOfCall(recording: Log, row: number): Row[] {
-  const { rows } = recording.index;
-  const answerRow = answerRowOf(recording, row);
-  const duration = rows.state(answerRow) === 'pending' ? Infinity : (rows.durationMs(answerRow) ?? 0);
-  const end = rows.time.lowerBound(rows.time.get(answerRow) + duration + 0.001, row, rows.count + 1);
+export function logsOfCall(call: Call): Row[] {
   const logs: Row[] = [];
-  for (let id = end - 1; id > row && logs.length < MAX_CALL_LOGS; id--) {
-    const belongs = rows.parent.get(id)
-      ? rows.parent.get(id) === row
-      : rows.connection.get(id) === rows.connection.get(row);
-    if (belongs && rows.methodOf(id) === 'notifications/message') logs.push(rowAt(recording, id));
+  for (const row of call.events()) {
+    if (call.log.index.rows.methodOf(row) === 'notifications/message') logs.push(rowAt(call.log, row));
+    if (logs.length === MAX_CALL_LOGS) break;
   }
   return logs.reverse();
 }
 
-function toolOf(recording: Log, catalog: Catalog, call: Row): Listed | undefined {
-  const tools = catalog.of(call.serverId, 'tools', recording.index.rows.connection.get(call.id));
+function toolOf(log: Log, catalog: Catalog, call: Row): Listed | undefined {
+  const tools = catalog.of(call.serverId, 'tools', log.index.rows.connection.get(call.id));
   // The index keeps only the start of a long name.
-  return tools.get(call.name) ?? tools.get(asString(dig(messageOf(recording, call.id)?.value, 'params', 'name')) ?? '');
+  return tools.get(call.name) ?? tools.get(asString(dig(messageOf(log, call.id)?.value, 'params', 'name')) ?? '');
 }
 
-function httpOf(recording: Log, { id, httpStatus }: Row, body: string): Refusal['http'] {
-  const { requestHead, responseHead } = recording.index.rows;
-  const [sent = [], received = []] = [requestHead, responseHead].map(
-    (heads) => headAt(recording, heads.get(id))?.headers,
-  );
-  const url = trafficAt(recording, requestHead.get(id))?.url ?? '';
+function httpOf(log: Log, { id, httpStatus }: Row, body: string): Refusal['http'] {
+  const { requestHead, responseHead } = log.index.rows;
+  const [sent = [], received = []] = [requestHead, responseHead].map((heads) => headAt(log, heads.get(id))?.headers);
+  const url = trafficAt(log, requestHead.get(id))?.url ?? '';
   return httpStatus === undefined ? undefined : { status: httpStatus, url, sent, received, body };
 }
 
-async function outcomeOf(recording: Log, catalog: Catalog, call: Row, answer: Row): Promise<Outcome> {
-  const { rows } = recording.index;
-  const response = responseOf(recording, answer.id);
-  const failure = sentenceAt(recording, rows.failure.get(answer.id));
-  const ending = recording.read(rows.failure.get(answer.id));
+async function outcomeOf(log: Log, catalog: Catalog, call: Row, answer: Row): Promise<Outcome> {
+  const { rows } = log.index;
+  const response = responseOf(log, answer.id);
+  const failure = sentenceAt(log, rows.failure.get(answer.id));
+  const ending = log.read(rows.failure.get(answer.id));
   const unusable = ending?.type === 'unanswered' && ending.flaw !== undefined;
   const gaveUp = unusable || answer.state === 'cancelled' || answer.state === 'timeout';
   if (!gaveUp && Array.isArray(response?.value) && messagesIn(response.value).length > 0)
@@ -106,7 +78,7 @@ async function outcomeOf(recording: Log, catalog: Catalog, call: Row, answer: Ro
       ),
     };
   }
-  const place = answerPlace(recording, call.id, response.value);
+  const place = new Call(log, call.id).placeIn(response.value);
   if (place.type === 'unfinished')
     return {
       type: 'no-answer',
@@ -127,8 +99,8 @@ async function outcomeOf(recording: Log, catalog: Catalog, call: Row, answer: Ro
       type: 'protocol-error',
       hint: refusalHint({
         error: value,
-        request: messageOf(recording, answer.id),
-        http: httpOf(recording, answer, response.text),
+        request: messageOf(log, answer.id),
+        http: httpOf(log, answer, response.text),
       }),
       code: asNumber(dig(value, 'code')),
       message: clip(message, 10_000),
@@ -137,7 +109,7 @@ async function outcomeOf(recording: Log, catalog: Catalog, call: Row, answer: Ro
   }
   const isError = dig(value, 'isError') === true;
   const structured = dig(value, 'structuredContent');
-  const tool = call.method === 'tools/call' && !isError ? toolOf(recording, catalog, call) : undefined;
+  const tool = call.method === 'tools/call' && !isError ? toolOf(log, catalog, call) : undefined;
   const outputSchema = dig(tool?.value, 'outputSchema');
   return {
     type: 'result',
@@ -154,22 +126,23 @@ async function outcomeOf(recording: Log, catalog: Catalog, call: Row, answer: Ro
   };
 }
 
-export async function resultOfCall(recording: Log, catalog: Catalog, rowId: number): Promise<CallResult> {
-  const call = rowAt(recording, rowId);
-  const answer = rowAt(recording, answerRowOf(recording, rowId));
-  return { rowId, answer, outcome: await outcomeOf(recording, catalog, call, answer) };
+export async function resultOfCall(log: Log, catalog: Catalog, rowId: number): Promise<CallResult> {
+  const call = rowAt(log, rowId);
+  const answer = rowAt(log, new Call(log, rowId).answerRow);
+  return { rowId, answer, outcome: await outcomeOf(log, catalog, call, answer) };
 }
 
 /** Each is the call's first row, with the state of its final answer. */
-export function runsOf(recording: Log, serverId: string, method: string, name: string): Row[] {
-  const { index } = recording;
+export function runsOf(log: Log, serverId: string, method: string, name: string): Row[] {
+  const { index } = log;
   const { rows } = index;
   const [methodWord, nameWord] = [method, name].map((word) => rows.words.find(indexedWord(word)));
+  const connections = new Set(index.connectionsTo(serverId).map(({ number }) => number));
   const runs: Row[] = [];
   for (let row = rows.count; nameWord !== undefined && row > 0 && runs.length < MAX_RUNS; row--) {
-    if (rows.name.get(row) !== nameWord || rows.method.get(row) !== methodWord || rows.parent.get(row)) continue;
-    if (index.conversation(rows.connection.get(row))?.server.id !== serverId || rows.state(row) === 'none') continue;
-    runs.push({ ...rowAt(recording, row), state: finalState(recording, row) });
+    if (rows.name.get(row) !== nameWord || rows.method.get(row) !== methodWord || rows.root(row) !== row) continue;
+    if (!connections.has(rows.connection.get(row)) || rows.state(row) === 'none') continue;
+    runs.push({ ...rowAt(log, row), state: new Call(log, row).state });
   }
   return runs;
 }

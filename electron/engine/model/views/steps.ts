@@ -1,7 +1,7 @@
 import type { Step } from '#shared/diagram/step';
 import type { Log } from '../log';
 import type { SessionEdits } from '../../recording/records';
-import { trafficAt } from './payloads';
+import { trafficAt } from '../payloads';
 import { rowAt } from './rows';
 
 interface RowList {
@@ -10,19 +10,19 @@ interface RowList {
 }
 
 /** Of all sign-in traffic, only the request for the resource's own metadata goes to the MCP server. */
-function authHostOf(recording: Log, row: number): string | undefined {
-  const { index } = recording;
-  const head = index.rows.kind(row) === 'http' ? trafficAt(recording, index.rows.requestHead.get(row)) : undefined;
+function authHostOf(log: Log, row: number): string | undefined {
+  const { index } = log;
+  const head = index.rows.kind(row) === 'http' ? trafficAt(log, index.rows.requestHead.get(row)) : undefined;
   if (head?.purpose !== 'auth' || !head.url || !URL.canParse(head.url)) return undefined;
   const { origin, host, pathname } = new URL(head.url);
-  const own = index.conversation(index.rows.connection.get(row))?.origin ?? origin;
+  const own = index.conversation(index.rows.connection.get(row))?.urlOrigin ?? origin;
   return origin === own && pathname.includes('/.well-known/oauth-protected-resource') ? undefined : host;
 }
 
 /** A list of rows read as the steps of a diagram. It keeps no index: finding a step costs only that step's rows. */
 export class Steps {
   constructor(
-    private readonly recording: Log,
+    private readonly log: Log,
     private readonly list: RowList,
     private readonly notes: NonNullable<SessionEdits['notes']> = {},
   ) {}
@@ -30,20 +30,19 @@ export class Steps {
   /** The position of the last row, going that way, that folds into one step with the row at `position`. */
   edge(position: number, way: 1 | -1): number {
     const { list, notes } = this;
-    const { rows } = this.recording.index;
+    const { rows } = this.log.index;
     const row = list.rowAt(position);
     const kind = rows.kind(row);
     if (kind === 'request' || kind === 'response' || kind === 'http' || kind === 'event' || notes[row]) return position;
-    const [method, name, connection, parent] = [rows.method, rows.name, rows.connection, rows.parent].map((column) =>
-      column.get(row),
-    );
+    const [method, name, connection] = [rows.method, rows.name, rows.connection].map((column) => column.get(row));
+    const parent = rows.parentOf(row);
     const direction = rows.direction(row);
     const state = rows.state(row);
     const folds = (other: number) =>
       rows.method.get(other) === method &&
       rows.name.get(other) === name &&
       rows.connection.get(other) === connection &&
-      rows.parent.get(other) === parent &&
+      rows.parentOf(other) === parent &&
       rows.kind(other) === kind &&
       rows.direction(other) === direction &&
       rows.state(other) === state &&
@@ -67,20 +66,20 @@ export class Steps {
 
   /** At most `count` steps, of which the first begins at `start`. */
   read(start: number, count: number): Step[] {
-    const { rows } = this.recording.index;
+    const { rows } = this.log.index;
     const steps: Step[] = [];
     for (let position = start; position < this.list.count && steps.length < count;) {
       const id = this.list.rowAt(position);
       const last = this.edge(position, 1);
       const [response, failure] = [rows.response.get(id), rows.failure.get(id)];
       steps.push({
-        row: { ...rowAt(this.recording, id), note: this.notes[id] },
+        row: { ...rowAt(this.log, id), note: this.notes[id] },
         lastId: this.list.rowAt(last),
         count: last - position + 1,
         began: rows.requestHead.get(id) || rows.message.get(id),
         ended: response || failure || rows.responseHead.get(id) || undefined,
         abandoned: rows.state(id) === 'cancelled' && response > 0 && failure > response ? failure : undefined,
-        authHost: authHostOf(this.recording, id),
+        authHost: authHostOf(this.log, id),
       });
       position = last + 1;
     }

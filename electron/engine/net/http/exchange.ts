@@ -20,7 +20,7 @@ import { BodyDecoder } from './body-decoder';
 import { DecodingError } from './decoding-layer';
 import type { Opener } from './dial';
 import { decodingFailure } from './failures';
-import { networkFailure } from './network-failures';
+import { isHangUp, networkFailure } from './network-failures';
 import { SseSplitter } from './sse-splitter';
 
 export interface HttpRequest {
@@ -212,6 +212,7 @@ export async function exchange(recorder: Recorder, request: HttpRequest, route: 
     recorder.record({
       type: 'end',
       exchange: number,
+      closedBy: signal?.aborted ? 'client' : isHangUp(error) ? 'server' : undefined,
       message: signal?.aborted ? 'Wirelens closed the connection.' : failure.message,
     });
     throw error instanceof FailureError ? error : new NetworkError(failure);

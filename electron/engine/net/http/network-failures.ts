@@ -11,6 +11,10 @@ import type { CertificateFile } from './tls-files';
 const TRUST_HINT = "Add the authority's certificate as an extra CA in the server's settings.";
 
 /** By Node's error code: what failed, said of the host, and what to try. */
+const HANG_UP = /^(?:ECONNRESET|EPIPE)$/;
+
+export const isHangUp = (error: unknown): boolean => HANG_UP.test(errorCode(error) ?? '');
+
 const NETWORK_FAILURES: [code: RegExp, what: string, hint: string][] = [
   [/^ECONNREFUSED$/, 'refused the connection', 'Check that the server is running, and on this port.'],
   [/^(?:ENOTFOUND|EAI_AGAIN)$/, 'could not be looked up by name', 'Check its spelling, your network and any VPN.'],
@@ -20,7 +24,7 @@ const NETWORK_FAILURES: [code: RegExp, what: string, hint: string][] = [
     'Check your network, any VPN or firewall, and whether you need a proxy.',
   ],
   [
-    /^(?:ECONNRESET|EPIPE)$/,
+    HANG_UP,
     'closed the connection before the response was complete',
     "Look at the server's own log. It may have crashed, or it may expect https or a client certificate.",
   ],
@@ -114,7 +118,7 @@ function blameIdentity(code: string, { path, certificates: [own] }: CertificateF
   if (/ALERT_(?:UNKNOWN_CA|DECRYPT_ERROR|ACCESS_DENIED|(?:BAD|UNSUPPORTED)_CERTIFICATE|CERTIFICATE_)/.test(code))
     return [`failed the TLS handshake: it does not accept the client certificate ${path}`, advice];
   // Node's servers, among others, hang up without an alert. So does one that crashes, so this is not certain.
-  if (/^(?:ECONNRESET|EPIPE)$/.test(code))
+  if (HANG_UP.test(code))
     return [
       `closed the connection without an answer, as a server may that does not accept the client certificate ${path}`,
       `${advice} Otherwise look at the server's own log.`,

@@ -64,7 +64,7 @@ describe('TLS', () => {
     expect(await outcomeAt(url)).toContain('issuer is unknown');
     const engine = openEngine();
     expect(await outcomeAt(url, { caFile: ca.certFile }, engine)).toBe('nobody');
-    expect(readFileSync(engine.workspace.recording.file.path, 'utf8')).toMatch(
+    expect(readFileSync(engine.session.log.recording.file.path, 'utf8')).toMatch(
       /"timing":\{"connectMs":[\d.]+,"tlsMs":[\d.]+\}.*HTTP\/1.1 200 OK/,
     );
   });
@@ -96,7 +96,7 @@ describe('TLS', () => {
     expect(await outcomeAt(url, network)).toContain('needs its passphrase');
     const engine = openEngine();
     expect(await outcomeAt(url, { ...network, passphrase: 'phrase-112233' }, engine)).toBe('tester');
-    expect(readFileSync(engine.workspace.recording.file.path, 'utf8')).not.toContain('112233');
+    expect(readFileSync(engine.session.log.recording.file.path, 'utf8')).not.toContain('112233');
   });
 });
 
@@ -111,7 +111,7 @@ describe('a proxy', () => {
     expect(await outcomeAt(secure, { proxy: withLogin, caFile: ca.certFile }, engine)).toBe('nobody');
     expect([...new Set(proxy.seen)]).toEqual([`POST ${plain}/`, `CONNECT ${new URL(secure).host}`]);
     expect(engine.rows('method:CONNECT status:200')).toHaveLength(3);
-    expect(readFileSync(engine.workspace.recording.file.path, 'utf8')).not.toMatch(
+    expect(readFileSync(engine.session.log.recording.file.path, 'utf8')).not.toMatch(
       new RegExp(`445566|${btoa('me:proxy-445566')}`),
     );
     expect(await outcomeAt(secure, { proxy: proxy.url })).toMatch(/The proxy .* refused a tunnel .* 407/);

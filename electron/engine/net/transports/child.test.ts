@@ -3,12 +3,11 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { newServer } from '#shared/servers/target';
 import { asArguments, node, scratch, until, wirelens } from '../../../../e2e/support/engine';
-import { Connection } from '../../client/connection';
+import { connect } from '../../client/connect';
 import { Log } from '../../model/log';
-import { Recorder } from '../../recording/recorder';
 import { Vault } from '../../recording/masking/vault';
 import { isRunning } from '../../storage/sessions/lock';
-import { startAhead } from './child';
+import { startChild } from './child';
 
 const noting = (file, more = '') =>
   node('-e', `require('fs').appendFileSync(process.argv[1], process.pid + ' '); ${more}`, file);
@@ -19,10 +18,10 @@ it.each([
 ])('a server that was started ahead, and has ended since, is reported with %s', async (_what, code, output) => {
   const file = join(scratch(), 'pids');
   const config = newServer(noting(file, `${code}; process.exitCode = 3`), { protocol: '2025-11-25' });
-  await startAhead(config.target);
+  const child = startChild(config.target);
   await until(() => existsSync(file) && !isRunning(parseInt(readFileSync(file, 'utf8'))));
-  const connection = new Connection(config, new Recorder({ recording: new Log(), vault: new Vault() }, config));
-  await expect(connection.open()).rejects.toMatchObject({
+  const connection = connect({ config, shown: config, sink: { log: new Log(), vault: new Vault() } }, { child });
+  await expect(connection.opened).rejects.toMatchObject({
     failure: { message: 'The server exited with code 3.', output },
   });
   expect(readFileSync(file, 'utf8')).toMatch(/^\d+ $/);

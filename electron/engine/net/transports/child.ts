@@ -10,7 +10,7 @@ import { FailureError } from '../../system/failure';
 import { errorCode } from '../../system/files';
 import { childEnvironment } from './environment';
 import { ProcessTree } from './process-tree';
-import { findProgram } from './programs';
+import { findProgram } from '../../system/programs';
 import { startWatchdog } from './watchdog';
 
 export interface Child {
@@ -18,6 +18,8 @@ export interface Child {
   env: Record<string, string>;
   tree: ProcessTree;
   exited: Promise<{ code: number | null; signal: string | null; notStarted?: Failure }>;
+  /** To be called by whoever is about to read its output. */
+  release: () => void;
 }
 
 /** The servers that still run, each with how to stop its watchdog. If this thread exits first, they end with it. */
@@ -56,7 +58,7 @@ export function startFailure(
   };
 }
 
-async function spawnChild(target: TargetOf<'stdio'>): Promise<Child> {
+export async function startChild(target: TargetOf<'stdio'>): Promise<Child> {
   const env = await childEnvironment(target.env, target.inheritEnv);
   let child: ChildProcessWithoutNullStreams;
   try {
@@ -80,28 +82,14 @@ async function spawnChild(target: TargetOf<'stdio'>): Promise<Child> {
     if (process.platform !== 'win32') tree.signal('SIGKILL');
     return stopWatchdog();
   });
-  return { process: child, env, tree, exited };
-}
-
-const outputsOf = (child?: Child) => (child ? [child.process.stdout, child.process.stderr] : []);
-
-/** When a child exits, Node throws away the output that nobody listens for. */
-const hold = () => {};
-
-const ahead = new WeakMap<TargetOf<'stdio'>, Promise<Child>>();
-
-/** Starts the process that the next `startChild` for this very object returns. A failure is reported there. */
-export async function startAhead(target: TargetOf<'stdio'>): Promise<void> {
-  const started = spawnChild(target);
-  ahead.set(target, started);
-  const child = await started.catch(() => undefined);
-  for (const stream of outputsOf(child)) stream.on('readable', hold);
-}
-
-export async function startChild(target: TargetOf<'stdio'>): Promise<Child> {
-  const started = ahead.get(target) ?? spawnChild(target);
-  ahead.delete(target);
-  const child = await started;
-  for (const stream of outputsOf(child)) stream.off('readable', hold);
-  return child;
+  // When a child exits, Node throws away the output that nobody listens for.
+  const hold = () => {};
+  const outputs = [child.stdout, child.stderr].map((stream) => stream.on('readable', hold));
+  return {
+    process: child,
+    env,
+    tree,
+    exited,
+    release: () => outputs.forEach((stream) => stream.off('readable', hold)),
+  };
 }

@@ -218,7 +218,7 @@ describe('credentials', () => {
         { 'set-cookie': 'sid=cookie-7777777; HttpOnly' },
       );
     });
-    const { connect, workspace } = openEngine();
+    const { connect, session } = openEngine();
     const headers = [
       { name: 'X-Team', value: 'blue-1111111', secret: true },
       { name: 'X-Api-Key', value: 'abc' },
@@ -233,7 +233,7 @@ describe('credentials', () => {
       'x-team': 'blue-1111111',
       authorization: `Basic ${basic}`,
     });
-    const recorded = readFileSync(workspace.recording.file.path, 'utf8');
+    const recorded = readFileSync(session.log.recording.file.path, 'utf8');
     expect(recorded).not.toMatch(new RegExp(`(\\d)\\1{6}[^\\d]|${basic}|X-Api-Key: abc`));
     expect(recorded).toContain('Authorization: Basic {{secret:Authorization}}');
     expect(recorded).toContain('sid={{secret:sid}}; HttpOnly');

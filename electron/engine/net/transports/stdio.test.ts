@@ -73,7 +73,7 @@ describe('the child', () => {
 
   it('inherits everything on request, and no secret reaches the recording', async () => {
     vi.stubEnv('GITHUB_TOKEN', 'ghp_parent0123456789');
-    const { connect, workspace, api } = openEngine();
+    const { connect, session, api } = openEngine();
     const env = [
       { name: 'ODD', value: 'q"uo\\te/ é+123', secret: true },
       { name: 'DATABASE_URL', value: 'postgres://app:s3cr%40t-pw@db/app' },
@@ -87,9 +87,9 @@ describe('the child', () => {
       DB_PASSWORD: '{{secret:DB_PASSWORD}}',
     });
     await api.disconnect(server.id);
-    const { path } = workspace.recording.file;
+    const { path } = session.log.recording.file;
     expect(readFileSync(path, 'utf8').match(/ghp_parent|s3cr|sk-live|uo\\+te|uo%5Cte/)?.[0]).toBeUndefined();
-    expect(JSON.stringify(workspace.state())).not.toMatch(/s3cr|sk-live/);
+    expect(JSON.stringify(session.state())).not.toMatch(/s3cr|sk-live/);
     expect(api.reveal('GITHUB_TOKEN')).toBe('ghp_parent0123456789');
     expect([statSync(path).mode & 0o77, statSync(dirname(path)).mode & 0o77]).toEqual([0, 0]);
   });
@@ -170,7 +170,7 @@ describe('bad input', () => {
 describe('waiting', () => {
   const connectThenLimit = async (engine, limits) => {
     const server = await engine.connect(unruly());
-    Object.assign(engine.workspace.server(server.id).connection.config.options, limits);
+    Object.assign(engine.session.server(server.id).connection.config.options, limits);
     return server;
   };
 
@@ -190,9 +190,9 @@ describe('waiting', () => {
   });
 
   it('cancels on request', async () => {
-    const { connect, api, workspace } = openEngine();
+    const { connect, api, session } = openEngine();
     const running = (await connect(unruly())).call('tick', '{}', 'mine');
-    await until(() => workspace.state().calls[0]?.progress);
+    await until(() => session.state().operations[0]?.progress);
     api.cancel('mine');
     expect((await running).answer.state).toBe('cancelled');
   });

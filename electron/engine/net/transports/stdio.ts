@@ -5,7 +5,7 @@ import { describeTarget } from '#shared/servers/describe';
 import type { Recorder } from '../../recording/recorder';
 import { keepInherited } from '../../recording/masking/config';
 import { settlesWithin } from '../../system/waiting';
-import { startChild } from './child';
+import type { Child } from './child';
 import { Pipes } from './pipes';
 import type { Receiver, Transport } from './transport';
 
@@ -30,11 +30,12 @@ function exitHint(stderr: string, env: Record<string, string>, spoke: boolean): 
 
 export async function openStdio(
   target: TargetOf<'stdio'>,
+  { process: child, env, tree, exited, release }: Child,
   options: ServerOptions,
   recorder: Recorder,
   receiver: Receiver,
 ): Promise<Transport> {
-  const { process: child, env, tree, exited } = await startChild(target);
+  release();
   keepInherited(recorder.vault, env);
   recorder.record({
     type: 'event',

@@ -6,7 +6,7 @@ import { hideInSetting } from '#shared/secrets/settings';
 import { KEY_BEGINS } from '#shared/secrets/shapes';
 import type { Target } from '#shared/servers/config';
 import { decodeHeaderValue } from '#shared/wire/mcp-headers';
-import { isTraffic, type Traffic, type WireRecord } from '../records';
+import { isTraffic, textPayload, type Traffic, type WireRecord } from '../records';
 import type { Vault } from './vault';
 
 /** Gives the mask of a session id. Only what leaves the data folder has one. */
@@ -104,9 +104,14 @@ export class RecordMasker {
     return { ...record, text, before, after, sse: undefined, value: isJson ? tryParse(text) : undefined };
   }
 
+  #rewritten({ original = '', ...record }: Traffic): Traffic {
+    const before = this.#traffic({ ...record, ...textPayload(original), head: undefined, sse: undefined });
+    return { ...this.#traffic(record), original: before.text };
+  }
+
   /** The record as it may be stored: the same object when it holds no secret. A `connection` record comes masked. */
   record(record: WireRecord): WireRecord {
-    if (isTraffic(record)) return this.#traffic(record);
+    if (isTraffic(record)) return record.original === undefined ? this.#traffic(record) : this.#rewritten(record);
     if (record.type === 'connection' || record.type === 'state' || record.message === undefined) return record;
     const message = this.vault.mask(record.message);
     return message === record.message ? record : { ...record, message };

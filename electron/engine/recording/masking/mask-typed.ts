@@ -18,9 +18,13 @@ export const maskNote = (note: string, vault: Vault): string =>
   vault.masked(note, { source: 'received', hide: forgetting(vault) });
 
 /** The window's selection and drafts. A draft is JSON text in a string, and may hold further drafts or header lines. */
-export function maskWindowState(desk: string, vault: Vault, nesting = 0): string {
-  const isJson = /^\s*[{[]/.test(desk) && tryParse(desk) !== undefined;
+export function maskWindowState(windowState: string, vault: Vault, nesting = 0): string {
+  const isJson = /^\s*[{[]/.test(windowState) && tryParse(windowState) !== undefined;
   const inner = (text: string) =>
     nesting < MAX_NESTING && /[:=]/.test(text) ? maskWindowState(text, vault, nesting + 1) : text;
-  return vault.masked(isJson ? mapStrings(desk, inner) : desk, { isJson, source: 'sent', hide: forgetting(vault) });
+  return vault.masked(isJson ? mapStrings(windowState, inner) : windowState, {
+    isJson,
+    source: 'sent',
+    hide: forgetting(vault),
+  });
 }

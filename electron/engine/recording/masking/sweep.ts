@@ -1,7 +1,7 @@
 // A value may be recorded before anything shows that it is a secret. The file is then searched for it again.
 import type { Found } from '#shared/secrets/found';
 import type { Work } from '#shared/work';
-import { Job } from '../../system/jobs';
+import { pace } from '../../system/operation';
 import type { LineFile } from '../file';
 import type { Vault } from './vault';
 
@@ -64,7 +64,7 @@ export class Sweep {
     if (!file || this.#swept === version) return;
     this.#swept = version;
     const began = performance.now();
-    const found = await new Job().pace(knownSecretsIn(file, this.vault));
+    const found = await pace(knownSecretsIn(file, this.vault));
     if (found.length > 0) this.host.onFound(found);
     this.#restsUntil = performance.now() + (performance.now() - began) * REST_FACTOR;
   }

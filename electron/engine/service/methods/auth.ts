@@ -1,10 +1,11 @@
 import type { AuthApi } from '#shared/api/auth';
-import { signOut } from '../session/sign-out';
-import type { LogView } from './log';
+import type { Service } from '../service';
+import type { WindowSession } from '../window/session';
+import { signOut } from '../window/sign-out';
 
-export function authApi(view: LogView): AuthApi {
+export function authApi(service: Service, session: WindowSession): AuthApi {
   const authOf = (serverId: string) => {
-    const auth = view.workspace.server(serverId).mirror?.connection.auth;
+    const auth = session.server(serverId).sync?.connection.auth;
     if (!auth) throw new Error('Connect to the server first.');
     return auth;
   };
@@ -12,6 +13,6 @@ export function authApi(view: LogView): AuthApi {
     answerAuthConsent: (serverId, allow) => authOf(serverId).answerConsent(allow),
     cancelAuth: (serverId) => authOf(serverId).cancel(),
     refreshAuth: (serverId) => authOf(serverId).refresh(),
-    signOut: (serverId) => signOut(view.workspace, serverId),
+    signOut: (serverId) => signOut(session, serverId, service.servers()),
   };
 }

@@ -1,13 +1,15 @@
-import type { CallsApi, Validation } from '#shared/api/calls';
+import type { CallResult, CallsApi, Validation } from '#shared/api/calls';
 import { compactJson } from '#shared/json/layout';
 import { syntaxProblem } from '#shared/json/syntax';
 import { dig, tryParse } from '#shared/json/value';
 
 import { checkInTime } from '../../model/schema-check';
 import { definitionText, schemaText } from '../../model/views/catalog';
-import { responseTextOf } from '../../model/views/payloads';
+import { responseTextOf } from '../../model/payloads';
 import { childrenIn, resultOfCall, runsOf } from '../../model/views/results';
-import type { Workspace } from '../session/session';
+import type { CallEnd } from '../../client/run-call';
+import { maskedFailure } from '../../system/failure';
+import type { Session } from '../session/session';
 
 async function verdictOn(
   value: string,
@@ -20,20 +22,30 @@ async function verdictOn(
   return checkInTime(schema, parsed, schemaChars + value.length, () => ({ schema: text?.(), value }));
 }
 
-export const callsApi = (workspace: Workspace): CallsApi => ({
+/** The recording's result, with the live failure, which says more than its record. */
+export async function shownResult(
+  { log, catalog, vault }: Session,
+  { row, reply }: Pick<CallEnd, 'row' | 'reply'>,
+): Promise<CallResult> {
+  const failure = reply.type === 'unanswered' ? maskedFailure(reply.failure, (text) => vault.mask(text)) : undefined;
+  if (row === 0) throw new Error(failure?.message ?? 'The call could not be recorded.');
+  const result = await resultOfCall(log, catalog, row);
+  const instead = result.outcome.type === 'no-answer' ? result.outcome.instead : undefined;
+  return failure ? { ...result, outcome: { type: 'no-answer', failure, instead } } : result;
+}
+
+export const callsApi = (session: Session): CallsApi => ({
   async call({ callId, serverId, method, params }) {
     const problem = syntaxProblem(params);
     if (problem) throw new Error(`The arguments are not valid JSON: ${problem}.`);
-    return workspace.call({ callId, serverId, method, params: compactJson(params) });
+    return shownResult(session, await session.call({ callId, serverId, method, params: compactJson(params) }));
   },
-  cancel: (callId) => workspace.calls.cancel(callId),
-  result: (rowId) => resultOfCall(workspace.recording, workspace.catalog, rowId),
-  runs: (serverId, method, name) => runsOf(workspace.recording, serverId, method, name),
-  jsonChildren: (rowId, from, start, count) =>
-    childrenIn(responseTextOf(workspace.recording, rowId), from, start, count),
+  result: (rowId) => resultOfCall(session.log, session.catalog, rowId),
+  runs: (serverId, method, name) => runsOf(session.log, serverId, method, name),
+  jsonChildren: (rowId, from, start, count) => childrenIn(responseTextOf(session.log, rowId), from, start, count),
   validate: (schema, value) => verdictOn(value, tryParse(schema), schema.length, () => schema),
   validateArguments(serverId, tool, value) {
-    const listed = workspace.catalog.of(serverId, 'tools').get(tool);
+    const listed = session.catalog.of(serverId, 'tools').get(tool);
     const schema = dig(listed?.value, 'inputSchema');
     if (!listed || schema === undefined) return verdictOn(value, { type: 'object' }, 0);
     listed.chars ??= definitionText('tools', listed)?.length ?? 0;

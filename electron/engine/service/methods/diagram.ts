@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import type { DiagramApi } from '#shared/api/diagram';
 import type { FilteredLog } from '../../model/filter/filtered-log';
 import { Steps } from '../../model/views/steps';
-import type { LogView } from './log';
+import type { LogView } from '../session/log-view';
 
 /** Steps on each side of the current one. */
 const REACH = 60;
@@ -20,7 +20,7 @@ function nearest(filtered: FilteredLog, rowId: number): number {
 }
 
 export function diagramApi(view: LogView): DiagramApi {
-  const stepsOf = (filtered: FilteredLog) => new Steps(view.workspace.recording, filtered, view.workspace.session.edits.notes);
+  const stepsOf = (filtered: FilteredLog) => new Steps(view.session.log, filtered, view.session.store.edits.notes);
   return {
     diagramAround(rowId) {
       const filtered = view.current();
@@ -32,14 +32,14 @@ export function diagramApi(view: LogView): DiagramApi {
     },
     stepFrom(rowId, distance) {
       const filtered = view.current();
-      return filtered.count === 0 ? undefined : filtered.rowAt(stepsOf(filtered).move(nearest(filtered, rowId), distance));
+      return filtered.count === 0
+        ? undefined
+        : filtered.rowAt(stepsOf(filtered).move(nearest(filtered, rowId), distance));
     },
     privateWords: () => ({
       home: homedir(),
       user: process.env.USER ?? process.env.USERNAME ?? basename(homedir()),
-      sessionIds: [
-        ...new Set(view.workspace.recording.index.conversations.flatMap(({ sessionId }) => sessionId ?? [])),
-      ],
+      sessionIds: [...new Set(view.session.log.index.conversations.flatMap(({ sessionId }) => sessionId ?? []))],
     }),
   };
 }

@@ -1,10 +1,10 @@
 import type { FindingsApi } from '#shared/api/findings';
 import { byLevel } from '#shared/rules/rule';
-import type { LogView } from './log';
+import type { LogView } from '../session/log-view';
+import type { WindowSession } from '../window/session';
 
-export function findingsApi(view: LogView): FindingsApi {
-  const { workspace } = view;
-  const { index, findings } = workspace.recording;
+export function findingsApi(session: WindowSession, view: LogView): FindingsApi {
+  const { index, findings } = session.log;
   return {
     findingGroups() {
       view.current();
@@ -22,10 +22,10 @@ export function findingsApi(view: LogView): FindingsApi {
       return findings.ofRow(rowId);
     },
     muteRule(serverId, rule, muted) {
-      const slot = workspace.server(serverId);
-      const others = slot.config.options.mutedRules.filter((id) => id !== rule);
-      slot.setOptions({ mutedRules: muted ? [...others, rule] : others });
-      workspace.onChange();
+      const server = session.server(serverId);
+      const others = server.config.options.mutedRules.filter((id) => id !== rule);
+      server.setOptions({ mutedRules: muted ? [...others, rule] : others });
+      session.onChange();
     },
   };
 }

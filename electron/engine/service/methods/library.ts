@@ -2,7 +2,13 @@ import type { LibraryApi } from '#shared/api/library';
 import { writeConfig } from '#shared/import/write';
 import { writeProjectFile } from '../../system/project-file';
 import { savedCalls, deleteCall, paramsOfCall, saveCall, type LiveSecrets } from '../../storage/library/saved-calls';
-import { deleteServer, duplicateServer, savedServer, saveServer, savedServers } from '../../storage/library/saved-servers';
+import {
+  deleteServer,
+  duplicateServer,
+  savedServer,
+  saveServer,
+  savedServers,
+} from '../../storage/library/saved-servers';
 import { loadSecrets, secretStorage } from '../../storage/library/secret-store';
 import { splitSecrets } from '../../recording/masking/config';
 

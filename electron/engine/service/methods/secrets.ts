@@ -1,31 +1,21 @@
 import type { SecretsApi } from '#shared/api/secrets';
-import { FORMATS, selectRows } from '../../features/export/formats';
-import { reportOnExport } from '../../features/export/report';
-import { GatedLog } from '../../model/gate/gated-log';
-import { rowsInScope } from '../../model/filter/scope';
-import { Reporter } from '../../model/gate/report';
-import { shareableEdits } from '../../storage/sessions/save-as';
-import type { LogView } from './log';
+import type { Report } from '../../model/gate/report';
+import type { Operation } from '../../system/operation';
+import type { WindowSession } from '../window/session';
+import { exportOf } from './exports';
 
-export const secretsApi = ({ workspace }: LogView): SecretsApi => ({
-  reportSecrets(subject) {
-    const { jobs, secrets, recording, session } = workspace;
-    jobs.cancel('report');
-    return jobs.run('report', async (job) => {
-      await workspace.windowStateSaved;
-      const gate = await secrets.gate(job);
-      const reporter = new Reporter(gate);
-      if (subject === 'session') {
-        await job.pace(reporter.records());
-        reporter.edits(shareableEdits(session.edits, gate));
-      } else {
-        const format = FORMATS[subject.format];
-        const shareable = new GatedLog(gate);
-        const selected = selectRows(format, shareable, await rowsInScope(recording, subject.scope));
-        await job.pace(reportOnExport(reporter, format, shareable, selected, session.edits.notes));
-      }
-      return { ...secrets.publish(reporter.report), problem: gate.problem };
-    });
-  },
-  chooseSecret: async (id, isSecret) => workspace.secrets.choose(id, isSecret),
+async function sessionReport({ secrets, store }: WindowSession, operation: Operation): Promise<Report> {
+  const { reportOnSession } = await import('../../storage/sessions/save-as');
+  return operation.pace('Listing the masks', reportOnSession(await secrets.gate(operation), store.edits));
+}
+
+export const secretsApi = (session: WindowSession): SecretsApi => ({
+  reportSecrets: (subject) =>
+    session.operations.replace({ kind: 'report' }, async (operation) => {
+      await session.windowStateSaved;
+      if (subject === 'session') return session.secrets.publish(await sessionReport(session, operation));
+      const made = await exportOf(session, subject.format, subject.scope, operation);
+      return session.secrets.publish(await operation.pace('Listing the masks', made.reporting()));
+    }),
+  chooseSecret: async (id, isSecret) => session.secrets.choose(id, isSecret),
 });

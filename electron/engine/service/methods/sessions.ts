@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { SessionsApi } from '#shared/api/sessions';
-import { storePreference } from '../../storage/library/preferences';
+import { storePreference } from '../preferences';
 import { savedServers } from '../../storage/library/saved-servers';
 import { storeSecrets } from '../../storage/library/secret-store';
 import { forgetChoices } from '../../storage/library/choices';
@@ -8,9 +8,7 @@ import { maskNote } from '../../recording/masking/mask-typed';
 import { sessionIdHider } from '../../recording/masking/session-ids';
 import { listSessions, recordingPath, removeSession, storedSessions, updateEdits } from '../../storage/sessions/folder';
 import { isLocked } from '../../storage/sessions/lock';
-import { saveAs } from '../../storage/sessions/save-as';
-import { SessionStore } from '../../storage/sessions/store';
-import type { App } from '../service';
+import type { Service, Viewer } from '../service';
 
 /** Removes a session, and the secrets of the servers that nothing else mentions. */
 async function deleteStored(id: string): Promise<void> {
@@ -29,37 +27,35 @@ async function deleteStored(id: string): Promise<void> {
   }
 }
 
-export function sessionsApi(app: App): SessionsApi {
-  const isOpen = (id: string) => app.workspace.session.id === id;
+export function sessionsApi(service: Service, viewer: Viewer): SessionsApi {
+  const { session } = viewer;
+  const { secrets, store } = session;
   return {
-    sessions: () => listSessions(app.workspace.session.id),
-    newSession: () => app.switchTo(() => SessionStore.create()),
-    openSession: (id) => app.switchTo(() => (isOpen(id) ? undefined : SessionStore.open(id))),
-    openFile: (path, temporary) => app.openFile(path, temporary),
-    renameSession: (id, name) =>
-      isOpen(id) ? app.workspace.session.edit({ name }) : updateEdits(id, () => ({ name })),
+    sessions: () => listSessions(Array.from(service.sessions, (open) => open.store.id)),
+    newSession: () => service.show({}, viewer),
+    openSession: (id) => service.show({ id }, viewer),
+    openFile: (path, temporary) => service.show({ path, temporary }, viewer),
+    renameSession(id, name) {
+      const open = service.find(id);
+      return open ? open.store.edit({ name }) : updateEdits(id, () => ({ name }));
+    },
     async deleteSession(id) {
       if (existsSync(recordingPath(id)) && isLocked(recordingPath(id)))
         throw new Error('Another process is still writing that session.');
-      if (isOpen(id)) await app.switchTo(() => SessionStore.create());
+      await service.leave(id);
       await deleteStored(id);
     },
-    saveSessionAs(path) {
-      const { workspace } = app;
-      return workspace.jobs.run('session', async (job) => {
-        await workspace.windowStateSaved;
-        await saveAs(await workspace.secrets.gate(job, { sessionIdHider }), workspace.session.edits, path, job);
-      });
-    },
+    saveSessionAs: (path) =>
+      session.operations.run({ kind: 'session' }, async (operation) => {
+        const [{ saveAs }] = await Promise.all([import('../../storage/sessions/save-as'), session.windowStateSaved]);
+        await saveAs(await secrets.gate(operation, { sessionIdHider }), store.edits, path, operation);
+      }),
     async setNote(rowId, note) {
-      const { secrets, session } = app.workspace;
       if (!secrets.recalled) await secrets.recall();
-      session.setNote(rowId, maskNote(note, secrets.vault));
+      store.setNote(rowId, maskNote(note, secrets.vault));
     },
     storePreference,
-    loadWindowState: () => app.workspace.loadWindowState(),
-    saveWindowState(sessionId, desk) {
-      if (isOpen(sessionId)) app.workspace.saveWindowState(desk);
-    },
+    loadWindowState: () => session.loadWindowState(),
+    saveWindowState: (sessionId, windowState) => service.find(sessionId)?.saveWindowState(windowState),
   };
 }

@@ -1,9 +1,8 @@
-import type { RepeatReport, StatsApi, Timed } from '#shared/api/stats';
-import { formatCount } from '#shared/format';
+import type { StatsApi, Timed } from '#shared/api/stats';
 import { repeatCall } from '../../features/repeat/repeat';
 import { statisticsOf } from '../../model/stats/statistics';
 import { TimelineBuilder } from '../../model/stats/timeline';
-import type { LogView } from './log';
+import type { LogView } from '../session/log-view';
 
 function timed<Answer>(work: () => Answer): Timed<Answer> {
   const began = performance.now();
@@ -11,8 +10,8 @@ function timed<Answer>(work: () => Answer): Timed<Answer> {
 }
 
 export function statsApi(view: LogView): StatsApi {
-  const { workspace } = view;
-  const { index } = workspace.recording;
+  const { session } = view;
+  const { index } = session.log;
   const timeline = new TimelineBuilder(index.rows);
   return {
     statistics(grouping) {
@@ -20,24 +19,18 @@ export function statsApi(view: LogView): StatsApi {
       return timed(() => statisticsOf(index, filtered, grouping));
     },
     timeline: () => timed(() => timeline.build()),
-    async repeat({ callId, serverId, method, params }, plan) {
-      const { connection } = workspace.server(serverId);
-      const call = { method, params: connection.recorder.vault.fillJson(params) };
-      let report: RepeatReport | undefined;
-      const result = await workspace.calls.run(callId, connection, async ({ signal, onProgress }) => {
-        const run = await repeatCall(connection, index.rows, call, plan, {
-          signal,
-          onProgress: (progress, failed) =>
-            onProgress?.({
-              progress,
-              total: plan.count,
-              message: failed ? `${formatCount(failed)} failed` : undefined,
-            }),
-        });
-        report = run.report;
-        return run.last;
-      });
-      return { report: report as RepeatReport, result };
-    },
+    repeat: async (request, plan) =>
+      session.sending(
+        request,
+        async (connection, options) => {
+          const params = connection.recorder.vault.fillJson(request.params);
+          const result = await repeatCall(connection, index.rows, { ...request, params }, plan, options);
+          session.repeats.set(request.callId, result);
+          session.onReportChange();
+          return result;
+        },
+        'repeat',
+      ),
+    repeatResult: (callId) => session.repeats.get(callId),
   };
 }

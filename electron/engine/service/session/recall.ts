@@ -7,7 +7,7 @@ import { GrantStore } from '../../client/auth/grant-store';
 import { prepare, reviewOf } from '../../storage/library/prepare';
 import { savedServers } from '../../storage/library/saved-servers';
 import { loadSecrets } from '../../storage/library/secret-store';
-import { choicesOf, ownServerId } from '../../storage/library/choices';
+import { choicesOf } from '../../storage/library/choices';
 import { splitSecrets, type Secrets } from '../../recording/masking/config';
 import type { KnownServer } from '../../model/gate/gate';
 import type { Vault } from '../../recording/masking/vault';
@@ -42,7 +42,7 @@ async function recallFilledIn(vault: Vault, config: ServerConfig, secrets: Secre
 export async function recall(all: Vault, listed: { config: ServerConfig; secrets?: Secrets }[]): Promise<Recalled> {
   const vault = all.forServer(undefined);
   const recalled: Recalled = { servers: new Map() };
-  for (const [id, { config, secrets: live }] of new Map(listed.map((one) => [ownServerId(one.config.id), one]))) {
+  for (const [id, { config, secrets: live }] of new Map(listed.map((one) => [one.config.id, one]))) {
     const server: KnownServer = { configs: [config], secrets: { ...live } };
     recalled.servers.set(id, server);
     try {

@@ -5,12 +5,12 @@ import { Collection } from './collection';
 import { fingerprintOf, fingerprintSchema } from '../../recording/masking/fingerprint';
 import type { Choices } from '../../recording/masking/table';
 
-const collection = new Collection('choices', z.object({ secret: z.array(fingerprintSchema), plain: z.array(z.string()) }));
+const collection = new Collection(
+  'choices',
+  z.object({ secret: z.array(fingerprintSchema), plain: z.array(z.string()) }),
+);
 
-/** A check and a replay are in the log as servers of their own. */
-export const ownServerId = (id: string): string => id.replace(/-(?:check|replay)$/, '');
-
-export const choicesOf = (serverId: string): Choices => collection.read(ownServerId(serverId)) ?? { secret: [], plain: [] };
+export const choicesOf = (serverId: string): Choices => collection.read(serverId) ?? { secret: [], plain: [] };
 
 /** A server that has not `had` the value is told only if it holds the opposite choice. */
 export function keepChoice(
@@ -25,7 +25,7 @@ export function keepChoice(
   if (!had && secret.length + plain.length === earlier.secret.length + earlier.plain.length) return;
   if (isSecret) secret.push(fingerprintOf(name, value));
   else plain.push(chosen);
-  collection.write(ownServerId(serverId), { secret, plain });
+  collection.write(serverId, { secret, plain });
 }
 
 export const copyChoices = (fromId: string, toId: string): void => collection.write(toId, collection.read(fromId));

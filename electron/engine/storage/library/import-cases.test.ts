@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import type { Imported } from '#shared/import/imported';
 import { readConfig } from '#shared/import/read';
 
-const read = (name: string) => readFileSync(new URL(`../../../e2e/cases/configs/${name}`, import.meta.url), 'utf8');
+const read = (name: string) => readFileSync(new URL(`../../../../e2e/cases/configs/${name}`, import.meta.url), 'utf8');
 const cases = (JSON.parse(read('expected.json')) as { files: Record<string, Imported & { usualName: string | null }> })
   .files;
 

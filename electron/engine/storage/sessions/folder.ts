@@ -7,7 +7,7 @@ import type { SessionSummary } from '#shared/api/sessions';
 import { tryParse } from '#shared/json/value';
 import { dataFolder, dataSubfolder, namesIn, readIfPresent, removeQuietly, writeAtomically } from '../../system/files';
 import { encodeFileHeader } from '../../recording/codec';
-import { sessionEditsSchema } from '../../recording/records';
+import { sessionEditsSchema, upgradeEdits } from '../../recording/records';
 import { fingerprintSchema } from '../../recording/masking/fingerprint';
 import type { Vault } from '../../recording/masking/vault';
 import { isLocked } from './lock';
@@ -50,7 +50,7 @@ export const newSessionId = (): string =>
 /** Throws for a file that this release cannot read, so that it is never written over. */
 export function readEdits(id: string): EditsFile {
   const text = readIfPresent(pathOf(id, 'json'));
-  const edits = text === undefined ? {} : editsFileSchema.safeParse(tryParse(text)).data;
+  const edits = text === undefined ? {} : editsFileSchema.safeParse(upgradeEdits(tryParse(text))).data;
   if (!edits)
     throw new Error(
       `${pathOf(id, 'json')} is damaged or from a newer Wirelens, so the session's notes and drafts are left as they are.`,
@@ -100,14 +100,14 @@ export const sessionName = ({ name, source, servers = [] }: EditsFile): string =
   'New session';
 
 /** Newest first. Clears away the sessions with no traffic that a killed app left behind. */
-export function listSessions(openId?: string): SessionSummary[] {
+export function listSessions(openIds: string[] = []): SessionSummary[] {
   const summaries = storedSessions().flatMap(({ id, edits }): SessionSummary[] => {
     const path = edits.source?.path ?? recordingPath(id);
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return [];
     const live = isLocked(path);
     if (!edits.source && stats.size <= HEADER_BYTES) {
-      if (!live && id !== openId) clearAway(id);
+      if (!live && !openIds.includes(id)) clearAway(id);
       return [];
     }
     const servers = (edits.servers ?? []).map(({ name }) => name);

@@ -1,6 +1,8 @@
-import type { Job } from '../../system/jobs';
+import type { Work } from '#shared/work';
+import { Reporter, type Report } from '../../model/gate/report';
+import type { Operation } from '../../system/operation';
 import { encodeFileHeader, encodeRecord } from '../../recording/codec';
-import type { Log } from '../../model/log';
+import type { Recording } from '../../recording/recording';
 import type { SessionEdits } from '../../recording/records';
 import type { Gate } from '../../model/gate/gate';
 import { maskWindowState } from '../../recording/masking/mask-typed';
@@ -11,8 +13,7 @@ const SLICE_BYTES = 1 << 20;
 const EARLIER_STATE = /(?<=^|\n)\{"type":"state"[^\n]*\n/g;
 
 /** The recording's records, a megabyte of whole lines at a time. Damaged lines are left behind. */
-function* slicesOf({ file, index: { records } }: Log): Generator<[lines: string, share: number]> {
-  const { offset, length, count } = records;
+function* slicesOf({ file, offset, length, count }: Recording): Generator<[lines: string, share: number]> {
   for (let first = 1; file && first <= count;) {
     const start = offset.get(first);
     let end = start + length.get(first);
@@ -22,23 +23,31 @@ function* slicesOf({ file, index: { records } }: Log): Generator<[lines: string,
   }
 }
 
-export const shareableEdits = ({ name, servers, notes, desk }: SessionEdits, gate: Gate): SessionEdits => ({
+const shareableEdits = ({ name, servers, notes, windowState }: SessionEdits, gate: Gate): SessionEdits => ({
   name: name && gate.text(name),
   servers: servers?.map((server) => gate.server(server)),
   notes: notes && Object.fromEntries(Object.entries(notes).map(([row, note]) => [row, gate.text(note)])),
-  desk: desk && gate.text(maskWindowState(desk, gate.vault)),
+  windowState: windowState && gate.text(maskWindowState(windowState, gate.vault)),
 });
 
+/** What `saveAs` would mask, and what it would show that deserves a look. */
+export function* reportOnSession(gate: Gate, edits: SessionEdits): Work<Report> {
+  const reporter = new Reporter(gate);
+  yield* reporter.records();
+  reporter.edits(shareableEdits(edits, gate));
+  return reporter.report;
+}
+
 /** Writes a session as one file that may be shared. */
-export async function saveAs(gate: Gate, edits: SessionEdits, path: string, job: Job): Promise<void> {
+export async function saveAs(gate: Gate, edits: SessionEdits, path: string, operation: Operation): Promise<void> {
   const state = shareableEdits(edits, gate);
   function* pieces() {
     yield `${encodeFileHeader(new Date())}\n`;
-    for (const [slice, share] of slicesOf(gate.recording)) {
-      job.progress = share;
+    for (const [slice, share] of slicesOf(gate.log.recording)) {
+      operation.showShare(share);
       yield `${gate.lines(slice)}\n`.replace(EARLIER_STATE, '');
     }
     yield `${encodeRecord({ type: 'state', time: Date.now(), connection: 0, state })}\n`;
   }
-  await writePieces(path, pieces(), { signal: job.signal });
+  await writePieces(path, pieces(), { signal: operation.signal });
 }

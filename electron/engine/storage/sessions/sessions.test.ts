@@ -11,21 +11,22 @@ import { apiOf } from '../../../../e2e/support/api';
 import { CLI, fromRoot, logOf, node, scratch, unruly, until, wirelens } from '../../../../e2e/support/engine';
 import { startListener } from '../../../../e2e/support/processes';
 import { Log } from '../../model/log';
+import { Recording } from '../../recording/recording';
 import { rowAt } from '../../model/views/rows';
-import { App, firstSession } from '../../service/service';
+import { Service, firstSession } from '../../service/service';
 import { readEdits, recordingPath } from './folder';
 
 const SAMPLE = fromRoot('e2e/cases/format-1.wirelens');
 
 async function openApp(start = {}) {
-  const app = new App(firstSession(start), () => {});
-  onTestFinished(() => app.close());
-  await app.workspace.session.loaded;
-  const api = () => apiOf(app);
+  const service = new Service(firstSession(start), () => {});
+  onTestFinished(() => service.close());
+  await service.latest.store.loaded;
+  const api = () => apiOf(service);
   return {
-    app,
+    service,
     api,
-    state: () => app.workspace.state(),
+    state: () => service.latest.state(),
     call: (serverId, name, args = {}) =>
       api().call({ callId: name, serverId, method: 'tools/call', params: JSON.stringify({ name, arguments: args }) }),
   };
@@ -60,19 +61,19 @@ describe('reopening', () => {
     const server = newServer({ ...unruly(), env: [{ name: 'API_TOKEN', value: 'tok-9876543' }] });
     await first.api().connect(server);
     const { rowId } = await first.call(server.id, 'environment', { password: 'pw-1234567' });
-    const desk = JSON.stringify({
+    const windowState = JSON.stringify({
       drafts: {
         a: '{"password":"half-typed-765',
         b: '{"n":1.10}',
         c: JSON.stringify({ headers: 'Authorization: Bearer hdr-3456789' }),
       },
     });
-    first.api().saveWindowState(first.state().session.id, desk);
+    first.api().saveWindowState(first.state().session.id, windowState);
     await first.api().setNote(rowId, 'Leaks tok-9876543');
-    expect(await first.api().loadWindowState()).toBe(desk);
+    expect(await first.api().loadWindowState()).toBe(windowState);
     const saved = join(scratch(), 'saved.wirelens');
     await first.api().saveSessionAs(saved);
-    await first.app.close();
+    await first.service.close();
 
     const second = await openApp();
     expect(second.state().servers).toMatchObject([
@@ -108,13 +109,13 @@ describe('reopening', () => {
     await until(() => first.told.workspace.servers[0]?.lists.tools);
     const { id } = first.told.workspace.session;
     const serverId = first.told.workspace.servers[0].config.id;
-    const { api, state, app } = await openApp();
+    const { api, state, service } = await openApp();
     expect(state().session.id).not.toBe(id);
     await api().openSession(id);
     await first.engine.call({ callId: 'a', serverId, method: 'tools/call', params: '{"name":"echo"}' });
     await until(
       () =>
-        app.workspace.recording.index.rows.count === first.told.log.total &&
+        service.latest.log.index.rows.count === first.told.log.total &&
         api().runs(serverId, 'tools/call', 'echo').length === 1,
     );
     const before = readFileSync(recordingPath(id), 'utf8');
@@ -231,7 +232,7 @@ describe("someone else's file", () => {
     const { rowId } = await theirs.call(server.id, 'noisy');
     await theirs.api().setNote(rowId, 'Look here');
     await theirs.api().saveSessionAs(file);
-    await theirs.app.close();
+    await theirs.service.close();
     const bytes = readFileSync(file);
     writeFileSync(marker, 'untouched');
 
@@ -264,7 +265,7 @@ describe("someone else's file", () => {
 
   it('is refused in a newer format', async () => {
     const file = join(scratch(), 'newer.wirelens');
-    writeFileSync(file, '{"wirelens":2,"format":"recording"}\n');
+    writeFileSync(file, '{"wirelens":3,"format":"recording"}\n');
     expect(await wirelens([file, '--no-open'])).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('Update Wirelens'),
@@ -280,12 +281,12 @@ describe('damage', () => {
     writeFileSync(file, bytes);
     for (let length = bytes.length; length >= 0; length--) {
       truncateSync(file, length);
-      const recording = Log.open(file);
-      await recording.load();
-      const { records, rows } = recording.index;
-      expect(records.count).toBe(Math.max(0, ends.filter((end) => end <= length).length - 1));
-      if (rows.count > 0) expect(rowAt(recording, rows.count).id).toBe(rows.count);
-      recording.close();
+      const log = new Log(Recording.open(file));
+      await log.load();
+      const { rows } = log.index;
+      expect(log.recording.count).toBe(Math.max(0, ends.filter((end) => end <= length).length - 1));
+      if (rows.count > 0) expect(rowAt(log, rows.count).id).toBe(rows.count);
+      log.recording.close();
     }
   });
 
@@ -345,12 +346,12 @@ describe('damage', () => {
       await until(() => told.log.total > 10 + ((kill * 7919) % 30_000));
       const [shown] = await engine.rows(told.log.total - 1, 1);
       await host.stop('SIGKILL');
-      const { api, state, app } = await openApp();
+      const { api, state, service } = await openApp();
       expect(state().session.id).toBe(told.workspace.session.id);
-      expect(app.workspace.recording.index.rows.count).toBeGreaterThanOrEqual(told.log.total);
+      expect(service.latest.log.index.rows.count).toBeGreaterThanOrEqual(told.log.total);
       expect(api().detail(shown.id).row).toMatchObject(shown);
       await api().deleteSession(state().session.id);
-      await app.close();
+      await service.close();
     }
   });
 });

@@ -5,12 +5,15 @@ import type { SessionState } from '#shared/api/sessions';
 import { errorMessage } from '#shared/format';
 import { describeFileError, OWNER_ONLY, removeQuietly } from '../../system/files';
 import { Log } from '../../model/log';
+import { Recording } from '../../recording/recording';
 import {
   clearAway,
   newRecordingPath,
   newSessionId,
   readEdits,
+  readEditsLeniently,
   recordingPath,
+  sessionIdAt,
   sessionName,
   storedSessions,
   updateEdits,
@@ -20,7 +23,7 @@ import { isLocked, lock } from './lock';
 
 const WRITER_CHECK_MS = 1000;
 
-const headerOf = ({ file }: Log): string => file?.read(0, 200).toString().split('\n')[0] ?? '';
+const headerOf = ({ recording: { file } }: Log): string => file?.read(0, 200).toString().split('\n')[0] ?? '';
 
 /** The copy appears whole or not at all. */
 async function copyInto(id: string, from: string): Promise<void> {
@@ -54,15 +57,17 @@ export class SessionStore {
 
   private constructor(
     public id: string,
-    readonly recording: Log,
+    readonly log: Log,
     public edits: EditsFile,
     unlock: (() => void) | undefined,
+    /** A command's: nothing of it goes into the data folder, and a writer elsewhere is not followed. */
+    readonly isTransient = false,
   ) {
     this.#unlock = unlock;
-    recording.notes = () => this.edits.notes;
-    const { file } = recording;
-    if (file?.mode === 'create') this.#writable = Promise.resolve();
-    else if (file && !unlock && isLocked(file.path)) this.#follow(file.path);
+    log.notes = () => this.edits.notes;
+    const { file } = log.recording;
+    if (file?.mode !== 'read') this.#writable = Promise.resolve();
+    else if (!unlock && !isTransient && isLocked(file.path)) this.#follow(file.path);
     this.loaded = this.#load();
   }
 
@@ -71,9 +76,14 @@ export class SessionStore {
     let unlock: (() => void) | undefined;
     try {
       unlock = lock(newRecordingPath(id));
-      return new SessionStore(id, Log.create(recordingPath(id)), {}, unlock);
+      return new SessionStore(id, new Log(Recording.create(recordingPath(id))), {}, unlock);
     } catch (error) {
-      const session = new SessionStore(id, Log.create(recordingPath(id), { inMemory: true }), {}, unlock);
+      const session = new SessionStore(
+        id,
+        new Log(Recording.create(recordingPath(id), { inMemory: true })),
+        {},
+        unlock,
+      );
       session.#refusal = errorMessage(error);
       return session;
     }
@@ -88,21 +98,21 @@ export class SessionStore {
       problem = errorMessage(error);
     }
     if (edits.source) return SessionStore.browse(edits.source.path);
-    const recording = Log.open(recordingPath(id));
-    return Object.assign(new SessionStore(id, recording, edits, lock(recordingPath(id))), { problem });
+    const log = new Log(Recording.open(recordingPath(id)));
+    return Object.assign(new SessionStore(id, log, edits, lock(recordingPath(id))), { problem });
   }
 
   static browse(file: string): SessionStore {
     const path = resolve(file);
-    const recording = Log.open(path);
-    const source = { path, header: headerOf(recording) };
+    const log = new Log(Recording.open(path));
+    const source = { path, header: headerOf(log) };
     const known = storedSessions().find(
       ({ edits }) => edits.source?.path === path && edits.source.header === source.header,
     );
     // Its servers are read from the file each time, since the file may have grown.
     const session = new SessionStore(
       known?.id ?? newSessionId(),
-      recording,
+      log,
       { ...known?.edits, servers: undefined },
       undefined,
     );
@@ -110,8 +120,15 @@ export class SessionStore {
     return session;
   }
 
+  /** A recording in the data folder comes with what the person has added to it. */
+  static forCommand(log: Log): SessionStore {
+    const { path } = log.recording.file ?? {};
+    const id = path === undefined ? undefined : sessionIdAt(path);
+    return new SessionStore(id ?? 'command', log, id === undefined ? {} : readEditsLeniently(id), undefined, true);
+  }
+
   static async copyOf(path: string): Promise<SessionStore> {
-    Log.open(path).close();
+    Recording.open(path).close();
     const id = newSessionId();
     await copyInto(id, path);
     return SessionStore.open(id);
@@ -119,13 +136,14 @@ export class SessionStore {
 
   async #load(): Promise<void> {
     if (this.#writable) return;
-    await this.recording.load().catch((error: unknown) => (this.problem = errorMessage(error)));
-    const { index } = this.recording;
-    if (!this.following) index.closeAll();
-    const { name, notes, desk } = { ...index.savedEdits, ...this.edits };
-    if (index.savedEdits) this.edit({ name, notes, desk });
+    await this.log.load().catch((error: unknown) => (this.problem = errorMessage(error)));
+    const { index } = this.log;
+    const isLive = this.isTransient ? isLocked(this.log.recording.file?.path ?? '') : this.following;
+    if (!isLive) index.closeAll();
+    const { name, notes, windowState } = { ...index.savedEdits, ...this.edits };
+    if (index.savedEdits) this.edit({ name, notes, windowState });
     this.noteEdits++;
-    this.recording.onChange();
+    this.log.onChange();
   }
 
   get following(): boolean {
@@ -134,20 +152,20 @@ export class SessionStore {
 
   #follow(path: string): void {
     const catchUp = () => {
-      this.recording.file?.refresh();
-      return this.recording.load().catch(() => {});
+      this.log.recording.file?.refresh();
+      return this.log.load().catch(() => {});
     };
     const watcher = watch(path, () => void catchUp()).on('error', () => {});
     const check = async () => {
-      const replaced = this.recording.file?.isReplaced;
+      const replaced = this.log.recording.file?.isReplaced;
       if (replaced)
         this.problem = `${path} was written anew to mask a secret, or removed. Open it again to see the rest.`;
       const ended = replaced || !isLocked(path);
       await catchUp();
       if (!ended || !this.following) return;
       this.#stopFollowing?.();
-      this.recording.index.closeAll();
-      this.recording.onChange();
+      this.log.index.closeAll();
+      this.log.onChange();
     };
     const timer = setInterval(() => void check().catch(() => this.#stopFollowing?.()), WRITER_CHECK_MS);
     this.#stopFollowing = () => {
@@ -171,7 +189,7 @@ export class SessionStore {
       await this.#continueOnDisk();
     } catch (error) {
       this.#stopFollowing?.();
-      await this.recording.continueIn(this.recording.file?.path ?? '', { inMemory: true });
+      await this.log.continueIn(this.log.recording.file?.path ?? '', { inMemory: true });
       this.#refusal = errorMessage(error);
     }
   }
@@ -180,7 +198,7 @@ export class SessionStore {
     if (!this.edits.source) this.#unlock ??= lock(recordingPath(this.id));
     if (!this.#unlock) {
       const id = this.edits.source ? this.id : newSessionId();
-      await copyInto(id, this.recording.file?.path ?? '');
+      await copyInto(id, this.log.recording.file?.path ?? '');
       this.#unlock = lock(recordingPath(id));
       this.#formerId = this.id;
       this.id = id;
@@ -188,18 +206,18 @@ export class SessionStore {
       this.edit({ ...this.edits, name: sessionName(this.edits), source: undefined });
     }
     this.#stopFollowing?.();
-    await this.recording.continueIn(recordingPath(this.id));
+    await this.log.continueIn(recordingPath(this.id));
   }
 
   #store(change: (stored: EditsFile) => EditsFile): void {
     try {
       // What the disk refused earlier goes along, once it has room again.
-      if (!this.#refusal) updateEdits(this.id, this.#unstored ? () => this.edits : change);
+      if (!this.#refusal && !this.isTransient) updateEdits(this.id, this.#unstored ? () => this.edits : change);
       this.#unstored = undefined;
     } catch (error) {
       this.#unstored = errorMessage(error);
     }
-    this.recording.onChange();
+    this.log.onChange();
   }
 
   edit(change: EditsFile): void {
@@ -217,12 +235,12 @@ export class SessionStore {
   }
 
   state(): SessionState {
-    const { id, edits, following, recording } = this;
+    const { id, edits, following, log } = this;
     const unsaved = this.#refusal
       ? `This session is not being saved: use Save As to keep it. ${this.#refusal}`
       : this.#unstored;
     const problem = [...new Set([unsaved, this.problem])].filter(Boolean).join(' ') || undefined;
-    const damagedLines = recording.damagedLines + Number(!following && recording.torn);
+    const damagedLines = log.damagedLines(following);
     return {
       id,
       formerId: this.#formerId,
@@ -237,9 +255,9 @@ export class SessionStore {
   close(): void {
     this.#stopFollowing?.();
     if (this.#unstored) this.#store(() => ({}));
-    const { file, index } = this.recording;
-    this.recording.close();
-    if (file?.mode === 'create' && index.rows.count === 0) clearAway(this.id);
+    const { recording, index } = this.log;
+    recording.close();
+    if (recording.file?.mode === 'create' && index.rows.count === 0 && !this.isTransient) clearAway(this.id);
     this.#unlock?.();
   }
 }

@@ -1,0 +1,55 @@
+import { tap } from '../../engine/service/command-line';
+import { exitFor, onStopSignal } from '../../launch/signals';
+import { print } from '../output';
+import { serverFrom } from '../server-from';
+import {
+  collect,
+  port,
+  secretOption,
+  withMaskOptions,
+  withNetworkOptions,
+  type Declare,
+  type TargetArguments,
+  type TargetOptions,
+} from '../target';
+import { terminalFor } from '../terminal';
+
+function exitAs(code: number | null, signal: NodeJS.Signals | null): never {
+  if (signal) {
+    // Removing the last listener restores the default action, also of a signal that Node ignores.
+    if (signal !== 'SIGKILL') process.on(signal, () => {}).removeAllListeners(signal);
+    process.kill(process.pid, signal);
+  }
+  if (signal) exitFor(signal);
+  process.exit(code);
+}
+
+async function run(args: TargetArguments): Promise<void> {
+  const { options } = args;
+  const running = await tap(serverFrom(args), terminalFor(options), {
+    ...options,
+    saved: options.server !== undefined,
+  });
+  if (running.kind === 'ended') exitAs(running.code, running.signal);
+  onStopSignal(() => void running.close().then(() => process.exit(0)));
+  await print(running.url);
+}
+
+export const declare: Declare = (program, target) => {
+  const command = program
+    .command('tap')
+    .description('Stand between a real host and its server, and record what passes')
+    .usage('[options] -- COMMAND ARGS…\n       wirelens tap [options] --listen PORT URL')
+    .argument('[url]')
+    .option('--listen <port>', 'the loopback port that stands in for the URL; 0 picks a free one', port)
+    .option('--server <name>', 'a saved server, in place of a command or URL')
+    .option('--name <name>', 'what the app calls the server')
+    .option('--header <line>', "'Name: value', set on every HTTP request (repeatable)", collect)
+    .option('--env <assignment>', 'NAME=value for the server, beside all that the tap inherits (repeatable)', collect)
+    .option('--cwd <folder>', "the server's working folder")
+    .addOption(secretOption())
+    .option('--record <file>', 'write to a new .wirelens file, in place of a session in the data folder');
+  withNetworkOptions(withMaskOptions(command)).action((word: string | undefined, options: TargetOptions) =>
+    run(target(word, options)),
+  );
+};

@@ -1,0 +1,106 @@
+// Reads the parts of a row back from the recording.
+import { arrayText } from '#shared/json/edit';
+import { prettyJson } from '#shared/json/layout';
+import { itemsAt, textAt } from '#shared/json/spans';
+import { limits } from '#shared/limits';
+import type { ShownPayload, ShownText } from '#shared/log/rows';
+import { parseHead, type HttpHead } from '#shared/wire/http-head';
+import { kindOf } from '#shared/wire/message';
+import type { Log } from './log';
+import {
+  contentOf,
+  decodedText,
+  isTraffic,
+  sizeOf,
+  type Content,
+  type Payload,
+  type Traffic,
+} from '../recording/records';
+
+export function trafficAt(log: Log, number: number): Traffic | undefined {
+  const record = log.read(number);
+  return record && isTraffic(record) ? record : undefined;
+}
+
+export function headAt(log: Log, number: number): HttpHead | undefined {
+  const record = trafficAt(log, number);
+  return record && parseHead(decodedText(record));
+}
+
+export function messageOf(log: Log, row: number): Content | undefined {
+  const record = trafficAt(log, log.index.rows.message.get(row));
+  return record && contentOf(record);
+}
+
+/** The responses to a batch as one array, if the server sent them one by one. */
+export function gatheredResponses(log: Log, row: number): Content | undefined {
+  const { rows, records } = log.index;
+  if (rows.methodOf(row) !== 'batch') return undefined;
+  const responses: Content[] = [];
+  for (let number = rows.message.get(row) + 1; number <= rows.response.get(row); number++) {
+    const record = records.row.get(number) === row ? trafficAt(log, number) : undefined;
+    const content = record && record.type !== 'head' ? contentOf(record) : undefined;
+    if (content && kindOf(content.value) === 'response') responses.push(content);
+  }
+  if (responses.length < 2) return undefined;
+  return { text: arrayText(responses.map(({ text }) => text)), value: responses.map(({ value }) => value) };
+}
+
+/** Of a batch that answers several rows, each gets its own item. */
+export function responseOf(log: Log, row: number): Content | undefined {
+  const record = trafficAt(log, log.index.rows.response.get(row));
+  const content = gatheredResponses(log, row) ?? (record && contentOf(record));
+  if (!content || !Array.isArray(content.value)) return content;
+  const id = textAt(messageOf(log, row)?.text ?? '', 'id');
+  const items = itemsAt(content.text);
+  const index = id === undefined ? -1 : items.findIndex((item) => textAt(item, 'id') === id);
+  return index < 0 ? content : { text: items[index] ?? '', value: content.value[index] };
+}
+
+/** Like `responseOf`, but a lone JSON object, which may be huge, is not parsed. */
+export function responseTextOf(log: Log, row: number): string {
+  const record = trafficAt(log, log.index.rows.response.get(row));
+  return record?.form === 'json' && record.text.startsWith('{') ? record.text : (responseOf(log, row)?.text ?? '');
+}
+
+/** The sentence of an event or a failure. */
+export function sentenceAt(log: Log, number: number): string | undefined {
+  const record = log.read(number);
+  return record && 'message' in record ? record.message : undefined;
+}
+
+export const shown = (text: string, maxChars: number = limits.shownChars): ShownText => ({
+  text: text.slice(0, maxChars),
+  truncated: text.length > maxChars,
+});
+
+const UTF8_SEQUENCE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
+
+/** The payload's text, with each byte that is not UTF-8 written `\xNN`. */
+export function readableText({ form, text }: Payload): string {
+  if (form !== 'bytes') return text;
+  return text.slice(0, limits.shownChars + 1).replace(UTF8_SEQUENCE, (sequence) => {
+    const bytes = Buffer.from(sequence, 'latin1');
+    const char = bytes.toString();
+    return Buffer.from(char).equals(bytes) ? char : bytes.toString('hex').replace(/../g, '\\x$&');
+  });
+}
+
+export const shownJson = (text: string, bytes = Buffer.byteLength(text)): ShownPayload => ({
+  format: 'json',
+  bytes,
+  ...shown(prettyJson(text, limits.shownChars + 1)),
+});
+
+export const shownPayload = (record: Traffic): ShownPayload => ({
+  ...shownContent(record),
+  original: record.original === undefined ? undefined : shown(record.original),
+});
+
+function shownContent(record: Traffic): ShownPayload {
+  const bytes = sizeOf(record);
+  if (record.form === 'bytes') return { format: 'binary', bytes, ...shown(readableText(record)) };
+  const content = record.form === 'json' ? undefined : contentOf(record);
+  if (content && content.value === undefined) return { format: 'text', bytes, ...shown(content.text) };
+  return shownJson(content?.text ?? record.text, bytes);
+}

@@ -1,0 +1,79 @@
+import type { ReactNode } from 'react';
+import type { Advice, CheckResult } from '#shared/api/check';
+import { standingOf, type Standing } from '#shared/rules/check-report';
+import { revealRow } from '../log/store';
+import { Link } from '../result/Link';
+import { Badge, Button } from '../../ui';
+import type { Tone } from '../../ui/Badge';
+import styles from './check.module.css';
+
+const TONES: Record<Standing, Tone> = {
+  MUST: 'danger',
+  SHOULD: 'warning',
+  note: 'neutral',
+  'not checked': 'neutral',
+  passed: 'success',
+};
+
+interface RowProps {
+  label: string;
+  tone: Tone;
+  of: Advice | CheckResult;
+  name: string;
+  children: ReactNode;
+}
+
+function Row({ label, tone, of: { row, revision }, name, children }: RowProps) {
+  return (
+    <li className={styles.row}>
+      <Badge tone={tone}>{label}</Badge>
+      <div className={styles.text}>{children}</div>
+      <span className={styles.revision}>{revision}</span>
+      {!!row && (
+        <Button variant="ghost" size="small" aria-label={`Show in the log: ${name}`} onClick={() => revealRow(row)}>
+          Show in the log
+        </Button>
+      )}
+    </li>
+  );
+}
+
+export function ResultRow({ result }: { result: CheckResult }) {
+  const { rule, title, outcome, detail, why, fix, specification } = result;
+  const standing = standingOf(result);
+  return (
+    <Row label={standing} tone={TONES[standing]} of={result} name={title}>
+      {outcome === 'failed' || outcome === 'note' ? (
+        <>
+          <p>
+            <strong>{title}</strong> <code>{rule}</code>
+          </p>
+          <p>{detail}</p>
+          <p className={styles.muted}>
+            {why} <b>Fix:</b> {fix} <Link href={specification}>Specification</Link>
+          </p>
+        </>
+      ) : (
+        <p className={outcome === 'passed' ? styles.brief : undefined} title={detail}>
+          {title}. <span className={styles.muted}>{detail}</span>
+        </p>
+      )}
+    </Row>
+  );
+}
+
+export function AdviceRow({ advice }: { advice: Advice }) {
+  const { title, outcome, detail } = advice;
+  return (
+    <Row
+      label={outcome === 'unchecked' ? 'not checked' : 'advice'}
+      tone={outcome === 'note' ? 'accent' : 'neutral'}
+      of={advice}
+      name={title}
+    >
+      <p>
+        <strong>{title}</strong> <span className={styles.muted}>{detail}</span>
+      </p>
+    </Row>
+  );
+}

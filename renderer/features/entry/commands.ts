@@ -1,0 +1,44 @@
+import { buttonCommand, type Command } from '../../state/commands/command';
+import { engine } from '../../state/engine';
+import { useLog } from '../log/store';
+
+export const callCommand = buttonCommand({ id: 'call.send', title: 'Call', menu: 'Server', shortcut: 'Mod+Enter' });
+export const cancelCommand = buttonCommand({
+  id: 'call.cancel',
+  title: 'Cancel the Call',
+  menu: 'Server',
+  shortcut: 'Mod+.',
+});
+
+export const repeatCommand = buttonCommand({ id: 'call.repeat', title: 'Repeat the Call…', menu: 'Server' });
+
+export const exampleCommand = buttonCommand({ id: 'call.example', title: 'Fill In an Example', menu: 'Server' });
+
+const openInFormCommand: Command = {
+  id: 'call.openInForm',
+  title: 'Open the Row in Its Form',
+  menu: 'Server',
+  shortcut: 'Mod+Shift+E',
+  enabled: () => useLog.getState().activeId !== undefined,
+  async run() {
+    const { activeId } = useLog.getState();
+    const { openInForm } = await import('./open');
+    if (activeId !== undefined) await openInForm((await engine.detail(activeId)).row);
+  },
+};
+
+export const saveCallCommand = buttonCommand({
+  id: 'call.save',
+  title: 'Save This Call…',
+  menu: 'Server',
+  shortcut: 'Mod+D',
+});
+
+export const entryCommands = [
+  callCommand,
+  cancelCommand,
+  repeatCommand,
+  exampleCommand,
+  saveCallCommand,
+  openInFormCommand,
+];

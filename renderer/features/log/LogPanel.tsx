@@ -1,0 +1,32 @@
+import { useLogState } from '../../state/engine';
+import { useFindingsPanel } from '../findings/store';
+import { useStats } from '../stats/store';
+import { TimelineStrip } from '../stats/TimelineStrip';
+import { Notice, Pane } from '../../ui';
+import { Split } from '../../ui/Split';
+import { deferred } from '../../ui/deferred';
+import { DetailPane } from './detail/DetailPane';
+import { FilterBar } from './FilterBar';
+import { LogList } from './LogList';
+
+const FindingsPanel = deferred(() => import('../findings/FindingsPanel'));
+const StatsTable = deferred(() => import('../stats/StatsTable'));
+const LineDetails = deferred(() => import('../stats/LineDetails'));
+
+export function LogPanel() {
+  const showsStats = useStats((stats) => stats.open);
+  const writeError = useLogState((log) => log.writeError);
+  const showsFindings = useFindingsPanel((panel) => panel.open);
+  return (
+    <Split id="log" label="Resize the row details" defaultSize="60%" minSize="16rem" collapsible="second">
+      <Pane label="Wire">
+        <FilterBar />
+        {writeError && <Notice title="The recording cannot be written" failure={{ message: writeError }} />}
+        <TimelineStrip />
+        {showsFindings && <FindingsPanel />}
+        {showsStats ? <StatsTable /> : <LogList />}
+      </Pane>
+      <Pane label="Row details">{showsStats ? <LineDetails /> : <DetailPane />}</Pane>
+    </Split>
+  );
+}

@@ -1,0 +1,31 @@
+import { create } from 'zustand';
+import type { Row } from '#shared/log/rows';
+import { engine } from '../../state/engine';
+import { askForText, toastError } from '../../ui';
+import { offerUndo } from '../../ui/toast';
+
+export const NOTE_SHORTCUT = 'Mod+Shift+M';
+
+/** Counts this window's edits, since a finished row is otherwise never read again. */
+export const useNoteEdits = create(() => 0);
+
+async function setNote(rowId: number, note: string): Promise<void> {
+  await engine.setNote(rowId, note);
+  useNoteEdits.setState((count) => count + 1, true);
+}
+
+export async function removeNote({ id, note = '' }: Row): Promise<void> {
+  await setNote(id, '');
+  offerUndo('The note was removed.', () => void setNote(id, note).catch(toastError));
+}
+
+export async function editNote({ id, note }: Row): Promise<void> {
+  const text = await askForText({
+    title: `Note on row ${id}`,
+    label: 'Note',
+    initial: note,
+    multiline: true,
+    action: 'Save',
+  });
+  if (text !== undefined) await setNote(id, text);
+}

@@ -1,0 +1,12 @@
+import type { Command } from '../../state/commands/command';
+import { usePresenting } from './store';
+
+export const presentCommand: Command = {
+  id: 'present.toggle',
+  title: 'Start or End Presentation Mode',
+  menu: 'View',
+  shortcut: 'F8',
+  run: () => usePresenting.setState((presenting) => !presenting, true),
+};
+
+export const presentCommands: Command[] = [presentCommand];

@@ -1,0 +1,103 @@
+import { ExternalLink } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { isWebUrl } from '#shared/api/host';
+import { initialValue } from '#shared/forms/initial';
+import { objectText, quote } from '#shared/json/edit';
+import { stringAt, textAt } from '#shared/json/spans';
+import { ValueEditor } from '../../ui/forms/ValueEditor';
+import { host } from '../../state/host';
+import { Button, PaneBody, Tabs, PaneFooter } from '../../ui';
+import { answerCommand } from './commands';
+import { Destination } from './Destination';
+import { shown, type QuestionProps } from './params';
+import styles from './questions.module.css';
+
+const VIEWS = [
+  { id: 'form', label: 'Form' },
+  { id: 'json', label: 'JSON' },
+] as const;
+
+const reply = (action: 'accept' | 'decline' | 'cancel', content?: string) => ({
+  result: objectText({ action: quote(action), content }),
+});
+
+function Actions({
+  onAnswer,
+  accept,
+  children,
+}: Pick<QuestionProps, 'onAnswer'> & Record<'accept' | 'children', ReactNode>) {
+  return (
+    <PaneFooter>
+      {accept}
+      <Button title="Tell the server no" onClick={() => onAnswer(reply('decline'))}>
+        Decline
+      </Button>
+      <Button variant="ghost" title="Dismiss it without choosing" onClick={() => onAnswer(reply('cancel'))}>
+        Cancel
+      </Button>
+      <div className={styles.aside}>{children}</div>
+    </PaneFooter>
+  );
+}
+
+export function FormQuestion({ question: { params }, onAnswer }: QuestionProps) {
+  const schema = textAt(params, 'requestedSchema') ?? '{"type":"object"}';
+  const [content, setContent] = useState(() => initialValue(schema, { optionalDefaults: true }));
+  const [view, setView] = useState<'form' | 'json'>('form');
+  const editor = <ValueEditor label="Answer" view={view} schema={schema} value={content} onChange={setContent} />;
+  return (
+    <>
+      {view === 'json' ? (
+        editor
+      ) : (
+        <PaneBody>
+          <p className={styles.text}>{shown(stringAt(params, 'message'))}</p>
+          {editor}
+        </PaneBody>
+      )}
+      <Actions
+        onAnswer={onAnswer}
+        accept={
+          <Button
+            data-command={answerCommand.id}
+            variant="primary"
+            onClick={() => onAnswer(reply('accept', content.trim() || undefined))}
+          >
+            Accept
+          </Button>
+        }
+      >
+        <Tabs label="Answer view" tabs={VIEWS} value={view} onChange={setView} />
+      </Actions>
+    </>
+  );
+}
+
+export function UrlQuestion({ question: { params }, onAnswer }: QuestionProps) {
+  const address = stringAt(params, 'url') ?? '';
+  const opens = isWebUrl(address);
+  function open() {
+    host.openUrl(address);
+    onAnswer(reply('accept'));
+  }
+  return (
+    <>
+      <PaneBody>
+        <p className={styles.text}>{shown(stringAt(params, 'message'))}</p>
+        <Destination address={address} />
+      </PaneBody>
+      <Actions
+        onAnswer={onAnswer}
+        accept={
+          <Button variant="primary" icon={ExternalLink} disabled={!opens} onClick={open}>
+            Open
+          </Button>
+        }
+      >
+        <Button variant="ghost" onClick={() => onAnswer(reply('accept'))}>
+          Accept only
+        </Button>
+      </Actions>
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import { create } from 'zustand';
+import { buttonCommand, type Command } from '../../state/commands/command';
+import { useWorkspace } from '../../state/engine';
+import { FIELD, focusOnceDrawn } from '../../ui/focus';
+
+export const QUESTION_DOCK_ID = 'question-dock';
+export const SIGN_IN_PROMPTS_ID = 'sign-in-prompts';
+
+/** The id of the question that is folded away. */
+export const useFolded = create<string | undefined>(() => undefined);
+
+function enterQuestion(): void {
+  const dock = document.getElementById(QUESTION_DOCK_ID);
+  if (!dock) return document.getElementById(SIGN_IN_PROMPTS_ID)?.focus();
+  useFolded.setState(undefined, true);
+  focusOnceDrawn(() => {
+    const shown = dock.querySelector('[data-question]:not([hidden])');
+    return shown && (shown.querySelector<HTMLElement>(FIELD) ?? dock);
+  });
+}
+
+/** A question never takes the focus by itself, or a server could catch keys that were meant for something else. */
+export const goToQuestion: Command = {
+  id: 'question.focus',
+  title: 'Go to the Server’s Question',
+  menu: 'View',
+  shortcut: 'Mod+J',
+  enabled: () =>
+    useWorkspace.getState().questions.length > 0 || useWorkspace.getState().servers.some(({ auth }) => auth?.prompt),
+  run: enterQuestion,
+};
+
+export const answerCommand = buttonCommand({
+  id: 'question.answer',
+  title: 'Answer the Server’s Question',
+  menu: 'Server',
+  shortcut: 'Mod+Enter',
+  within: `#${QUESTION_DOCK_ID}`,
+});

@@ -1,0 +1,129 @@
+import { Check, ListEnd, X } from 'lucide-react';
+import type { ShownDifference, Verdict } from '#shared/api/replay';
+import type { MatchRules } from '#shared/fixtures/fixture';
+import { formatCount } from '#shared/format';
+import { engine, useEngineQuery } from '../../state/engine';
+import { revealRow } from '../log/store';
+import { Badge, Button, CodeDiff, CodeEditor, IconButton, Notice, toastError } from '../../ui';
+import { lookOf } from './VerdictList';
+import styles from './replay.module.css';
+import { track, useReplay } from './store';
+
+const RULE_WORDS = [
+  ['ignore', 'Ignored'],
+  ['typeOnly', 'Type only'],
+] as const;
+
+/** The exchange stays selected when the change makes it pass. */
+function change(index: number, work: Promise<unknown>): void {
+  useReplay.setState({ index });
+  void track(work).catch(toastError);
+}
+
+const setRule = (index: number, path: string, kind?: keyof MatchRules) =>
+  change(index, engine.setMatchRule(index, path, kind));
+
+const typeLetter = (json = ''): string => json.charAt(0).replace(/[-\d]/, '0').replace('f', 't');
+
+function DifferenceRow({
+  index,
+  difference: { path, rulePath, expected, actual },
+}: {
+  index: number;
+  difference: ShownDifference;
+}) {
+  return (
+    <li>
+      <div>
+        <code>{path}</code>
+        <span>
+          <del>{expected ?? 'nothing'}</del> → <ins>{actual ?? 'nothing'}</ins>
+        </span>
+      </div>
+      <Button
+        size="small"
+        title={`Accept any value of the same type at ${rulePath}`}
+        disabled={typeLetter(expected) !== typeLetter(actual)}
+        onClick={() => setRule(index, rulePath, 'typeOnly')}
+      >
+        Type only
+      </Button>
+      <Button size="small" title={`Never compare ${rulePath}`} onClick={() => setRule(index, rulePath, 'ignore')}>
+        Ignore
+      </Button>
+    </li>
+  );
+}
+
+function showInLog(rowId: number): void {
+  useReplay.setState({ open: false });
+  revealRow(rowId);
+}
+
+export function VerdictView({ verdict, serverId }: { verdict: Verdict; serverId?: string }) {
+  const { index, label, state, reason, rowId } = verdict;
+  const version = useReplay((replay) => replay.version);
+  const { data: detail, error } = useEngineQuery(
+    () => engine.verdictDetail(index, serverId),
+    [index, serverId, state, version],
+  );
+  const { word, tone } = lookOf(verdict);
+  const differs = !!detail?.differences.length;
+  const rules = RULE_WORDS.flatMap(([kind, name]) => (detail?.rules[kind] ?? []).map((path) => ({ name, path })));
+  return (
+    <section aria-label="Comparison" className={styles.view}>
+      <header>
+        <h3>{label}</h3>
+        <Badge tone={tone}>{word}</Badge>
+        {rowId !== undefined && (
+          <Button size="small" variant="ghost" icon={ListEnd} onClick={() => showInLog(rowId)}>
+            Show in the log
+          </Button>
+        )}
+        {state === 'differs' && (
+          <Button
+            size="small"
+            icon={Check}
+            title="Expect the live answer from now on"
+            onClick={() => change(index, engine.acceptAnswer(index))}
+          >
+            Accept
+          </Button>
+        )}
+      </header>
+      {(reason ?? error) && (
+        <Notice tone={state === 'skipped' ? 'neutral' : 'danger'} failure={{ message: reason ?? error ?? '' }} />
+      )}
+      {detail && differs && (
+        <ul aria-label="Differences" className={styles.paths}>
+          {detail.differences.map((difference) => (
+            <DifferenceRow key={difference.path} index={index} difference={difference} />
+          ))}
+          {detail.moreDifferences > 0 && <li>and {formatCount(detail.moreDifferences)} more</li>}
+        </ul>
+      )}
+      {rules.length > 0 && (
+        <ul aria-label="Rules" className={styles.paths}>
+          {rules.map(({ name, path }) => (
+            <li key={name + path}>
+              <Badge>{name}</Badge>
+              <div>
+                <code>{path}</code>
+              </div>
+              <IconButton icon={X} label={`Compare ${path} again`} onClick={() => setRule(index, path)} />
+            </li>
+          ))}
+        </ul>
+      )}
+      <p className={styles.caption}>{differs ? 'Recorded answer → live answer' : 'Expected answer'}</p>
+      <div className={styles.code}>
+        {detail &&
+          (differs ? (
+            <CodeDiff label="Answer" language="json" original={detail.expected} modified={detail.actual} />
+          ) : (
+            <CodeEditor label="Expected answer" language="json" value={detail.expected} />
+          ))}
+      </div>
+    </section>
+  );
+}

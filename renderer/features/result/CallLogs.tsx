@@ -1,0 +1,22 @@
+import { engine, useEngineQuery, useLogState } from '../../state/engine';
+import { revealRow } from '../log/store';
+import styles from './result.module.css';
+
+/** The log messages that the server sent during a call. Each leads to its row. */
+export function CallLogs({ rowId, running }: { rowId: number; running: boolean }) {
+  const total = useLogState((log) => running && log.total);
+  const { data: rows = [] } = useEngineQuery(() => engine.callLogs(rowId), [rowId, total]);
+  if (rows.length === 0) return null;
+  return (
+    <div role="log" aria-label="Log messages" className={styles.logs}>
+      <div>
+        {rows.map(({ id, name, preview }) => (
+          <button key={id} type="button" title="Go to its row" onClick={() => revealRow(id)}>
+            <span data-level={name}>{name}</span>
+            {preview}
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}

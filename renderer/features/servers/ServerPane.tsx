@@ -1,0 +1,116 @@
+import { BookmarkPlus, Settings2, SquarePen } from 'lucide-react';
+import { listId, type ServerState } from '#shared/api/servers';
+import { formatCount } from '#shared/format';
+import { describeTarget } from '#shared/servers/describe';
+import { LIST_KINDS, type ListKind } from '#shared/wire/lists';
+import { CheckButton } from '../check/CheckButton';
+import { SignInPanel } from '../auth/SignInPanel';
+import { UnverifiedBadge } from '../auth/UnverifiedBadge';
+import { openComposer } from '../composer/store';
+import { select } from '../../state/desk/store';
+import { runCommand } from '../../state/commands/command';
+import { useEntries } from '../../state/engine';
+import { Asking } from '../library/Asking';
+import { saveServerCommand } from '../library/commands';
+import { useIsSaved } from '../library/store';
+import { ConnectionActions } from '../sessions/ConnectionActions';
+import { openSettings } from '../settings/store';
+import { Badge, Button, Notice, Pane, PaneBody, PaneHeader } from '../../ui';
+import { isLive } from './actions';
+import { Overview } from './Overview';
+import { LIST_TITLES } from './list-titles';
+import styles from './servers.module.css';
+import { ConnectingNotice, connectionFacts, ConnectionNotice } from './status';
+
+const SHOWN_ENTRIES = 30;
+
+function EntryTable({ server, kind }: { server: ServerState; kind: ListKind }) {
+  const serverId = server.config.id;
+  const entries = useEntries((lists) => lists[listId(serverId, kind)]) ?? [];
+  const problem = server.lists[kind]?.problem;
+  if (entries.length === 0 && !problem) return null;
+  return (
+    <div className={styles.offer}>
+      <h3>
+        {LIST_TITLES[kind]} <span>{formatCount(entries.length)}</span>
+      </h3>
+      {server.lists[kind]?.growing && (
+        <p>More pages are on their way. Disconnecting stops the listing, and keeps these.</p>
+      )}
+      {problem && <Notice tone="warning" title="This list is incomplete" failure={{ message: problem }} />}
+      {entries.slice(0, SHOWN_ENTRIES).map(({ key, summary, title }) => (
+        <button key={key} type="button" tabIndex={-1} onClick={() => select({ serverId, kind, key })}>
+          <code>{key}</code>
+          <span>{summary ?? title}</span>
+        </button>
+      ))}
+      {entries.length > SHOWN_ENTRIES && (
+        <p>{formatCount(entries.length - SHOWN_ENTRIES)} more are in the list on the left.</p>
+      )}
+    </div>
+  );
+}
+
+export function ServerPane({ server }: { server: ServerState }) {
+  const { config, status, lists } = server;
+  const offersNothing = status.state === 'connected' && Object.values(lists).every(({ count }) => count === 0);
+  const isSaved = useIsSaved(config.id);
+  const reviewing = status.state === 'asking' && status.review !== undefined;
+  return (
+    <Pane label="Server">
+      <PaneHeader
+        title={config.name}
+        actions={
+          <>
+            <Button variant="ghost" size="small" icon={SquarePen} onClick={() => openComposer(config.id)}>
+              Compose
+            </Button>
+            <CheckButton server={server} />
+            {isLive(server) && <ConnectionActions server={server} />}
+            {!isSaved && (
+              <Button
+                variant="ghost"
+                size="small"
+                icon={BookmarkPlus}
+                title="Keep this server for other sessions"
+                onClick={() => void runCommand(saveServerCommand)}
+              >
+                Save
+              </Button>
+            )}
+            <Button variant="ghost" size="small" icon={Settings2} onClick={() => openSettings(config)}>
+              Settings
+            </Button>
+          </>
+        }
+      >
+        <div className={styles.facts}>
+          {connectionFacts(server).map((fact) => (
+            <Badge key={fact}>{fact}</Badge>
+          ))}
+        </div>
+      </PaneHeader>
+      <PaneBody>
+        {!reviewing && (
+          <code className={styles.target}>
+            {describeTarget(config.target)} <UnverifiedBadge config={config} />
+          </code>
+        )}
+        {status.state === 'connecting' && !server.auth && <ConnectingNotice config={config} offer={status.offer} />}
+        {status.state === 'asking' ? (
+          <Asking key={config.id} config={config} review={status.review} needs={status.needs} />
+        ) : (
+          <ConnectionNotice server={server} />
+        )}
+        <SignInPanel server={server} />
+        {status.state !== 'asking' && <Overview server={server} />}
+        {offersNothing && (
+          <Notice tone="neutral">No tools, resources or prompts so far. The log below has what the server said.</Notice>
+        )}
+        {LIST_KINDS.map((kind) => (
+          <EntryTable key={kind} server={server} kind={kind} />
+        ))}
+      </PaneBody>
+    </Pane>
+  );
+}

@@ -1,0 +1,83 @@
+import { Ban, ChevronRight, TriangleAlert } from 'lucide-react';
+import { formatCount } from '#shared/format';
+import { setCollapsed } from '../../state/desk/store';
+import { KIND_ICONS } from '../entry/kinds';
+import { Menu } from '../../ui';
+import { ChangeCount, ChangeMark } from './ChangeMarks';
+import { serverMenu } from './commands';
+import { LIST_TITLES } from './list-titles';
+import styles from './servers.module.css';
+import { StatusDot } from './status';
+import type { TreeNode } from './tree';
+
+const TRANSPORT_TAGS = { stdio: 'stdio', http: 'HTTP', sse: 'SSE', memory: 'memory' };
+
+function Problem({ text, rejected }: { text: string | undefined; rejected?: boolean }) {
+  const Icon = rejected ? Ban : TriangleAlert;
+  return (
+    text && (
+      <span className={styles.problem} data-rejected={rejected} title={text}>
+        <Icon />
+      </span>
+    )
+  );
+}
+
+export function nodeLabel(node: TreeNode): string {
+  if (node.level === 1) return node.server.config.name;
+  return node.level === 2 ? LIST_TITLES[node.kind] : node.entry.key;
+}
+
+export function TreeRowContent({ node }: { node: TreeNode }) {
+  // URIs differ at their ends, so they are cut at the start.
+  const isUri = node.level === 3 && (node.kind === 'resources' || node.kind === 'templates');
+  const name = (
+    <span className={styles.name} dir={isUri ? 'rtl' : undefined}>
+      <bdi dir="ltr">{nodeLabel(node)}</bdi>
+    </span>
+  );
+  if (node.level === 3) {
+    const Icon = KIND_ICONS[node.kind];
+    return (
+      <>
+        <Icon />
+        {name}
+        <ChangeMark serverId={node.server.config.id} id={node.id} />
+        <Problem text={node.entry.problem} rejected={node.entry.rejected} />
+      </>
+    );
+  }
+  const twisty = (
+    <ChevronRight
+      className={styles.twisty}
+      onClick={(event) => {
+        event.stopPropagation();
+        setCollapsed(node.id, node.open);
+      }}
+    />
+  );
+  if (node.level === 2) {
+    return (
+      <>
+        {twisty}
+        {name}
+        <span className={styles.tag}>
+          {formatCount(node.count)}
+          {node.server.lists[node.kind]?.growing && ' so far'}
+        </span>
+        <Problem text={node.problem} />
+      </>
+    );
+  }
+  const { status, transport, config } = node.server;
+  return (
+    <>
+      {twisty}
+      <StatusDot status={status} />
+      {name}
+      <ChangeCount serverId={config.id} />
+      <span className={styles.tag}>{transport && TRANSPORT_TAGS[transport]}</span>
+      <Menu label={`Actions for ${config.name}`} items={serverMenu(node.server)} tabIndex={-1} />
+    </>
+  );
+}

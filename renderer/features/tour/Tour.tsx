@@ -1,0 +1,22 @@
+import { DEMO_FAULTS } from '#shared/servers/faults';
+import { Button, toastError } from '../../ui';
+import { STOPS } from './stops';
+import styles from './tour.module.css';
+
+/** The first screen's offer of the demo's faults. */
+export function Tour() {
+  return (
+    <div role="group" aria-label="Tour of the classic faults" className={styles.offer}>
+      <span>Tour a fault</span>
+      {DEMO_FAULTS.map((fault) => (
+        <Button
+          key={fault}
+          size="small"
+          onClick={() => void import('./visit').then(({ visit }) => visit(fault)).catch(toastError)}
+        >
+          {STOPS[fault].title}
+        </Button>
+      ))}
+    </div>
+  );
+}

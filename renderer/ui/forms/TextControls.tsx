@@ -1,0 +1,84 @@
+import { useState, type ComponentProps } from 'react';
+import { numberDraft, readDraft, stringDraft, stringOf } from '#shared/forms/draft';
+import { printTree } from '#shared/json/tree';
+import { useEngineQuery } from '../../state/engine';
+import { TextArea, TextInput } from '..';
+import { controlAttributes, placeholderOf, stateOf, type ControlProps } from './control';
+
+const boxAttributes = (props: ControlProps) => ({
+  ...controlAttributes(props),
+  mono: true,
+  placeholder: placeholderOf(props),
+});
+
+export function SuggestingInput({
+  control,
+  suggestions,
+  ...rest
+}: ComponentProps<'input'> & { control: ControlProps; suggestions: string[] }) {
+  const listId = `${control.id}-suggestions`;
+  return (
+    <>
+      <TextInput {...boxAttributes(control)} list={listId} {...rest} />
+      <datalist id={listId}>
+        {[...new Set(suggestions)].map((suggestion) => (
+          <option key={suggestion} value={suggestion} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+export function TextControl(props: ControlProps<'text'>) {
+  const { value, onChange, suggest } = props;
+  const text = stringOf(value) ?? '';
+  const box = {
+    value: text,
+    onChange: ({ target }: { target: { value: string } }) =>
+      onChange(target.value === '' ? undefined : stringDraft(target.value)),
+  };
+  if (suggest && !text.includes('\n')) return <CompletedText {...box} control={props} />;
+  return <TextArea {...boxAttributes(props)} {...box} rows={1} />;
+}
+
+function CompletedText({ control, ...box }: ComponentProps<'input'> & { control: ControlProps; value: string }) {
+  const [focused, setFocused] = useState(false);
+  const { data } = useEngineQuery(() => (focused ? control.suggest?.(box.value) : undefined), [focused, box.value]);
+  return (
+    <SuggestingInput
+      {...box}
+      control={control}
+      suggestions={data ?? []}
+      onFocus={() => setFocused(true)}
+      onBlur={() => setFocused(false)}
+    />
+  );
+}
+
+/** A text box, because a number input would round and reformat what is typed. */
+export function NumberControl(props: ControlProps<'number'>) {
+  const { value, onChange } = props;
+  return (
+    <TextInput
+      {...boxAttributes(props)}
+      value={value?.type === 'number' ? value.text : (stringOf(value) ?? '')}
+      onChange={({ target }) => onChange(target.value.trim() ? numberDraft(target.value.trim()) : undefined)}
+    />
+  );
+}
+
+export function JsonControl(props: ControlProps) {
+  const { value, onChange } = props;
+  // An empty object that the form put there is a placeholder, so that typing starts from nothing.
+  const isUntouched = value?.type === 'object' && stateOf(value) === 'empty';
+  const text = !value || isUntouched ? '' : (value.typed ?? printTree(value));
+  return (
+    <TextArea
+      {...boxAttributes(props)}
+      data-json
+      rows={1}
+      value={text}
+      onChange={({ target: { value: typed } }) => onChange(typed.trim() ? { ...readDraft(typed), typed } : undefined)}
+    />
+  );
+}

@@ -1,0 +1,43 @@
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import type { Validation } from '#shared/api/calls';
+import { errorMessage } from '#shared/format';
+import { engine } from '../../state/engine';
+
+export interface ToolRef {
+  serverId: string;
+  key: string;
+}
+
+/**
+ * The engine's latest verdict on `json`, or none while that is `undefined`. A check waits for the one before and is
+ * dropped if overtaken, so a slow pattern cannot queue up one time limit for each key.
+ */
+export function useVerdict(
+  schema: string,
+  json: string | undefined,
+  tool?: ToolRef,
+): { verdict?: Validation; checking: boolean } {
+  const [latest, setLatest] = useState<{ schema: string; json: string; verdict: Validation }>();
+  const queue = useRef(Promise.resolve());
+  const validate = useEffectEvent((text: string, value: string) =>
+    tool ? engine.validateArguments(tool.serverId, tool.key, value) : engine.validate(text, value),
+  );
+  useEffect(() => {
+    if (json === undefined) return;
+    let wanted = true;
+    queue.current = queue.current.then(async () => {
+      if (!wanted) return;
+      const verdict = await validate(schema, json).catch((error: unknown): Validation => ({
+        state: 'unchecked',
+        reason: errorMessage(error),
+      }));
+      if (wanted) setLatest({ schema, json, verdict });
+    });
+    return () => {
+      wanted = false;
+    };
+  }, [schema, json]);
+  if (json === undefined) return { checking: false };
+  const verdict = latest?.schema === schema ? latest.verdict : undefined;
+  return { verdict, checking: !verdict || latest?.json !== json };
+}
