@@ -1,10 +1,10 @@
 import { formatCount, plural } from '#shared/format';
 import { limits } from '#shared/limits';
-import { typedValue, type Listed, type Report, type TypedChoices } from '../engine/service/command-line';
+import { typedValue, type ListedSecret, type Report, type TypedChoices } from '../engine/service/command-line';
 import { oneLine, warn } from './output';
 
 /** What goes to stderr ends in a CI log, so it has no part of a masked value. */
-function lineFor({ name, state, excerpt, row, place, count }: Listed): string {
+function lineFor({ name, state, excerpt, row, place, count }: ListedSecret): string {
   const where = [row && `row ${row}`, place, count > 1 && `${formatCount(count)} times`].filter(Boolean).join(', ');
   return `  ${oneLine(state === 'masked' ? name : `${name} (${excerpt})`)}: ${oneLine(where)}`;
 }
@@ -14,7 +14,7 @@ export function printReport(
   { values, unlisted, sessionIds, problem }: Report,
   { mask = [], unmask = [] }: TypedChoices,
 ): void {
-  const group = (state: Listed['state'], heading: (count: string) => string) => {
+  const group = (state: ListedSecret['state'], heading: (count: string) => string) => {
     const listed = values.filter((value) => value.state === state);
     const over = unlisted > 0 && listed.length === limits.reportedValues ? 'over ' : '';
     if (listed.length > 0) warn([heading(over + plural(listed.length, 'value')), ...listed.map(lineFor)].join('\n'));

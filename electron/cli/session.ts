@@ -81,9 +81,9 @@ export async function readFile(file: string, options: CommandOptions & { filter?
 }
 
 /** Sets the exit code for an answer, and says what is wrong with it. */
-export function judgeAnswer({ verdict, failure }: Omit<ExactAnswer, 'json'>): void {
+export function judgeAnswer({ status, failure }: Omit<ExactAnswer, 'json'>): void {
   if (failure) warn(failureText(failure));
-  if (verdict !== 'ok') process.exitCode = verdict === 'wrong' ? EXIT_PROBLEM : EXIT_FAILURE;
+  if (status !== 'ok') process.exitCode = status === 'wrong' ? EXIT_PROBLEM : EXIT_FAILURE;
 }
 
 export async function printAnswer(answer: ExactAnswer): Promise<void> {

@@ -1,6 +1,7 @@
 import type { JsonPath } from '../json/spans';
 import type { JsonType } from '../json/tree';
 import type { Row, ShownText } from '../log/rows';
+import type { Validation } from '../schema/validation';
 import type { Failure } from './servers';
 
 export interface CallRequest {
@@ -11,16 +12,6 @@ export interface CallRequest {
   /** JSON text, sent digit for digit. */
   params: string;
 }
-
-export interface SchemaProblem {
-  /** A JSON Pointer into the value. For a missing property it names that property. */
-  pointer: string;
-  message: string;
-}
-
-/** `unchecked` means that the schema could not be run: it is broken, too deep or too slow. */
-export type Validation =
-  { state: 'valid' } | { state: 'invalid'; problems: SchemaProblem[] } | { state: 'unchecked'; reason: string };
 
 /** One item of a tool's `content`, a resource's `contents` or a prompt's `messages`. */
 export type ContentBlock = {
@@ -46,7 +37,7 @@ export type Outcome =
       /** Where `structuredContent` is in the response, if there is any. */
       structuredPath?: JsonPath;
       /** Against the tool's `outputSchema`, if it has one. */
-      verdict?: Validation;
+      validation?: Validation;
     }
   | { type: 'protocol-error'; code?: number; message: string; data?: ShownText; hint?: string }
   /** The transport failed, the time ran out, or the person cancelled. */

@@ -12,7 +12,7 @@ export interface Host {
   saveFile(suggestedName: string, write: (path: string) => Promise<unknown>): Promise<boolean>;
   /** A path at which the engine can read a file that the person picked or dropped. */
   pathOf(file: File): Promise<string>;
-  /** Mirrors the command table in the native menu, where there is one. */
+  /** Shows the command table in the native menu, where there is one. */
   setMenu(items: MenuCommand[], run: (id: string) => void): void;
 }
 

@@ -55,7 +55,7 @@ export interface Update {
 }
 
 export interface EngineEvents {
-  onUpdate(news: Update): void;
+  onUpdate(update: Update): void;
 }
 
 /** birpc options for both ends. An error travels as its message, and a call may take any time. */

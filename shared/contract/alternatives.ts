@@ -2,12 +2,12 @@
 import type { JsonNode } from '../json/tree';
 import { isLiteral, itemsOf, stringOf, TooComplexError, type SchemaDocument } from './document';
 
-export type Parts = JsonNode[];
+export type SchemaParts = JsonNode[];
 
 const MAX_DEPTH = 100;
 
-function combine(document: SchemaDocument, factors: Parts[][]): Parts[] {
-  return factors.reduce<Parts[]>(
+function combine(document: SchemaDocument, factors: SchemaParts[][]): SchemaParts[] {
+  return factors.reduce<SchemaParts[]>(
     (product, factor) =>
       product.flatMap((left) =>
         factor.map((right) => {
@@ -19,7 +19,7 @@ function combine(document: SchemaDocument, factors: Parts[][]): Parts[] {
   );
 }
 
-function expand(document: SchemaDocument, schema: JsonNode, depth: number): Parts[] {
+function expand(document: SchemaDocument, schema: JsonNode, depth: number): SchemaParts[] {
   document.spend();
   if (depth > MAX_DEPTH) throw new TooComplexError();
   if (schema.type === 'boolean') return isLiteral(schema, true) ? [[]] : [];
@@ -34,7 +34,7 @@ function expand(document: SchemaDocument, schema: JsonNode, depth: number): Part
 }
 
 /** The ways to satisfy all of `schemas`. `oneOf` is read as `anyOf` here. */
-export const alternativesOf = (document: SchemaDocument, schemas: JsonNode[]): Parts[] =>
+export const alternativesOf = (document: SchemaDocument, schemas: JsonNode[]): SchemaParts[] =>
   combine(
     document,
     schemas.map((schema) => expand(document, schema, 0)),

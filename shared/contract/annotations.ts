@@ -1,7 +1,7 @@
 // Compares the keywords that no validator acts on.
 import { canonicalText } from './canonical';
 import { printTree } from '../json/tree';
-import type { Parts } from './alternatives';
+import type { SchemaParts } from './alternatives';
 import { CONSTRAINT_KEYWORDS } from './constraints';
 import { listed, missingFrom, revised, transition, type Note } from './difference';
 import type { SchemaDocument } from './document';
@@ -13,7 +13,7 @@ const STRUCTURAL = new Set(
 );
 
 /** By keyword, from the canonical text of each value to its own. */
-export function annotationsOf(document: SchemaDocument, alternatives: Parts[]): Map<string, Map<string, string>> {
+export function annotationsOf(document: SchemaDocument, alternatives: SchemaParts[]): Map<string, Map<string, string>> {
   const annotations = new Map<string, Map<string, string>>();
   for (const part of new Set(alternatives.flat())) {
     for (const [keyword, value] of document.members(part)) {

@@ -1,4 +1,4 @@
-import { exactDecimal } from '../fixtures/compare';
+import { exactDecimal } from '../json/decimal';
 import { arrayText, objectText, quote } from '../json/edit';
 import { decodeString } from '../json/spans';
 import type { JsonNode } from '../json/tree';

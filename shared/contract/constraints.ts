@@ -1,9 +1,9 @@
 // Compares the keywords of two shapes that hold no further schema to follow.
 import { printTree, type JsonNode, type JsonType } from '../json/tree';
-import { compareDecimals, isMultipleOf } from './decimal';
+import { compareDecimals, isMultipleOf } from '../json/decimal';
 import { effectOf, listed, missingFrom, transition, UNDECIDED, type Note } from './difference';
 import { isLiteral, itemsOf, stringOf } from './document';
-import { areExclusive, keywordValues, type Shape } from './shape';
+import { areExclusive, keywordValues, type TypedSchema } from './typed-schema';
 
 interface Limit {
   keyword: string;
@@ -82,7 +82,7 @@ function strictness({ direction }: Limit, a: Bound | undefined, b: Bound | undef
   return direction * compareDecimals(a.value, b.value) || Number(a.open) - Number(b.open);
 }
 
-function boundOf(shape: Shape, limit: Limit): Bound | undefined {
+function boundOf(shape: TypedSchema, limit: Limit): Bound | undefined {
   let strictest: Bound | undefined;
   for (const keyword of limit.exclusive ? [limit.keyword, limit.exclusive] : [limit.keyword]) {
     for (const node of keywordValues(shape, keyword)) {
@@ -99,7 +99,7 @@ function boundOf(shape: Shape, limit: Limit): Bound | undefined {
   return strictest;
 }
 
-function compareLimit(before: Shape, after: Shape, limit: Limit, note: Note): void {
+function compareLimit(before: TypedSchema, after: TypedSchema, limit: Limit, note: Note): void {
   const [old, now] = [boundOf(before, limit), boundOf(after, limit)];
   const order = strictness(limit, now, old);
   if (order === 0) return;
@@ -111,8 +111,8 @@ function compareLimit(before: Shape, after: Shape, limit: Limit, note: Note): vo
   );
 }
 
-function compareMark(before: Shape, after: Shape, keyword: string, note: Note): void {
-  const marksOf = (shape: Shape) =>
+function compareMark(before: TypedSchema, after: TypedSchema, keyword: string, note: Note): void {
+  const marksOf = (shape: TypedSchema) =>
     keywordValues(shape, keyword)
       .filter((node) => !isLiteral(node, false))
       .map((node) => (node.type === 'string' ? JSON.stringify(stringOf(node)) : printTree(node)));
@@ -123,7 +123,7 @@ function compareMark(before: Shape, after: Shape, keyword: string, note: Note): 
   if (effect !== 'cosmetic') note(effect, transition(keyword, listed(old) || undefined, listed(now) || undefined));
 }
 
-function isUnderstood({ document, type }: Shape, keyword: string, value: JsonNode): boolean {
+function isUnderstood({ document, type }: TypedSchema, keyword: string, value: JsonNode): boolean {
   if (keyword === '$ref') return document.resolve(stringOf(value)) !== undefined;
   if (keyword === 'oneOf') {
     const key = type + document.identify([value]);
@@ -135,7 +135,7 @@ function isUnderstood({ document, type }: Shape, keyword: string, value: JsonNod
   return keyword.startsWith('exclusive') && value.type === 'number';
 }
 
-function opaqueRules(shape: Shape): Map<string, string> {
+function opaqueRules(shape: TypedSchema): Map<string, string> {
   const rules = new Map<string, string>();
   for (const part of shape.parts) {
     if (part.type !== 'object') rules.set(printTree(part), 'malformed');
@@ -153,7 +153,7 @@ function opaqueRules(shape: Shape): Map<string, string> {
   return rules;
 }
 
-function compareOpaque(before: Shape, after: Shape, note: Note): void {
+function compareOpaque(before: TypedSchema, after: TypedSchema, note: Note): void {
   const [old, now] = [opaqueRules(before), opaqueRules(after)];
   const gone = new Set(missingFrom(now, old.keys()).map((key) => old.get(key)));
   const come = new Set(missingFrom(old, now.keys()).map((key) => now.get(key)));
@@ -167,7 +167,7 @@ function compareOpaque(before: Shape, after: Shape, note: Note): void {
   }
 }
 
-function compareValues(old: Shape['values'], now: Shape['values'], note: Note): void {
+function compareValues(old: TypedSchema['values'], now: TypedSchema['values'], note: Note): void {
   if (old && now) {
     const only = (values: typeof old, others: typeof old) =>
       [...values].flatMap(([key, text]) => (others.has(key) ? [] : text));
@@ -178,7 +178,7 @@ function compareValues(old: Shape['values'], now: Shape['values'], note: Note): 
   else if (old) note('widens', `is no longer limited to ${listed([...old.values()], 'or')}`);
 }
 
-export function compareConstraints(before: Shape, after: Shape, note: Note): void {
+export function compareConstraints(before: TypedSchema, after: TypedSchema, note: Note): void {
   if (before.integer && !after.integer) note('widens', 'no longer has to be an integer');
   if (after.integer && !before.integer) note('narrows', 'now has to be an integer');
   compareValues(before.values, after.values, note);

@@ -15,7 +15,7 @@ export interface Change {
  */
 export type Effect = 'narrows' | 'widens' | 'shifts' | 'extends' | 'cosmetic';
 
-export interface Difference {
+export interface SchemaDifference {
   /** Such as `tags[].name`, and empty for the whole value. */
   path: string;
   effect: Effect;

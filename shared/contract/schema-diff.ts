@@ -4,19 +4,19 @@ import type { JsonNode } from '../json/tree';
 import { alternativesOf } from './alternatives';
 import { annotationsOf, compareAnnotations } from './annotations';
 import { compareConstraints } from './constraints';
-import { effectOf, listed, UNDECIDED, type Difference, type Effect, type Note } from './difference';
+import { effectOf, listed, UNDECIDED, type SchemaDifference, type Effect, type Note } from './difference';
 import { areCopies, SchemaDocument, TooComplexError } from './document';
 import {
   fieldNames,
   fieldSchemas,
   itemSchemas,
   requiredOf,
-  shapesOf,
+  typedSchemasOf,
   tagsOf,
   tupleLength,
   TYPES,
-  type Shape,
-} from './shape';
+  type TypedSchema,
+} from './typed-schema';
 
 const MAX_DEPTH = 200;
 /** A change in a shared definition is reported at this many of the places that use it. */
@@ -25,7 +25,7 @@ const MAX_VISITS = 5;
 const fieldPath = (path: string, name: string): string =>
   /^[^.[\]\n*]+$/.test(name) ? `${path}${path && '.'}${name}` : `${path}[${quote(name)}]`;
 
-function typeNames(shapesByType: Shape[][]): string {
+function typeNames(shapesByType: TypedSchema[][]): string {
   const names = shapesByType.flatMap((shapes) =>
     shapes[0] ? [shapes.every(({ integer }) => integer) ? 'integer' : shapes[0].type] : [],
   );
@@ -33,10 +33,10 @@ function typeNames(shapesByType: Shape[][]): string {
 }
 
 /** Joins the branches of a union that only name values, which is how an enum with titles is written. */
-function withValuesJoined(shapes: Shape[]): Shape[] {
+function withValuesJoined(shapes: TypedSchema[]): TypedSchema[] {
   const [first] = shapes;
   if (!first || shapes.length === 1 || first.type === 'object' || first.type === 'array') return shapes;
-  const alike = (shape: Shape) => {
+  const alike = (shape: TypedSchema) => {
     let same = true;
     compareConstraints(first, { ...shape, values: first.values }, () => (same = false));
     return same;
@@ -45,16 +45,16 @@ function withValuesJoined(shapes: Shape[]): Shape[] {
   return [{ ...first, values: new Map(shapes.flatMap(({ values }) => [...(values ?? [])])) }];
 }
 
-const labelOf = (shape: Shape): string =>
+const labelOf = (shape: TypedSchema): string =>
   Array.from(tagsOf(shape), ([name, value]) => `${name} is ${value}`)
     .sort()
     .join(' and ');
 
-const has = (differences: Difference[], effect: Effect): boolean =>
+const has = (differences: SchemaDifference[], effect: Effect): boolean =>
   differences.some((difference) => difference.effect === effect || difference.effect === 'shifts');
 
 class Comparison {
-  readonly differences: Difference[] = [];
+  readonly differences: SchemaDifference[] = [];
   readonly #visits = new Map<string, number>();
 
   /** `underWay` holds the pairs of schemas above this one. Meeting one again closes a cycle, and adds nothing. */
@@ -76,10 +76,11 @@ class Comparison {
     this.#visits.set(pair, visits + 1);
     if (this.underWay.add(pair).size > MAX_DEPTH) throw new TooComplexError();
     const [oldWays, newWays] = [alternativesOf(this.before, before), alternativesOf(this.after, after)];
-    const old = TYPES.map((type) => withValuesJoined(shapesOf(this.before, oldWays, type)));
-    const now = TYPES.map((type) => withValuesJoined(shapesOf(this.after, newWays, type)));
+    const old = TYPES.map((type) => withValuesJoined(typedSchemasOf(this.before, oldWays, type)));
+    const now = TYPES.map((type) => withValuesJoined(typedSchemasOf(this.after, newWays, type)));
     const note = this.#noteAt(path);
-    const exceeds = (a: Shape[][], b: Shape[][]) => a.some((shapes, type) => shapes.length > 0 && !b[type]?.length);
+    const exceeds = (a: TypedSchema[][], b: TypedSchema[][]) =>
+      a.some((shapes, type) => shapes.length > 0 && !b[type]?.length);
     const effect = effectOf(exceeds(old, now), exceeds(now, old));
     if (effect !== 'cosmetic') {
       const [from, to] = [typeNames(old), typeNames(now)];
@@ -94,7 +95,7 @@ class Comparison {
   }
 
   /** Pairs the most alike branches first. A branch that is left over matters unless another one covers it. */
-  #union(old: Shape[], now: Shape[], path: string): void {
+  #union(old: TypedSchema[], now: TypedSchema[], path: string): void {
     if (!old[0] || !now[0]) return;
     if (old.length === 1 && now.length === 1) return this.#shapes(old[0], now[0], path);
     const labels = new Map([...old, ...now].map((shape) => [shape, labelOf(shape)]));
@@ -109,8 +110,8 @@ class Comparison {
           return { before, after, differences, distance };
         }),
     );
-    const paired = new Set<Shape>();
-    const covered = new Set<Shape>();
+    const paired = new Set<TypedSchema>();
+    const covered = new Set<TypedSchema>();
     for (const { before, after, differences } of trials.sort((a, b) => a.distance - b.distance)) {
       if (!has(differences, 'narrows')) covered.add(before);
       if (!has(differences, 'widens')) covered.add(after);
@@ -119,7 +120,7 @@ class Comparison {
       for (const difference of differences) this.differences.push(difference);
     }
     const note = this.#noteAt(path);
-    const leftOver = (shapes: Shape[]) =>
+    const leftOver = (shapes: TypedSchema[]) =>
       shapes
         .filter((shape) => !paired.has(shape) && !covered.has(shape))
         .map((shape) => (labels.get(shape) ? `the form in which ${labels.get(shape)}` : `one form of ${shape.type}`));
@@ -127,7 +128,7 @@ class Comparison {
     for (const form of leftOver(now)) note('widens', `has gained ${form}`);
   }
 
-  #shapes(before: Shape, after: Shape, path: string): void {
+  #shapes(before: TypedSchema, after: TypedSchema, path: string): void {
     this.before.spend(before.parts.length + after.parts.length);
     compareConstraints(before, after, this.#noteAt(path));
     if (before.type === 'object') this.#fields(before, after, path);
@@ -139,7 +140,7 @@ class Comparison {
     }
   }
 
-  #fields(before: Shape, after: Shape, path: string): void {
+  #fields(before: TypedSchema, after: TypedSchema, path: string): void {
     const [oldNames, newNames] = [fieldNames(before), fieldNames(after)];
     const [oldRequired, newRequired] = [requiredOf(before), requiredOf(after)];
     const [oldRest, newRest] = [fieldSchemas(before), fieldSchemas(after)];
@@ -170,7 +171,7 @@ class Comparison {
   }
 }
 
-export function schemaDifferences(before: JsonNode, after: JsonNode): Difference[] {
+export function schemaDifferences(before: JsonNode, after: JsonNode): SchemaDifference[] {
   const comparison = new Comparison(new SchemaDocument(before), new SchemaDocument(after));
   try {
     comparison.schemas([before], [after], '');

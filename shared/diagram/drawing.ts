@@ -3,7 +3,7 @@
 import { clip } from '../format';
 import type { Mark, Sequence } from './step';
 
-export interface Shape {
+export interface SvgNode {
   tag: 'path' | 'rect' | 'text';
   part: 'lifeline' | 'head' | 'name' | 'line' | 'tip' | 'number' | 'box' | 'backing' | 'label';
   attributes: Record<string, string | number>;
@@ -14,7 +14,7 @@ export interface Band {
   mark: Mark;
   top: number;
   height: number;
-  shapes: Shape[];
+  shapes: SvgNode[];
   /** What must be in view to read it: its text, and its server's head. */
   left: number;
   right: number;
@@ -25,8 +25,8 @@ export interface Drawing {
   /** Of the bands, which lie below the heads. */
   height: number;
   headHeight: number;
-  heads: Shape[];
-  lifelines: Shape[];
+  heads: SvgNode[];
+  lifelines: SvgNode[];
   bands: Band[];
 }
 
@@ -63,16 +63,16 @@ function wrap(text: string, width: number): string[] {
   return lines.map((line) => fit(line.trimEnd(), width));
 }
 
-const path = (part: Shape['part'], d: string): Shape => ({ tag: 'path', part, attributes: { d } });
+const path = (part: SvgNode['part'], d: string): SvgNode => ({ tag: 'path', part, attributes: { d } });
 
-const words = (part: Shape['part'], text: string, x: number, y: number): Shape => ({
+const words = (part: SvgNode['part'], text: string, x: number, y: number): SvgNode => ({
   tag: 'text',
   part,
   attributes: { x, y, textAnchor: 'middle' },
   text,
 });
 
-const box = (part: Shape['part'], middle: number, y: number, width: number, height: number): Shape => ({
+const box = (part: SvgNode['part'], middle: number, y: number, width: number, height: number): SvgNode => ({
   tag: 'rect',
   part,
   attributes: { x: middle - width / 2, y, width, height, rx: 4 },
@@ -117,7 +117,7 @@ function layOut(names: string[], room: number): Layout {
   return { lanes, width, textWidth: clamp(Math.min(width, room) - TEXT_LEFT - MARGIN, { least: 160, most: MAX_TEXT }) };
 }
 
-function arrow({ shape, toServer }: Mark, x: number): Shape[] {
+function arrow({ shape, toServer }: Mark, x: number): SvgNode[] {
   const [from, to] = toServer ? [CLIENT_X, x] : [x, CLIENT_X];
   const back = toServer ? -1 : 1;
   const y = BAND - 8;

@@ -1,4 +1,4 @@
-import { drawingOf, type Shape } from './drawing';
+import { drawingOf, type SvgNode } from './drawing';
 import type { Sequence } from './step';
 
 const STYLE = `text{font:12px 'JetBrains Mono',Menlo,Consolas,'DejaVu Sans Mono',monospace;fill:currentColor}
@@ -9,7 +9,7 @@ svg{color:#1a1c22}.response,.notification,.remark{color:#525764}.failed{color:#b
 
 const escaped = (text: string) => text.replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`);
 
-function element({ tag, part, attributes, text = '' }: Shape): string {
+function element({ tag, part, attributes, text = '' }: SvgNode): string {
   const written = Object.entries(attributes).map(
     ([name, value]) => ` ${name.replace(/[A-Z]/g, '-$&').toLowerCase()}="${value}"`,
   );

@@ -8,16 +8,16 @@ const MAX_STEPS = 2000;
 const INERT = new Set(['title', 'description', '$comment', '$ref', 'allOf']);
 
 /** `undefined` when the answer rests on a keyword that only the validator runs. */
-type Answer = boolean | undefined;
+type Holds = boolean | undefined;
 
-const all = (answers: Answer[]): Answer => !answers.includes(false) && (answers.includes(undefined) ? undefined : true);
-const not = (answer: Answer): Answer => (answer === undefined ? undefined : !answer);
+const all = (answers: Holds[]): Holds => !answers.includes(false) && (answers.includes(undefined) ? undefined : true);
+const not = (answer: Holds): Holds => (answer === undefined ? undefined : !answer);
 
-function holds(schema: SchemaNode, value: Draft, budget: { steps: number }, depth = 0): Answer {
+function holds(schema: SchemaNode, value: Draft, budget: { steps: number }, depth = 0): Holds {
   if (budget.steps-- < 0 || depth > 16) return undefined;
   const inner = (node: SchemaNode, child = value) => holds(node, child, budget, depth + 1);
   const equals = (node: SchemaNode) => identity(readDraft(node.text)) === identity(value);
-  const keywordHolds = ([keyword, node]: [string, SchemaNode]): Answer => {
+  const keywordHolds = ([keyword, node]: [string, SchemaNode]): Holds => {
     switch (keyword) {
       case 'const':
         return equals(node);
@@ -54,7 +54,7 @@ const propertiesOnly = (part: SchemaNode) =>
 export function partsGiven(parts: Parts, value: Draft): { parts: Parts; key: string } {
   const applying = new Set(parts);
   const budget = { steps: MAX_STEPS };
-  const outcomes: Answer[] = [];
+  const outcomes: Holds[] = [];
   for (const part of applying) {
     const branches = (...keywords: string[]) => flatten(keywords.flatMap((keyword) => part.get(keyword) ?? []));
     const condition = part.get('if');

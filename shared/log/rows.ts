@@ -11,8 +11,8 @@ export type Origin = (typeof ORIGINS)[number];
 export const isProbe = (origin: Origin | undefined): boolean => origin === 'check' || origin === 'replay';
 
 /** Who is at the far end of a connection, where that is not the server itself. */
-export const PEERS = ['app', 'model'] as const;
-export type Peer = (typeof PEERS)[number];
+export const PEER_KINDS = ['app', 'model'] as const;
+export type PeerKind = (typeof PEER_KINDS)[number];
 
 /**
  * `response` is one that matches no request. `http` is an exchange that carries no message, `sse` an event that is
@@ -48,7 +48,7 @@ export interface Row {
   server: string;
   /** Absent where a recording of format 1 does not say. */
   origin?: Origin;
-  peer?: Peer;
+  peer?: PeerKind;
   kind: RowKind;
   /** `out` is towards the server. An event has none. */
   direction?: Direction;

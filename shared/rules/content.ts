@@ -1,7 +1,7 @@
 import { asArray, asObject, dig, isObject, type JsonObject } from '../json/value';
 import { LIST_KINDS, LISTS } from '../wire/lists';
 import { cite, firstOf, type PassiveRule, type SeenMessage } from './seen';
-import { describeMismatch, object, oneOf, when } from './shape';
+import { describeMismatch, object, oneOf, when } from './matchers';
 
 const LISTINGS = LIST_KINDS.map((kind) => `${LISTS[kind].method} result`);
 const CONTENT_RESULTS = ['tools/call result', 'prompts/get result', 'resources/read result'];

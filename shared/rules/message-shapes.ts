@@ -13,8 +13,8 @@ import {
   string,
   when,
   type Members,
-  type Shape,
-} from './shape';
+  type Matcher,
+} from './matchers';
 
 const anyObject = object();
 const role = oneOf('user', 'assistant');
@@ -36,7 +36,7 @@ function build(revision: string): Members {
   const resource = object({ uri: string, name: string }, { ...entry, mimeType: string, size: integer, annotations });
   const textContents = object({ uri: string, text: string }, { mimeType: string, ...meta });
   const blobContents = object({ uri: string, blob: string }, { mimeType: string, ...meta });
-  const contents: Shape = (value) =>
+  const contents: Matcher = (value) =>
     (isObject(value) && typeof value.blob === 'string' ? blobContents : textContents)(value);
   const blockOf = (required: Members) => object(required, { annotations, ...meta });
   const block = byType({
@@ -76,7 +76,7 @@ function build(revision: string): Members {
   );
   const serverInfo = object({ name: string, version: string }, { ...titled, ...icons });
   const top = (required: Members, optional: Members = {}) => object(required, { _meta: anyObject, ...optional });
-  const page = (member: string, item: Shape) => top({ [member]: arrayOf(item) }, { nextCursor: string });
+  const page = (member: string, item: Matcher) => top({ [member]: arrayOf(item) }, { nextCursor: string });
   return {
     'initialize result': top({ protocolVersion: string, capabilities, serverInfo }, { instructions: string }),
     'tools/list result': page('tools', tool),
@@ -114,10 +114,10 @@ function build(revision: string): Members {
   };
 }
 
-const built = new Map<string, Map<string, Shape>>();
+const built = new Map<string, Map<string, Matcher>>();
 
 /** The shape of a method's params, or with ` result` after it of its result. */
-export function shapeOf(revision: string, topic: string): Shape | undefined {
+export function matcherOf(revision: string, topic: string): Matcher | undefined {
   let shapes = built.get(revision);
   if (!shapes) built.set(revision, (shapes = new Map(Object.entries(build(revision)))));
   return shapes.get(topic);

@@ -5,7 +5,7 @@ import { LISTS, listKindOf } from '../wire/lists';
 import { idKey, messagesIn } from '../wire/message';
 import { ERROR_CODE, META, TASKS_EXTENSION } from '../wire/revisions';
 import { cite, type PassiveRule, type SeenMessage } from './seen';
-import { describeMismatch, integer, object, string } from './shape';
+import { describeMismatch, integer, object, string } from './matchers';
 
 const RESOURCE_NOT_FOUND = -32002;
 const errorShape = object({ code: integer, message: string });

@@ -1,22 +1,33 @@
 // What the meta-schemas of JSON Schema ask of each keyword. No `$ref` is followed.
 import { dig, isObject } from '../json/value';
-import { arrayOf, boolean, number, oneOf, recordOf, string, when, within, type Members, type Shape } from './shape';
+import {
+  arrayOf,
+  boolean,
+  number,
+  oneOf,
+  recordOf,
+  string,
+  when,
+  within,
+  type Members,
+  type Matcher,
+} from './matchers';
 
 const array = when(Array.isArray, 'an array');
 const count = when((value) => Number.isInteger(value) && (value as number) >= 0, 'an integer of 0 or more');
 const distinct = when((value) => Array.isArray(value) && new Set(value).size === value.length, 'free of repeats');
 const filled = when((value) => Array.isArray(value) && value.length > 0, 'an array with at least one item');
 const strings = arrayOf(string);
-const names: Shape = (value) => strings(value) ?? distinct(value);
+const names: Matcher = (value) => strings(value) ?? distinct(value);
 const typeName = oneOf('array', 'boolean', 'integer', 'null', 'number', 'object', 'string');
-const type: Shape = (value) =>
+const type: Matcher = (value) =>
   Array.isArray(value) ? (filled(value) ?? arrayOf(typeName)(value) ?? distinct(value)) : typeName(value);
 
-const all = (keywords: string, shape: Shape): Members =>
+const all = (keywords: string, shape: Matcher): Members =>
   Object.fromEntries(keywords.split(' ').map((key) => [key, shape]));
 
-function dialect(year: 2017 | 2019 | 2020): Shape {
-  const schema: Shape = (value) => {
+function dialect(year: 2017 | 2019 | 2020): Matcher {
+  const schema: Matcher = (value) => {
     if (typeof value === 'boolean') return undefined;
     if (!isObject(value)) return { path: '', value, expected: 'a schema (an object or a boolean)' };
     for (const key in value) {
@@ -25,7 +36,7 @@ function dialect(year: 2017 | 2019 | 2020): Shape {
     }
     return undefined;
   };
-  const schemas: Shape = (value) => filled(value) ?? arrayOf(schema)(value);
+  const schemas: Matcher = (value) => filled(value) ?? arrayOf(schema)(value);
   const tuples: Members = {
     items: (value) => (Array.isArray(value) ? schemas : schema)(value),
     additionalItems: schema,
@@ -38,7 +49,7 @@ function dialect(year: 2017 | 2019 | 2020): Shape {
     $anchor: string,
     dependentRequired: recordOf(names),
   };
-  const keywords = new Map<string, Shape>(
+  const keywords = new Map<string, Matcher>(
     Object.entries({
       ...all('$id $schema $ref $comment title description pattern format contentEncoding contentMediaType', string),
       ...all('minimum maximum exclusiveMinimum exclusiveMaximum', number),
@@ -64,10 +75,10 @@ const YEARS = new Map<string | undefined, 2017 | 2019 | 2020>([
   ['draft/2019-09', 2019],
   ['draft/2020-12', 2020],
 ]);
-const dialects = new Map<number, Shape>();
+const dialects = new Map<number, Matcher>();
 
 /** A schema that names no dialect is 2020-12. One that names a dialect not known here passes. */
-export const validSchema: Shape = (schema) => {
+export const validSchema: Matcher = (schema) => {
   const named = dig(schema, '$schema');
   const year =
     typeof named === 'string' ? YEARS.get(/^https?:\/\/json-schema\.org\/(.*)\/schema#?$/.exec(named)?.[1]) : 2020;

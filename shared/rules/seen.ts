@@ -1,5 +1,5 @@
 // What a passive rule is shown. The engine gathers these facts, and leaves out any that the traffic does not prove.
-import type { Validation } from '../api/calls';
+import type { Validation } from '../schema/validation';
 import { formatCount } from '../format';
 import { isObject, type JsonObject } from '../json/value';
 import type { Header } from '../wire/http-head';
@@ -51,11 +51,11 @@ export interface SeenMessage {
   /** Whether all that it could refer to was seen: the session was not joined midway, nor the client at fault. */
   accountable: boolean;
   http: SeenHttp | undefined;
-  session: Session;
+  session: SeenSession;
   page?: Page;
 }
 
-export interface Session {
+export interface SeenSession {
   serverCapabilities?: JsonObject;
   clientCapabilities?: JsonObject;
   /** `initialize` was seen, and `notifications/initialized` not yet. */
@@ -101,12 +101,12 @@ export interface SeenHttp {
   answeredAt?: number;
   /** The time of its latest record. */
   time: number;
-  auth: Readonly<Discovery>;
+  auth: Readonly<SeenDiscovery>;
   revision: string | undefined;
 }
 
 /** How far the search for a protected server's metadata has come. */
-export interface Discovery {
+export interface SeenDiscovery {
   challenged: boolean;
   /** What the challenge gave as `resource_metadata`. */
   metadataUrl?: string;
@@ -137,8 +137,8 @@ export interface PassiveRule extends Rule {
   end?: (seen: SeenHttp, whole: boolean) => Breach;
   /** What the client noted of the process, with how long it waits at shutdown. */
   note?: (text: string, shutdownWaitMs: number) => Breach;
-  /** The verdict of a tool's `outputSchema` on its result. */
-  output?: (verdict: Validation) => Breach;
+  /** The validation of a tool's `outputSchema` on its result. */
+  output?: (validation: Validation) => Breach;
 }
 
 /** A server's value in a sentence. It is left whole, so that a secret in it can be masked before it is shortened. */

@@ -3,7 +3,7 @@ import { hasMask } from '../secrets/masks';
 import { mirroredParameters } from '../wire/mcp-headers';
 import { validSchema } from './meta-schema';
 import { cite, firstOf, type Breach, type PassiveRule, type SeenMessage } from './seen';
-import { describeMismatch, object, oneOf } from './shape';
+import { describeMismatch, object, oneOf } from './matchers';
 
 const objectSchema = object({ type: oneOf('object') });
 
@@ -116,9 +116,9 @@ export const TOOL_RULES: PassiveRule[] = [
     why: 'Clients that validate turn the successful call into an error.',
     fix: 'Return structuredContent that fits the schema, correct the schema, or set isError for a failure.',
     page: '2026-07-28/server/tools',
-    output: (verdict) =>
-      verdict.state === 'invalid' &&
-      firstOf(verdict.problems, ({ pointer, message }) =>
+    output: (validation) =>
+      validation.state === 'invalid' &&
+      firstOf(validation.problems, ({ pointer, message }) =>
         pointer ? `structuredContent${pointer}: ${message}` : message,
       ),
   },

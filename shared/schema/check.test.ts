@@ -92,7 +92,7 @@ test('a flood of mistakes gives a bounded list', () => {
   expect(problems(object({ a: { items: { type: 'string' } } }), { a: Array(100_000).fill(1) })[0]).toMatch(/^\/a\/0:/);
 });
 
-test('any schema gives a verdict, names a problem when invalid, and is left as it was', () => {
+test('any schema gives a validation, names a problem when invalid, and is left as it was', () => {
   const keyword = fc.constantFrom(...'type anyOf oneOf allOf not items properties required enum if then'.split(' '));
   const { schema } = fc.letrec((tie) => ({
     schema: fc.dictionary(

@@ -1,5 +1,5 @@
 import { dereference, validate, type Schema, type SchemaDraft } from '@cfworker/json-schema';
-import type { Validation } from '../api/calls';
+import type { Validation } from './validation';
 import { clip, errorMessage } from '../format';
 import { asString, dig, isObject } from '../json/value';
 import { correctMultiples, holdsLargeNumber, parseExactly, type Operands, type Texts } from './large-numbers';

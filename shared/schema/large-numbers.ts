@@ -1,6 +1,6 @@
 // The validator works on doubles, and beyond 2^53 one double stands for many integers. So each such number is given a
 // double of its own, in the true order, which makes bounds, `const`, `enum` and `uniqueItems` exact.
-import { compareDecimals, isMultipleOf } from '../contract/decimal';
+import { compareDecimals, isMultipleOf } from '../json/decimal';
 import { valueEnd, type Span } from '../json/spans';
 import { asArray, isObject } from '../json/value';
 

@@ -1,6 +1,6 @@
 // The validator lists every schema on the way to a mistake, and every variant of a union. This keeps the mistakes.
 import type { OutputUnit } from '@cfworker/json-schema';
-import type { SchemaProblem } from '../api/calls';
+import type { SchemaProblem } from './validation';
 import { asObject, isObject, type JsonObject } from '../json/value';
 import { childPointer, fragmentPointer, isWithin, pointerSteps } from './pointer';
 import { MISSING, requirement, typesOf, valuesOf, wrongType, wrongValue } from './wording';

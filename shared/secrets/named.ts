@@ -26,7 +26,7 @@ import {
  */
 export type Tie = 'member' | 'assigned' | 'query' | 'quoted' | 'bare' | 'near';
 
-type Verdict = 'secret' | 'doubtful' | undefined;
+type Secrecy = 'secret' | 'doubtful' | undefined;
 
 const MAX_VALUE = 16_000;
 
@@ -41,7 +41,7 @@ const LOOKUP = /^[a-z_.]{3,60}[([]|^(?:os|process|env|settings|config|self)\.[\w
 const TECHNICAL = /^(?:sha|md|base|utf|pbkdf|argon|oauth|rfc|pkcs|aes|hs|rs|es|x|v)-?\d+[a-z]{0,2}$/i;
 
 /** Where credentials are expected, the name suffices unless the value is evidently something else. */
-function whereExpected(kind: NameKind, value: string, tie: Tie, source: Source): Verdict {
+function whereExpected(kind: NameKind, value: string, tie: Tie, source: Source): Secrecy {
   if (kind === 'credential') return /^(?:true|false)$/i.test(value) ? undefined : 'secret';
   if (isReference(value) || /^(?:true|false|none|on|off|yes|no)$/i.test(value)) return undefined;
   if (kind === 'secret') return 'secret';
@@ -52,7 +52,7 @@ function whereExpected(kind: NameKind, value: string, tie: Tie, source: Source):
   return !isVague || isCrafted(value) ? 'secret' : undefined;
 }
 
-function underStrongName(kind: NameKind, value: string, tie: Tie, typed: boolean): Verdict {
+function underStrongName(kind: NameKind, value: string, tie: Tie, typed: boolean): Secrecy {
   // The name of a class or of a header.
   if (kind === 'secret' && !typed && /^(?:[A-Z][a-z]{2,}|[A-Z]+-)(?:-?[A-Z][a-z]{2,})+$/.test(value)) return 'doubtful';
   if (/\s/.test(value))
@@ -69,7 +69,7 @@ function underStrongName(kind: NameKind, value: string, tie: Tie, typed: boolean
   return suggestive && isDistinctive(value) ? 'secret' : 'doubtful';
 }
 
-function underWeakName(kind: NameKind, value: string, tie: Tie, sent: boolean): Verdict {
+function underWeakName(kind: NameKind, value: string, tie: Tie, sent: boolean): Secrecy {
   if (/\s/.test(value) || isLabel(value)) return undefined;
   if (isOpaque(value)) {
     if (kind === 'token' || (tie === 'query' && kind !== 'mention')) return 'secret';
@@ -81,7 +81,7 @@ function underWeakName(kind: NameKind, value: string, tie: Tie, sent: boolean): 
   return tie === 'assigned' || (sent && (value.length >= 12 || boasts || tie === 'query')) ? 'secret' : 'doubtful';
 }
 
-function judge(kind: NameKind, value: string, tie: Tie, source: Source): Verdict {
+function judge(kind: NameKind, value: string, tie: Tie, source: Source): Secrecy {
   if (value === '' || value.length > MAX_VALUE) return undefined;
   const code =
     (tie === 'bare' || tie === 'near') &&
@@ -128,14 +128,14 @@ export function underName(name: string, value: string, start: number, tie: Tie, 
     return source === 'received' ? cookies.filter((cookie) => !cookie.local && !isPlaceholder(cookie.value)) : cookies;
   }
   const scheme = AUTH_SCHEME.exec(value)?.[0] ?? '';
-  const verdict = judge(scheme ? 'secret' : kind, value.slice(scheme.length), tie, source);
+  const secrecy = judge(scheme ? 'secret' : kind, value.slice(scheme.length), tie, source);
   // A word in a result is as likely an example as a password.
-  if (verdict === 'secret')
+  if (secrecy === 'secret')
     return credentialIn(name, value, start).map((one) => ({
       ...one,
       local: source === 'received' && !isDistinctive(one.value),
     }));
-  return verdict ? [foundAt(start + scheme.length, name, value.slice(scheme.length), { doubtful: true })] : [];
+  return secrecy ? [foundAt(start + scheme.length, name, value.slice(scheme.length), { doubtful: true })] : [];
 }
 
 /** What may stand between a name and its value: the end of a quote, emphasis, or the remarks of a page's outline. */

@@ -35,17 +35,17 @@ export const envToken = (name: string): string => `\${env:${name}}`;
 /** `${NAME}` is also how shells and JavaScript write their own variables. */
 const isBare = ({ kind, token }: Variable): boolean => kind === 'env' && !token.startsWith('${env:');
 
-export type Place = 'argument' | 'env' | 'other';
+export type VariablePlace = 'argument' | 'env' | 'other';
 
 /** In an argument, `${NAME}` is the person's own text unless the server lists it as a variable. */
-export const isOwnText = (variable: Variable, place: Place, listed: Variable[]): boolean =>
+export const isOwnText = (variable: Variable, place: VariablePlace, listed: Variable[]): boolean =>
   place === 'argument' &&
   isBare(variable) &&
   !listed.some(({ kind, name }) => kind === 'env' && name === variable.name);
 
 /** Rewrites every text of a target that may hold a variable or a mask. */
-export function mapTexts(target: Target, map: (text: string, place: Place) => string): Target {
-  const values = (settings: Setting[], place: Place) =>
+export function mapTexts(target: Target, map: (text: string, place: VariablePlace) => string): Target {
+  const values = (settings: Setting[], place: VariablePlace) =>
     settings.map((setting) => ({ ...setting, value: map(setting.value, place) }));
   const texts = <Group extends object>(group: Group): Group =>
     Object.fromEntries(

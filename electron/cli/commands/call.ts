@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import type { RepeatPlan } from '#shared/api/stats';
 import { formatCount, formatProgress } from '#shared/format';
-import { planProblem } from '#shared/stats/plan';
+import { planProblem } from '#shared/repeat/plan';
 import { readJsonArgument } from '../json-argument';
 import { warn } from '../output';
 import { showing, waiting } from '../progress';

@@ -39,9 +39,9 @@ async function run(file: string, target: TargetArguments, { update, failOn }: Co
   await withServer(target, { remembers: true }, async (api) => {
     await api.connect();
     const counting = waiting('Listing', ({ progress }) => `${plural(progress, 'tool')} so far`);
-    const { verdict, failure } = await showing(api, api.list(api.serverId, 'tools'), counting);
+    const { status, failure } = await showing(api, api.list(api.serverId, 'tools'), counting);
     const hint = failure?.hint ?? `The list of tools is incomplete, so ${file} was left alone.`;
-    if (failure) return judgeAnswer({ verdict, failure: { ...failure, hint } });
+    if (failure) return judgeAnswer({ status, failure: { ...failure, hint } });
     if (update) return warn(`Wrote ${plural(await api.saveContract(api.serverId, file), 'tool')} to ${file}.`);
     const comparing = api.compareContract(api.serverId, { kind: 'file', path: file, name: file });
     const { toolCount = 0, changes = [] } = (await showing(api, comparing)) ?? {};

@@ -126,19 +126,19 @@ describe('schemas', () => {
   test('a pattern that backtracks without end is given up, and the next check works', async () => {
     const { server, api } = await connectTo(serving('t', endless));
     const gaveUp = { state: 'unchecked', reason: expect.stringContaining('too long') };
-    expect((await server.call('t')).outcome.verdict).toEqual(gaveUp);
+    expect((await server.call('t')).outcome.validation).toEqual(gaveUp);
     expect(await api.validate(JSON.stringify(schema), JSON.stringify(endless))).toEqual(gaveUp);
     expect(await api.validate(JSON.stringify(schema), '{"word":"aa"}')).toEqual({ state: 'valid' });
   });
 
   test.each(['n'.repeat(2000), 'tool-s3cr3t-9f2c'])(
-    'a long or masked tool name gets its verdict (%#)',
+    'a long or masked tool name gets its validation (%#)',
     async (name) => {
       const env = [{ name: 'API_KEY', value: 's3cr3t-9f2c' }];
       const { server, api } = await connectTo({ ...serving(name, { word: 1 }), env });
       const [{ key }] = api.entries(server.id, 'tools');
       expect(key).not.toContain('s3cr3t');
-      expect((await server.call(key)).outcome.verdict.state).toBe('invalid');
+      expect((await server.call(key)).outcome.validation.state).toBe('invalid');
     },
   );
 });

@@ -4,7 +4,7 @@ import { asObject, dig, tryParse } from '#shared/json/value';
 import { repliesIn, SpreadReader } from '#shared/wire/buried';
 import { CARRIER_FLAWS, fixOf, flawOf, type Flaw } from '#shared/wire/flaws';
 import { describeRpcError, idKey, isRefusal } from '#shared/wire/message';
-import { excerpt, type Mask } from '../system/excerpt';
+import { excerpt, type Masker } from '../system/excerpt';
 import type { Content } from '../recording/records';
 
 /** A server that logs its reply sends the real one right behind. */
@@ -33,7 +33,7 @@ const visible = (text: string): string =>
   text.replace(/[\0-\x08\x0b-\x1f\uFEFF]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 /** The text around the flaw. Masking moves it, so it is looked for again. */
-function surroundings({ flaw, text }: Evidence, mask: Mask): string | undefined {
+function surroundings({ flaw, text }: Evidence, mask: Masker): string | undefined {
   // Between its zero bytes a secret is not recognised.
   if (flaw.code === 'utf16') return undefined;
   const masked = mask(text);
@@ -42,7 +42,7 @@ function surroundings({ flaw, text }: Evidence, mask: Mask): string | undefined 
   return visible(excerpt(shown.trim(), 2 * CONTEXT_CHARS, (plain) => plain)) || undefined;
 }
 
-export const lostFailure = (call: string, evidence: Evidence, mask: Mask): Failure => ({
+export const lostFailure = (call: string, evidence: Evidence, mask: Masker): Failure => ({
   message: `The reply to ${call} was lost: ${mask(evidence.flaw.what)}.`,
   hint: fixOf(evidence.flaw),
   output: surroundings(evidence, mask),

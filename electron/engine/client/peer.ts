@@ -12,7 +12,8 @@ import type { HttpResponse } from '../net/http/client';
 import { responseFailure } from '../net/http/failures';
 import type { Content, UnansweredReason } from '../recording/records';
 import type { Recorder } from '../recording/recorder';
-import { tooLarge, type Outgoing, type Transport } from '../net/transports/transport';
+import { tooLarge } from '../net/pending';
+import type { Outgoing, Transport } from '../net/transports/transport';
 import { Deadline } from './deadline';
 import { lostFailure, LostReplies, suspect, wrongId, type Suspect } from './lost-replies';
 

@@ -1,6 +1,6 @@
 // Notices a command that serves HTTP, and so will never answer on stdio.
 import type { Failure } from '#shared/api/servers';
-import { excerpt, type Mask } from '../system/excerpt';
+import { excerpt, type Masker } from '../system/excerpt';
 
 /** How long after the announcement the server is tried the older way too, and how long it then has to answer. */
 const HURRY_MS = 400;
@@ -26,7 +26,7 @@ export class PrintedUrl {
   #stopped = false;
 
   constructor(
-    private readonly mask: Mask,
+    private readonly mask: Masker,
     private readonly onOffer: (offer: Offer) => void,
   ) {
     this.hurry = new Promise((resolve) => (this.#hurry = resolve));

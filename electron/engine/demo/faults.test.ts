@@ -24,7 +24,7 @@ describe('on stdio', () => {
 
   test('a result breaks its output schema', async () => {
     const { outcome } = await (await openEngine().connect(target('broken-schema'))).call('list_tasks');
-    expect(outcome.verdict.problems.map(({ pointer }) => pointer)).toContain('/tasks/0/priority');
+    expect(outcome.validation.problems.map(({ pointer }) => pointer)).toContain('/tasks/0/priority');
   });
 
   test('a slow tool is logged as slow', async () => {
@@ -46,7 +46,7 @@ describe('on stdio', () => {
 test('faults work over HTTP, but for the print', async () => {
   const url = await serveProgram(CLI, 'demo', '--http', '0', '--fault', 'broken-schema');
   const { outcome } = await (await openEngine().connect({ kind: 'url', url })).call('list_tasks');
-  expect(outcome.verdict.state).toBe('invalid');
+  expect(outcome.validation.state).toBe('invalid');
   expect(await wirelens(['demo', '--http', '0', '--fault', 'stray-print'])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('needs stdio'),

@@ -22,12 +22,12 @@ test.each([
   );
   await server.request('tools/list', {});
   const { outcome } = await server.call('t');
-  const verdicts = [
-    outcome.verdict,
+  const validations = [
+    outcome.validation,
     await api.validate(SCHEMA, value),
     await api.validateArguments(server.id, 't', value),
   ];
-  expect(verdicts.map((verdict) => verdict.state)).toEqual([state, state, state]);
+  expect(validations.map((validation) => validation.state)).toEqual([state, state, state]);
   const { findings } = session.log;
   await findings.settled();
   expect(findings.groups().some(({ rule }) => rule === 'tool-output-mismatch')).toBe(state === 'invalid');

@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import type { Validation } from '#shared/api/calls';
+import type { Validation } from '#shared/schema/validation';
 import type { Texts } from '#shared/schema/large-numbers';
 
 const SLICE_MS = 10;
@@ -42,22 +42,22 @@ const NO_CONTENT: Validation = {
 };
 
 /**
- * The verdicts on as many of the first checks as fit in a moment, and at least one. They share a time limit, because
+ * The validations on as many of the first checks as fit in a moment, and at least one. They share a time limit, because
  * setting one starts a thread, which takes ten times as long as a usual check.
  */
 export async function checkSome(checks: readonly SchemaCheck[]): Promise<Validation[]> {
   const { checkValue } = await import('#shared/schema/check');
-  const verdicts: Validation[] = [];
+  const validations: Validation[] = [];
   const stopAt = performance.now() + SLICE_MS;
   function work() {
     for (const { schema, value, texts } of checks) {
-      verdicts.push(value === undefined ? NO_CONTENT : checkValue(schema, value, texts));
+      validations.push(value === undefined ? NO_CONTENT : checkValue(schema, value, texts));
       if (performance.now() > stopAt) break;
     }
-    return verdicts;
+    return validations;
   }
   const kilobytes = Math.max(...checks.map(({ chars }) => chars)) / 1024;
-  return withinTime(work, SLICE_MS + BASE_MS + kilobytes * MS_PER_KILOBYTE) ?? [...verdicts, TOO_SLOW];
+  return withinTime(work, SLICE_MS + BASE_MS + kilobytes * MS_PER_KILOBYTE) ?? [...validations, TOO_SLOW];
 }
 
 export const checkInTime = async (

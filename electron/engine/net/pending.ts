@@ -1,3 +1,12 @@
+import type { Failure } from '#shared/api/servers';
+import { formatBytes } from '#shared/format';
+import { limits } from '#shared/limits';
+
+export const tooLarge = (what: string): Failure => ({
+  message: `${what} is larger than the limit of ${formatBytes(limits.messageBytes)} for one message, so it was refused.`,
+  hint: 'Have the server return less at a time, or a link to a resource.',
+});
+
 /** The bytes of a message that is still arriving. Past `maxBytes` it is reported once and dropped as it comes. */
 export class Pending {
   #chunks: Buffer[] = [];

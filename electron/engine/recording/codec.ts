@@ -1,6 +1,6 @@
 import { quote } from '#shared/json/edit';
 import { asNumber, asString, dig, isObject, tryParse } from '#shared/json/value';
-import { ORIGINS, PEERS } from '#shared/log/rows';
+import { ORIGINS, PEER_KINDS } from '#shared/log/rows';
 import { LEVELS } from '#shared/rules/rule';
 import { serverConfigSchema } from '#shared/servers/config';
 import { TRANSPORT_NAMES } from '#shared/servers/describe';
@@ -124,7 +124,7 @@ function decodeConnection(stored: Record<string, unknown>): ConnectionData | und
     server.id = server.id.slice(0, -probe.length - 1);
     server.name = server.name.replace(FORMAT_1_PROBES[probe], '');
   }
-  const peer = PEERS.find((one) => one === stored.peer);
+  const peer = PEER_KINDS.find((one) => one === stored.peer);
   return { type: 'connection', origin, peer, resumes: asNumber(stored.resumes), server };
 }
 

@@ -12,7 +12,7 @@ export interface Unmasked {
   mask: (text: string) => string;
 }
 
-/** Where a connection's traffic goes, and what is kept out of it. */
+/** Where a connection's data goes, and what is kept out of it. */
 export interface Sink {
   /** `append` returns the row that shows the record. */
   log: { readonly lastConnection: number; append(record: WireRecord, unmasked: Unmasked): number };
@@ -77,11 +77,11 @@ export class Recorder {
     return ++this.#exchanges;
   }
 
-  /** Returns the row that shows the entry. */
-  record(entry: RecordData): number {
+  /** Returns the row that shows the data. */
+  record(data: RecordData): number {
     // Stamped in place, because a copy would double the garbage of a flood.
-    const record = (this.#intercept?.(entry) ?? entry) as RecordData & Partial<Stamp>;
-    record.time = 'direction' in entry && entry.direction === 'in' ? arrivalTime() : freshTime();
+    const record = (this.#intercept?.(data) ?? data) as RecordData & Partial<Stamp>;
+    record.time = 'direction' in data && data.direction === 'in' ? arrivalTime() : freshTime();
     record.connection = this.connection;
     const unmasked = { record: record as WireRecord, mask: this.#mask };
     return this.#log.append(this.masker.record(unmasked.record), unmasked);

@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import * as z from 'zod/mini';
 import { isObject, tryParse } from '#shared/json/value';
-import type { Direction, Origin, Peer } from '#shared/log/rows';
+import type { Direction, Origin, PeerKind } from '#shared/log/rows';
 import type { Finding } from '#shared/rules/rule';
 import { serverConfigSchema, type ServerConfig } from '#shared/servers/config';
 import type { TransportKind } from '#shared/servers/describe';
@@ -78,7 +78,7 @@ export interface ConnectionData {
   server: ServerConfig;
   /** Format 1 has none. */
   origin?: Origin;
-  peer?: Peer;
+  peer?: PeerKind;
   /** The connection whose session it continues. */
   resumes?: number;
 }
@@ -165,10 +165,10 @@ export interface Content {
 }
 
 /** What a line, body or event says, without its framing. */
-export function contentOf(entry: TrafficData): Content {
-  if (entry.form === 'json') return { text: entry.text, value: (entry.value ??= JSON.parse(entry.text)) };
-  if (entry.type !== 'sse' && entry.form === 'text') return { text: entry.text, value: undefined };
-  const fields = entry.type === 'sse' ? sseFieldsOf(entry) : undefined;
-  const text = fields && carriesMessage(fields) ? (fields.data ?? '') : decodedText(entry);
+export function contentOf(traffic: TrafficData): Content {
+  if (traffic.form === 'json') return { text: traffic.text, value: (traffic.value ??= JSON.parse(traffic.text)) };
+  if (traffic.type !== 'sse' && traffic.form === 'text') return { text: traffic.text, value: undefined };
+  const fields = traffic.type === 'sse' ? sseFieldsOf(traffic) : undefined;
+  const text = fields && carriesMessage(fields) ? (fields.data ?? '') : decodedText(traffic);
   return { text, value: tryParse(text) };
 }

@@ -3,14 +3,14 @@ import type { ImportPlan } from '#shared/api/library';
 import type { Imported } from '#shared/import/imported';
 import type { ServerConfig } from '#shared/servers/config';
 import { newServer } from '#shared/servers/target';
-import type { TapOptions, TapRun } from '../features/tap/start';
+import type { TapOptions, RunningTap } from '../features/tap/start';
 import { startChild } from '../net/transports/child';
 import { findSavedServer } from '../storage/library/saved-servers';
 import { pace } from '../system/operation';
 import { prepareServer, type Terminal } from './command/prepare';
 import type { CommandOptions, fileMethods, serverMethods } from './methods/command';
 
-export type { Listed, Report } from '../model/gate/report';
+export type { ListedSecret, Report } from '../model/gate/report';
 export { typedValue, type TypedChoices } from '../recording/masking/table';
 export type { ExactAnswer } from './methods/exact';
 export type { CommandOptions, Terminal };
@@ -75,7 +75,7 @@ export async function tap(
   named: ServerConfig,
   terminal: Terminal,
   options: TapOptions & { saved: boolean },
-): Promise<TapRun> {
+): Promise<RunningTap> {
   const prepared = options.saved ? await prepareServer(named, terminal) : undefined;
   const server = prepared ?? { config: named };
   const secrets = { ...prepared?.secrets, ...prepared?.hidden };

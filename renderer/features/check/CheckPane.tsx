@@ -2,7 +2,7 @@ import { RotateCw, Square, X } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { CheckReport } from '#shared/api/check';
 import type { ServerState } from '#shared/api/servers';
-import { breaksMust, gravestFirst, summarizeCheck } from '#shared/rules/check-report';
+import { breaksMust, gravestFirst, summarizeCheck } from '#shared/check/report';
 import { useDesk } from '../../state/desk/store';
 import { engine, useEngineQuery, useWorkspace } from '../../state/engine';
 import { Button, IconButton, Notice, Pane, PaneHeader, TextInput } from '../../ui';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Advice, CheckResult } from '#shared/api/check';
-import { standingOf, type Standing } from '#shared/rules/check-report';
+import { standingOf, type Standing } from '#shared/check/report';
 import { revealRow } from '../log/store';
 import { Link } from '../result/Link';
 import { Badge, Button } from '../../ui';

@@ -1,6 +1,6 @@
 import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { DiagramWindow } from '#shared/api/diagram';
-import { drawingOf, type Shape } from '#shared/diagram/drawing';
+import { drawingOf, type SvgNode } from '#shared/diagram/drawing';
 import { partyOf, sequenceOf, type Step } from '#shared/diagram/step';
 import { plural } from '#shared/format';
 import { revealRow } from '../log/store';
@@ -8,7 +8,7 @@ import { Button } from '../../ui';
 import styles from './diagram.module.css';
 import { moveBy, onStepKey } from './steps';
 
-const drawn = (shapes: Shape[]) =>
+const drawn = (shapes: SvgNode[]) =>
   shapes.map(({ tag: Tag, part, attributes, text }, index) => (
     <Tag key={index} data-part={part} {...attributes}>
       {text}

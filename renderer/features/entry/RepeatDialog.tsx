@@ -1,7 +1,7 @@
 import { useId, useState } from 'react';
 import type { RepeatPlan } from '#shared/api/stats';
 import { clip, plural } from '#shared/format';
-import { planProblem } from '#shared/stats/plan';
+import { planProblem } from '#shared/repeat/plan';
 import type { EntryRef } from '../../state/desk/store';
 import { Button, Dialog, Notice, TextInput } from '../../ui';
 import styles from './entry.module.css';

@@ -1,5 +1,6 @@
 import { CircleCheck, FileWarning, Unplug, Wrench } from 'lucide-react';
-import type { Outcome, Validation } from '#shared/api/calls';
+import type { Outcome } from '#shared/api/calls';
+import type { Validation } from '#shared/schema/validation';
 import { clip } from '#shared/format';
 import { ERROR_CODE } from '#shared/wire/revisions';
 import { Notice } from '../../ui';
@@ -18,8 +19,8 @@ const REQUEST_FAULTS: Record<number, string> = {
   [-32603]: 'The fault is inside the server. Look for its stderr in the log.',
 };
 
-function VerdictNotice({ verdict }: { verdict: Validation }) {
-  switch (verdict.state) {
+function VerdictNotice({ validation }: { validation: Validation }) {
+  switch (validation.state) {
     case 'valid':
       return (
         <p className={styles.valid}>
@@ -27,7 +28,9 @@ function VerdictNotice({ verdict }: { verdict: Validation }) {
         </p>
       );
     case 'unchecked':
-      return <Notice tone="neutral" title="Not checked against outputSchema" failure={{ message: verdict.reason }} />;
+      return (
+        <Notice tone="neutral" title="Not checked against outputSchema" failure={{ message: validation.reason }} />
+      );
     case 'invalid':
       return (
         <Notice
@@ -36,7 +39,7 @@ function VerdictNotice({ verdict }: { verdict: Validation }) {
           title="The result breaks the tool’s outputSchema"
           failure={{
             message: 'The server is at fault, and a strict client would refuse this result.',
-            output: verdict.problems
+            output: validation.problems
               .slice(0, SHOWN_PROBLEMS)
               .map(({ pointer, message }) => `${pointer} ${message}`.trim())
               .join('\n'),
@@ -87,7 +90,7 @@ export function OutcomeNotice({ outcome }: { outcome: Outcome }) {
               The protocol worked. The tool set isError, and a model would read what follows.
             </Notice>
           )}
-          {outcome.verdict && <VerdictNotice verdict={outcome.verdict} />}
+          {outcome.validation && <VerdictNotice validation={outcome.validation} />}
         </>
       );
   }

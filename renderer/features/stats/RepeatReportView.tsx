@@ -1,7 +1,7 @@
 import { ListFilter } from 'lucide-react';
 import type { RepeatReport } from '#shared/api/stats';
 import { formatCount } from '#shared/format';
-import { describeRun, describeStop, formatRate } from '#shared/stats/report';
+import { describeRun, describeStop, formatRate } from '#shared/repeat/report';
 import { revealRow, setQuery } from '../log/store';
 import { visibleText } from '../log/visible-text';
 import { IconButton, Notice, PaneHeader, PaneFacts } from '../../ui';

@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-react';
 import { memo, useId, useRef, useState, type CSSProperties } from 'react';
-import type { SchemaProblem } from '#shared/api/calls';
+import type { SchemaProblem } from '#shared/schema/validation';
 import { clip } from '#shared/format';
 import { identity, readDraft, type Draft } from '#shared/forms/draft';
 import type { Variant } from '#shared/forms/field';

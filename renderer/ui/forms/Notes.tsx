@@ -1,4 +1,4 @@
-import type { SchemaProblem } from '#shared/api/calls';
+import type { SchemaProblem } from '#shared/schema/validation';
 import { clip } from '#shared/format';
 import styles from './forms.module.css';
 

@@ -1,4 +1,4 @@
-import type { SchemaProblem } from '#shared/api/calls';
+import type { SchemaProblem } from '#shared/schema/validation';
 import { clip } from '#shared/format';
 import { stringOf, type Draft } from '#shared/forms/draft';
 import type { Field, Shape } from '#shared/forms/field';

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import type { Validation } from '#shared/api/calls';
+import type { Validation } from '#shared/schema/validation';
 import { errorMessage } from '#shared/format';
 import { engine } from '../../state/engine';
 

@@ -11,7 +11,7 @@ import type { HttpRequest, HttpResponse } from '../../net/http/exchange';
 import type { Recorder } from '../../recording/recorder';
 import { Attempt, StepError } from './attempt';
 import { challengeOf, mayBeOAuth, scopesIn, type Challenge } from './challenge';
-import type { Need } from './flow';
+import type { TokenNeed } from './flow';
 import { describeGrant, hasPassed, isRefreshable, maskGrant, SIGNED_OUT, withhold, type Grant } from './grant';
 import { forgetGrants, GrantStore } from './grant-store';
 
@@ -136,7 +136,7 @@ export class Authorizer implements Credentials {
   }
 
   /** Requests that are refused together share one renewal. */
-  async #renew(store: GrantStore, need: Need): Promise<void> {
+  async #renew(store: GrantStore, need: TokenNeed): Promise<void> {
     // A step-up that the person turned down is not put to them again for the next request in line.
     while (this.#running) await (need.kind === 'scope' ? this.#running : this.#running.catch(() => {}));
     this.#requireSignedIn();

@@ -16,7 +16,7 @@ import { TokenEndpoint } from './token-endpoint';
 
 export { dpopSession } from './dpop';
 
-export interface Need {
+export interface TokenNeed {
   /** `refresh` never falls back on the browser. */
   kind: 'token' | 'refresh' | 'scope';
   challenge: Challenge;
@@ -61,7 +61,7 @@ class Flow {
     private readonly attempt: Attempt,
     private readonly network: AuthNetwork,
     private readonly discovery: Discovery,
-    private readonly need: Need,
+    private readonly need: TokenNeed,
   ) {}
 
   #scope(): string | undefined {
@@ -213,7 +213,7 @@ class Flow {
 }
 
 /** Resolves with nothing if the server turns out not to use OAuth. */
-export async function obtainGrant(attempt: Attempt, need: Need): Promise<Grant | undefined> {
+export async function obtainGrant(attempt: Attempt, need: TokenNeed): Promise<Grant | undefined> {
   const { settings, store } = attempt.host;
   const missing = missingSetting(settings);
   if (missing) throw attempt.fail('Check the settings', { message: `This way of signing in needs ${missing}.` });

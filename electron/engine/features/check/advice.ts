@@ -1,14 +1,14 @@
 // What no rule demands, but a person who deploys the server wants to know.
 import type { Advice } from '#shared/api/check';
 import { headerValue, overrideHeaders, type Header } from '#shared/wire/http-head';
-import type { Bench } from './bench';
+import type { ProbeClient } from './probe-client';
 import { FOREIGN_HOST } from './probe';
-import { got, requireOwnStatus, served, statusOf, verdictOf, type Answer, type Verdict } from './verdict';
+import { got, requireOwnStatus, served, statusOf, runProbe, type ProbeAnswer, type ProbeResult } from './expect';
 
-async function foreignHost(bench: Bench): Promise<Verdict> {
-  bench.purpose = 'a foreign Host';
+async function foreignHost(client: ProbeClient): Promise<ProbeResult> {
+  client.purpose = 'a foreign Host';
   const what = `A request with Host: ${FOREIGN_HOST}`;
-  const answer = await bench.askControl({ headers: { Host: FOREIGN_HOST } });
+  const answer = await client.askControl({ headers: { Host: FOREIGN_HOST } });
   requireOwnStatus(what, answer, 403);
   const detail = served(answer)
     ? 'A server on localhost should accept only its own names, so that a web page cannot reach it by DNS rebinding.'
@@ -17,7 +17,7 @@ async function foreignHost(bench: Bench): Promise<Verdict> {
 }
 
 /** The items of a header that may be repeated, in lower case. */
-const itemsOf = ({ http }: Answer, name: string): string[] =>
+const itemsOf = ({ http }: ProbeAnswer, name: string): string[] =>
   (http?.headers ?? [])
     .filter(([key]) => key.toLowerCase() === name)
     .flatMap(([, value]) => value.toLowerCase().split(','))
@@ -27,29 +27,29 @@ const itemsOf = ({ http }: Answer, name: string): string[] =>
 const lacking = (names: string[], allowed: string[]): string[] =>
   names.filter((name) => !allowed.includes(name) && (name === 'authorization' || !allowed.includes('*')));
 
-const allows = (answer: Answer, origin: string): boolean =>
+const allows = (answer: ProbeAnswer, origin: string): boolean =>
   ['*', origin].includes(headerValue(answer.http?.headers ?? [], 'access-control-allow-origin') ?? '');
 
 /** The headers for which a browser asks permission. */
-function corsHeaderNames(bench: Bench, usual: Header[]): string[] {
+function corsHeaderNames(client: ProbeClient, usual: Header[]): string[] {
   const names = usual
     .map(([name]) => name.toLowerCase())
     .filter((name) => !/^(?:host|user-agent|accept|origin|cookie)$/.test(name));
   return [
-    ...new Set([...names, ...(bench.modern ? ['mcp-protocol-version', 'mcp-method', 'mcp-name'] : [])]),
+    ...new Set([...names, ...(client.modern ? ['mcp-protocol-version', 'mcp-method', 'mcp-name'] : [])]),
   ].toSorted();
 }
 
-async function browserClient(bench: Bench, origin: string): Promise<Verdict> {
-  const blocked = ({ row }: Answer, why: string): Verdict => ({
+async function browserClient(client: ProbeClient, origin: string): Promise<ProbeResult> {
+  const blocked = ({ row }: ProbeAnswer, why: string): ProbeResult => ({
     outcome: 'note',
     detail: `A page at ${origin} would not work. ${why}`,
     row,
   });
-  bench.purpose = 'a browser client';
-  const usual = await bench.usualHeaders();
-  const names = corsHeaderNames(bench, usual);
-  const preflight = await bench.askHead('OPTIONS', [
+  client.purpose = 'a browser client';
+  const usual = await client.usualHeaders();
+  const names = corsHeaderNames(client, usual);
+  const preflight = await client.askHead('OPTIONS', [
     ['Origin', origin],
     ['Access-Control-Request-Method', 'POST'],
     ['Access-Control-Request-Headers', names.join(',')],
@@ -58,21 +58,21 @@ async function browserClient(bench: Bench, origin: string): Promise<Verdict> {
   if (statusOf(preflight) >= 300)
     return blocked(
       preflight,
-      `${got('The CORS preflight', preflight)} Answer OPTIONS with 204 and the Access-Control-Allow headers, without asking for a token.`,
+      `${got('The CORS preflight', preflight)} ProbeAnswer OPTIONS with 204 and the Access-Control-Allow headers, without asking for a token.`,
     );
   if (!allows(preflight, origin))
     return blocked(preflight, 'Name it in the Access-Control-Allow-Origin of the preflight.');
   const refused = lacking(names, itemsOf(preflight, 'access-control-allow-headers'));
   if (refused.length > 0) return blocked(preflight, `Add ${refused.join(', ')} to Access-Control-Allow-Headers.`);
 
-  const answer = await bench.askControl({ headers: { Origin: origin } });
+  const answer = await client.askControl({ headers: { Origin: origin } });
   requireOwnStatus('Its request', answer, 403);
   if (!served(answer))
     return blocked(answer, `${got('Its request', answer)} Add it to the origins that the server accepts.`);
   // On HTTP+SSE the answers come on the stream.
   const read =
-    bench.transport === 'sse'
-      ? await bench.askHead(
+    client.transport === 'sse'
+      ? await client.askHead(
           'GET',
           overrideHeaders(usual, [
             ['Accept', 'text/event-stream'],
@@ -82,7 +82,7 @@ async function browserClient(bench: Bench, origin: string): Promise<Verdict> {
       : answer;
   if (!allows(read, origin))
     return blocked(read, 'Send Access-Control-Allow-Origin with every response, not only the preflight.');
-  if (bench.stateful && lacking(['mcp-session-id'], itemsOf(answer, 'access-control-expose-headers')).length > 0)
+  if (client.stateful && lacking(['mcp-session-id'], itemsOf(answer, 'access-control-expose-headers')).length > 0)
     return blocked(answer, 'It cannot read its session id. Add Mcp-Session-Id to Access-Control-Expose-Headers.');
   return {
     outcome: 'passed',
@@ -91,7 +91,7 @@ async function browserClient(bench: Bench, origin: string): Promise<Verdict> {
   };
 }
 
-function deployment({ transport, stateful }: Bench): Verdict {
+function deployment({ transport, stateful }: ProbeClient): ProbeResult {
   if (transport === 'sse')
     return {
       outcome: 'note',
@@ -113,16 +113,16 @@ function deployment({ transport, stateful }: Bench): Verdict {
   };
 }
 
-export async function adviceFor(bench: Bench, origin: string | undefined): Promise<Advice[]> {
-  const { revision, overHttp } = bench;
+export async function adviceFor(client: ProbeClient, origin: string | undefined): Promise<Advice[]> {
+  const { revision, overHttp } = client;
   const advice: Advice[] = [];
-  const add = (topic: Advice['topic'], title: string, found: Verdict) =>
+  const add = (topic: Advice['topic'], title: string, found: ProbeResult) =>
     advice.push({ topic, title, revision, ...found });
-  if (overHttp) add('host', 'Foreign Host', await verdictOf(() => foreignHost(bench)));
+  if (overHttp) add('host', 'Foreign Host', await runProbe(() => foreignHost(client)));
   if (origin !== undefined) {
-    const unreachable: Verdict = { outcome: 'note', detail: 'A page cannot reach a server that is not on HTTP.' };
-    add('browser', 'Browser client', overHttp ? await verdictOf(() => browserClient(bench, origin)) : unreachable);
+    const unreachable: ProbeResult = { outcome: 'note', detail: 'A page cannot reach a server that is not on HTTP.' };
+    add('browser', 'Browser client', overHttp ? await runProbe(() => browserClient(client, origin)) : unreachable);
   }
-  add('deployment', 'Deployment', deployment(bench));
+  add('deployment', 'Deployment', deployment(client));
   return advice;
 }

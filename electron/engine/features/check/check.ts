@@ -9,10 +9,10 @@ import { resultOf } from '../../client/channel';
 import { initialize, RefusedError, type Handshake } from '../../client/negotiate';
 import type { Log } from '../../model/log';
 import { adviceFor } from './advice';
-import { Bench } from './bench';
-import { Dialer, type CheckTarget } from './dialer';
+import { ProbeClient } from './probe-client';
+import { Connector, type CheckTarget } from './connector';
 import { PROBES } from './probes';
-import { verdictOf, type Verdict } from './verdict';
+import { runProbe, type ProbeResult } from './expect';
 
 const DETAIL_CHARS = 600;
 
@@ -34,7 +34,7 @@ export const newReport = (): CheckReport => ({ state: 'running', revisions: [], 
 
 /** One run of the probes against one server. `report` fills in as it goes. */
 export class Check {
-  readonly #dialer: Dialer;
+  readonly #connector: Connector;
 
   constructor(
     private readonly target: CheckTarget,
@@ -42,7 +42,7 @@ export class Check {
     private readonly report: CheckReport,
     private readonly onProgress: (progress: { revision: string; done: number; total: number }) => void,
   ) {
-    this.#dialer = new Dialer(target);
+    this.#connector = new Connector(target);
   }
 
   /** Never rejects. When it resolves, nothing that it started is running. */
@@ -53,15 +53,15 @@ export class Check {
     } catch (error) {
       if (!target.signal.aborted) report.failure = failureOf(error);
     }
-    await this.#dialer.hangUp();
+    await this.#connector.hangUp();
     await this.#addPassiveFindings();
     report.state = target.signal.aborted ? 'cancelled' : 'done';
   }
 
-  async #open(handshake?: Handshake): Promise<Bench> {
-    const connection = await this.#dialer.dial(handshake);
+  async #open(handshake?: Handshake): Promise<ProbeClient> {
+    const connection = await this.#connector.dial(handshake);
     const reopening = handshake ?? (connection.channel.modern || this.#pinned ? undefined : greetLegacy);
-    return new Bench(this.#dialer, connection, reopening);
+    return new ProbeClient(this.#connector, connection, reopening);
   }
 
   get #pinned(): boolean {
@@ -78,7 +78,7 @@ export class Check {
     if (this.#pinned || first.transport === 'sse') return;
     const other = await this.#open(first.modern ? greetLegacy : greetWithoutDiscover).catch(failureOf);
     this.target.signal.throwIfAborted();
-    if (other instanceof Bench) return this.#checkEra(other);
+    if (other instanceof ProbeClient) return this.#checkEra(other);
     this.#advise({
       topic: 'eras',
       title: 'Revisions',
@@ -89,9 +89,9 @@ export class Check {
     });
   }
 
-  async #checkEra(bench: Bench): Promise<void> {
+  async #checkEra(client: ProbeClient): Promise<void> {
     const { report, target } = this;
-    const { revision } = bench;
+    const { revision } = client;
     const due = Object.entries(PROBES).flatMap(([id, probe]) => {
       const rule = ruleById(id);
       const level = rule && levelIn(rule, revision);
@@ -103,16 +103,16 @@ export class Check {
     };
     report.revisions.push(revision);
     step(0);
-    const advice = await adviceFor(bench, target.pageOrigin);
+    const advice = await adviceFor(client, target.pageOrigin);
     step(1);
     for (const item of advice) this.#advise(item);
     for (const [index, { rule, level, probe }] of due.entries()) {
-      bench.purpose = rule.id;
-      const verdict = await verdictOf(() => probe(bench));
+      client.purpose = rule.id;
+      const probeResult = await runProbe(() => probe(client));
       step(index + 2);
-      if (verdict) this.#addProbed(rule, verdict.level ?? level, revision, verdict);
+      if (probeResult) this.#addProbed(rule, probeResult.level ?? level, revision, probeResult);
     }
-    if (bench.gaveUp) {
+    if (client.gaveUp) {
       throw new FailureError({
         message: 'The server stopped answering during the check.',
         hint: 'The last exchanges in the log show where. If it is only slow, allow it more time.',
@@ -121,7 +121,7 @@ export class Check {
   }
 
   #masked(detail: string): string {
-    return clip(this.#dialer.recorders[0]?.vault.mask(detail) ?? '', DETAIL_CHARS);
+    return clip(this.#connector.recorders[0]?.vault.mask(detail) ?? '', DETAIL_CHARS);
   }
 
   /** Advice that is the same in both eras is given once. */
@@ -132,7 +132,7 @@ export class Check {
     else this.report.advice.push({ ...advice, detail });
   }
 
-  #add(rule: Rule, seen: Pick<CheckResult, 'level' | 'revision' | keyof Verdict>): void {
+  #add(rule: Rule, seen: Pick<CheckResult, 'level' | 'revision' | keyof ProbeResult>): void {
     const { id, why, fix, expectation } = rule;
     const outcome = seen.outcome === 'failed' && seen.level === 'note' ? 'note' : seen.outcome;
     const title = outcome === 'failed' || outcome === 'note' ? rule.title : (expectation ?? rule.title);
@@ -140,11 +140,11 @@ export class Check {
     this.report.results.push({ rule: id, title, expectation, ...seen, outcome, why, fix, specification });
   }
 
-  #addProbed(rule: Rule, level: Level, revision: string, { outcome, row, ...verdict }: Verdict): void {
-    const detail = this.#masked(verdict.detail);
+  #addProbed(rule: Rule, level: Level, revision: string, { outcome, row, ...probeResult }: ProbeResult): void {
+    const detail = this.#masked(probeResult.detail);
     const found = outcome === 'failed' || outcome === 'note';
     if (found && row)
-      this.#dialer.recorders
+      this.#connector.recorders
         .at(-1)
         ?.report({ rule: rule.id, level: outcome === 'note' ? 'note' : level, row, message: detail });
     if (found && this.target.server.config.options.mutedRules.includes(rule.id))
@@ -161,7 +161,7 @@ export class Check {
   async #addPassiveFindings(): Promise<void> {
     const { findings } = this.log;
     await findings.settled();
-    const own = new Set(this.#dialer.recorders.map(({ connection }) => connection));
+    const own = new Set(this.#connector.recorders.map(({ connection }) => connection));
     for (const { rule: id, level, count, first } of findings.groups((connection) => own.has(connection))) {
       const rule = ruleById(id);
       const detail = count > 1 ? `${first.message} It was seen ${count} times.` : first.message;

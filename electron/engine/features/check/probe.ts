@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { Bench } from './bench';
-import type { Verdict } from './verdict';
+import type { ProbeClient } from './probe-client';
+import type { ProbeResult } from './expect';
 
 /** Gives `undefined` if the rule has nothing to say about this server. */
-export type Probe = (bench: Bench) => Promise<Verdict | undefined>;
+export type Probe = (client: ProbeClient) => Promise<ProbeResult | undefined>;
 
 /** A date in the newer era, so that a server of both eras does not take the request for an older one. */
 export const FUTURE_REVISION = '2099-01-01';

@@ -12,7 +12,7 @@ import { messageOf, responseOf, trafficAt } from '../../model/payloads';
 import { callRows, groupCalls, obstacleTo, titleOf, UNCOMPARED } from './calls';
 import type { Call } from '../../model/call';
 import { CookieOrigins } from './cookies';
-import { Environment, type Parts } from './environment';
+import { Environment, type TemplateParts } from './environment';
 import type { Format } from './format';
 import { isSessionMask, type GatedLog } from '../../model/gate/gated-log';
 import { filtersOf, SHELL_FILTERS, shellWord, type ShellFilter } from './shell';
@@ -58,7 +58,7 @@ minted() { printf '%s\n' "$answer" | sed -nE 's/.*"'"$1"'": ?("([^"\\]|\\.)*").*
 
 requests() {`;
 
-const withLiveSession = (parts: Parts): Parts =>
+const withLiveSession = (parts: TemplateParts): TemplateParts =>
   parts.map((part) => (typeof part !== 'string' && isSessionMask(part.mask ?? '') ? { variable: 'session' } : part));
 
 /** `json` with each string token that holds a mask changed. */
@@ -97,11 +97,11 @@ class Requests {
     this.cookies = new CookieOrigins(log);
   }
 
-  parts(text: string): Parts {
+  parts(text: string): TemplateParts {
     return withLiveSession(this.environment.parts(withBareNumbers(text)));
   }
 
-  word(parts: Parts, inJson = false): string {
+  word(parts: TemplateParts, inJson = false): string {
     for (const part of parts) {
       if (typeof part === 'string') continue;
       if (part.mask && !part.issued) this.secrets.add(part.variable);

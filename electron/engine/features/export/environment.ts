@@ -1,7 +1,7 @@
 import { splitMasks, type Mask } from '#shared/fixtures/masked';
 import { hasMask, maskNamesIn, type MaskEncoding } from '#shared/secrets/masks';
 import type { ServerConfig } from '#shared/servers/config';
-import { isOwnText, readToken, TOKEN, type Place } from '#shared/servers/variables';
+import { isOwnText, readToken, TOKEN, type VariablePlace } from '#shared/servers/variables';
 import type { Conversation } from '../../model/index/conversation';
 
 export interface Reference {
@@ -24,12 +24,12 @@ export interface Gap {
 
 /** Texts with a gap between each two. */
 export interface Pattern {
-  texts: Parts[];
+  texts: TemplateParts[];
   gaps: Gap[];
 }
 
 /** Text, with environment variables in place of its masks. */
-export type Parts = (string | Reference)[];
+export type TemplateParts = (string | Reference)[];
 
 /** Names the variables of one generated file. Give it texts in the order in which they pass. */
 export class Environment {
@@ -71,9 +71,9 @@ export class Environment {
   }
 
   /** For what is sent. */
-  parts(text: string): Parts {
+  parts(text: string): TemplateParts {
     const { texts, masks } = splitMasks(text);
-    return texts.flatMap((piece, at): Parts => [
+    return texts.flatMap((piece, at): TemplateParts => [
       ...(piece ? [piece] : []),
       ...(masks[at] ? [this.#reference(masks[at])] : []),
     ]);
@@ -117,8 +117,8 @@ export class Environment {
   }
 
   /** For a server's settings, which may also hold `${…}` variables. */
-  settingParts(text: string, place: Place, { variables, workspaceFolder }: ServerConfig): Parts {
-    return text.split(new RegExp(`(${TOKEN})`)).flatMap((piece, position): Parts => {
+  settingParts(text: string, place: VariablePlace, { variables, workspaceFolder }: ServerConfig): TemplateParts {
+    return text.split(new RegExp(`(${TOKEN})`)).flatMap((piece, position): TemplateParts => {
       const variable = position % 2 ? (variables.find(({ token }) => token === piece) ?? readToken(piece)) : undefined;
       if (!variable || isOwnText(variable, place, variables)) return this.parts(piece);
       const { kind, name } = variable;

@@ -3,7 +3,7 @@ import { formatBytes, formatCount } from '#shared/format';
 import { limits } from '#shared/limits';
 import type { Work } from '#shared/work';
 import type { GatedLog } from '../../model/gate/gated-log';
-import { Reporter, type Report } from '../../model/gate/report';
+import { SecretReporter, type Report } from '../../model/gate/report';
 import { rowAt } from '../../model/views/rows';
 import { joined } from '../../system/write-pieces';
 import { curl, curlCommands } from './curl';
@@ -71,12 +71,12 @@ export class Export {
 
   /** What the file masks, and what it shows that deserves a look. */
   *reporting(): Work<Report> {
-    const reporter = new Reporter(this.log.gate);
+    const reporter = new SecretReporter(this.log.gate);
     yield* this.#format.holds.includes('previews') ? this.#showPreviews(reporter) : this.#showRecords(reporter);
     return reporter.report;
   }
 
-  *#showPreviews(reporter: Reporter): Work<void> {
+  *#showPreviews(reporter: SecretReporter): Work<void> {
     const { log } = this;
     for (const [position, row] of this.#selected.entries()) {
       const { name, preview } = rowAt(log, row);
@@ -86,7 +86,7 @@ export class Export {
     }
   }
 
-  #showRecords(reporter: Reporter): Work<void> {
+  #showRecords(reporter: SecretReporter): Work<void> {
     const { index, gate } = this.log;
     const { rows, records } = index;
     const { holds } = this.#format;

@@ -2,7 +2,7 @@
 import { holdsJson } from '#shared/fixtures/compare';
 import { isNumberMask } from '#shared/fixtures/masked';
 import { childSpans, decodeString, skipSpace, valueEnd } from '#shared/json/spans';
-import type { Environment, Gap, Parts, Reference } from './environment';
+import type { Environment, Gap, TemplateParts, Reference } from './environment';
 import type { MaskedString } from './tokens';
 
 const WIDTH = 100;
@@ -44,7 +44,7 @@ export class Literals {
     readonly environment: Environment,
   ) {}
 
-  text(parts: Parts): string {
+  text(parts: TemplateParts): string {
     const { language } = this;
     return (
       parts.map((part) => (typeof part === 'string' ? language.string(part) : language.reference(part))).join(' + ') ||

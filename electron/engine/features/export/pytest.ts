@@ -4,7 +4,15 @@ import { groupCalls, UNCOMPARED } from './calls';
 import { Environment } from './environment';
 import type { Format } from './format';
 import { Literals, stringLiteral, type Language } from './literal';
-import { connectionOf, stepsOf, TEST_ROWS, transportOf, type Answer, type Connection, type Step } from './test-plan';
+import {
+  connectionOf,
+  stepsOf,
+  TEST_ROWS,
+  transportOf,
+  type InputResponse,
+  type ConnectionCode,
+  type TestCall,
+} from './test-plan';
 import { sentBy } from './tokens';
 
 const preamble = (
@@ -169,7 +177,7 @@ class PytestFile {
     return `${this.#use(helper)}(${args.join(', ')})`;
   }
 
-  #server(conversation: Conversation, connection: Connection): string {
+  #server(conversation: Conversation, connection: ConnectionCode): string {
     if ('command' in connection) {
       const { command, args, env, cwd } = connection;
       const options = Object.entries({ command, args, env, cwd }).flatMap(([key, value]) =>
@@ -183,7 +191,7 @@ class PytestFile {
     return `${address}\n    http = httpx2.AsyncClient(headers=${headers}, timeout=120)\n    server = streamable_http_client(url, http_client=http)`;
   }
 
-  *fixture(name: string, conversation: Conversation, connection: Connection): Generator<string> {
+  *fixture(name: string, conversation: Conversation, connection: ConnectionCode): Generator<string> {
     const { revision } = conversation;
     const { capabilities, roots } = connection.server.options;
     const options = [
@@ -205,7 +213,7 @@ class PytestFile {
     yield '        yield connected';
   }
 
-  #send(client: string, { method, params, continues }: Step, level: number): string {
+  #send(client: string, { method, params, continues }: TestCall, level: number): string {
     const { literals } = this;
     const members = new Map(Array.from(params, ([key, value]) => [key, literals.value(value, level + 1)]));
     const own = CLIENT_METHODS.get(method);
@@ -220,19 +228,19 @@ class PytestFile {
     return `await ${this.#call('request', client, stringLiteral(method), literals.object(members, level))}`;
   }
 
-  #captures(source: string, strings: Answer['masked']): string[] {
+  #captures(source: string, strings: InputResponse['masked']): string[] {
     return this.literals.captures(strings).map(([at, expected]) => `assert ${source}${at} == ${expected}`);
   }
 
   /** It is a function if it has to wait for a token, which its own question may bring. */
-  #answer({ result, masked }: Answer, afterToken: boolean): string {
+  #answer({ result, masked }: InputResponse, afterToken: boolean): string {
     const captures = this.#captures('question', masked);
     if (captures.length === 0 && !afterToken) return `    answers.append(${this.literals.value(result, 1)})`;
     const lines = [...captures, `return ${this.literals.value(result, 2)}`];
     return `\n    @answers.append\n    def _(question):\n${lines.map((line) => `        ${line}\n`).join('')}`;
   }
 
-  *step(client: string, step: Step): Generator<string> {
+  *step(client: string, step: TestCall): Generator<string> {
     const { literals } = this;
     const { title, answers, expected, uncompared, keptAs = 'result' } = step;
     yield `    # ${title}`;

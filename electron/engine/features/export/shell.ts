@@ -1,6 +1,6 @@
 // Words of a POSIX shell.
 import { quoteWord } from '#shared/servers/command-line';
-import type { Parts, Reference } from './environment';
+import type { TemplateParts, Reference } from './environment';
 
 const UNPRINTABLE = /([\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+)/;
 const octal = (text: string): string => Array.from(Buffer.from(text), (byte) => `\\${byte.toString(8)}`).join('');
@@ -26,7 +26,7 @@ export const filtersOf = ({ encoding, mask }: Reference, inJson: boolean): Shell
 ];
 
 /** One word. In JSON text, a secret is escaped as the inside of a string. */
-export function shellWord(parts: Parts, inJson = false): string {
+export function shellWord(parts: TemplateParts, inJson = false): string {
   const pieces = parts.map((part) => {
     if (typeof part === 'string') return literal(part);
     return filtersOf(part, inJson).reduce(

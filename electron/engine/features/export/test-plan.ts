@@ -4,7 +4,7 @@ import { entriesAt, stringAt, textAt } from '#shared/json/spans';
 import { asNumber, asString, dig, isObject } from '#shared/json/value';
 import { CLIENT_CAPABILITIES, type ClientCapability, type ServerConfig, type Setting } from '#shared/servers/config';
 import { serverAtHome } from '#shared/servers/home';
-import type { Place } from '#shared/servers/variables';
+import type { VariablePlace } from '#shared/servers/variables';
 import { META } from '#shared/wire/revisions';
 import type { Conversation } from '../../model/index/conversation';
 import type { Log } from '../../model/log';
@@ -27,20 +27,20 @@ export const TEST_ROWS: Omit<Format, 'write'> = {
   },
 };
 
-export interface Answer {
+export interface InputResponse {
   /** JSON text. */
   result: string;
   /** In the parameters of the question. */
   masked: MaskedString[];
 }
 
-export interface Step {
+export interface TestCall {
   title: string;
   method: string;
   /** JSON text by name, without `_meta`. */
   params: Map<string, string>;
   /** What the person answered to the server's questions, in order. */
-  answers: Answer[];
+  answers: InputResponse[];
   expected: { result: string } | { code: number; message: string };
   /** In the result's `_meta` or the error's `data`, which are not compared, but may bring a token. */
   uncompared: MaskedString[];
@@ -54,12 +54,12 @@ export interface Step {
 
 const isQuestion = (method: unknown): boolean => method === 'elicitation/create' || method === 'sampling/createMessage';
 
-const answerTo = (question: string, result: string | undefined): Answer[] =>
+const answerTo = (question: string, result: string | undefined): InputResponse[] =>
   result && isQuestion(stringAt(question, 'method'))
     ? [{ result, masked: maskedStrings(textAt(question, 'params') ?? '') }]
     : [];
 
-function answersIn(call: Call): Answer[] {
+function answersIn(call: Call): InputResponse[] {
   const { log, row } = call;
   const { rows } = log.index;
   let round = row;
@@ -79,7 +79,7 @@ const membersAt = (text: string, member: string, except: string[]): [string, str
   entriesAt(text, member).flatMap(([key, value]) => (except.includes(String(key)) ? [] : [[String(key), value]]));
 
 /** Each call as a step, or as a sentence that says why it is left out. */
-export function* stepsOf(log: Log, calls: Call[]): Generator<Step | string> {
+export function* stepsOf(log: Log, calls: Call[]): Generator<TestCall | string> {
   const { rows } = log.index;
   const pages = new Map<unknown, string>();
   for (const call of calls) {
@@ -121,7 +121,7 @@ export const transportOf = ({ server: { target }, transport }: Conversation): 's
   target.kind === 'stdio' ? 'stdio' : transport === 'sse' ? 'sse' : 'http';
 
 /** Expressions in the test's language. */
-export type Connection = { server: ServerConfig; notes: string[] } & (
+export type ConnectionCode = { server: ServerConfig; notes: string[] } & (
   | { command: string; args: string; env?: string; cwd?: string }
   | { urlVariable: string; url?: string; headers?: string }
 );
@@ -143,16 +143,21 @@ function declaredBy(log: Log, { openingRow }: Conversation): ClientCapability[] 
 }
 
 /** `level` is the indentation of the lines on which the expressions begin. */
-export function connectionOf(log: GatedLog, conversation: Conversation, literals: Literals, level: number): Connection {
+export function connectionOf(
+  log: GatedLog,
+  conversation: Conversation,
+  literals: Literals,
+  level: number,
+): ConnectionCode {
   const shown = serverAtHome(log.gate.server(conversation.server), '${userHome}');
   const server = {
     ...shown,
     options: { ...shown.options, capabilities: declaredBy(log, conversation) ?? shown.options.capabilities },
   };
   const { target } = server;
-  const text = (setting: string, place: Place = 'other') =>
+  const text = (setting: string, place: VariablePlace = 'other') =>
     literals.text(literals.environment.settingParts(setting, place, server));
-  const settings = (list: Setting[], place: Place) =>
+  const settings = (list: Setting[], place: VariablePlace) =>
     list.length > 0
       ? literals.object(new Map(list.map(({ name, value }) => [name, text(value, place)])), level)
       : undefined;

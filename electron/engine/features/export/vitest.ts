@@ -5,7 +5,15 @@ import { groupCalls, UNCOMPARED } from './calls';
 import { Environment } from './environment';
 import type { Format } from './format';
 import { Literals, stringLiteral, type Language } from './literal';
-import { connectionOf, stepsOf, TEST_ROWS, transportOf, type Answer, type Connection, type Step } from './test-plan';
+import {
+  connectionOf,
+  stepsOf,
+  TEST_ROWS,
+  transportOf,
+  type InputResponse,
+  type ConnectionCode,
+  type TestCall,
+} from './test-plan';
 import { sentBy } from './tokens';
 
 const TRANSPORTS = { stdio: 'StdioClientTransport', http: 'StreamableHTTPClientTransport', sse: 'SSEClientTransport' };
@@ -142,7 +150,7 @@ class VitestFile {
     return `${this.#use(helper)}(${args.join(', ')})`;
   }
 
-  #transportArguments(connection: Connection): string {
+  #transportArguments(connection: ConnectionCode): string {
     if ('command' in connection) {
       const { command, args, env, cwd } = connection;
       const members = Object.entries({ command, args, env, cwd }).flatMap(([key, value]) =>
@@ -155,7 +163,7 @@ class VitestFile {
     return `new URL(${address})${headers ? `, {\n    requestInit: { headers: ${headers} },\n  }` : ''}`;
   }
 
-  *opening(conversation: Conversation, connection: Connection): Generator<string> {
+  *opening(conversation: Conversation, connection: ConnectionCode): Generator<string> {
     const { literals } = this;
     const { name, options } = connection.server;
     const { revision = NEWEST_LEGACY_REVISION } = conversation;
@@ -179,12 +187,12 @@ class VitestFile {
     yield '  context.onTestFinished(() => client.close());\n  await client.connect(transport);\n  let call;';
   }
 
-  #captures(source: string, strings: Answer['masked']): string[] {
+  #captures(source: string, strings: InputResponse['masked']): string[] {
     return this.literals.captures(strings).map(([at, expected]) => `expect(${source}${at}).toEqual(${expected});`);
   }
 
   /** It is a function if it has to wait for a token, which its own question may bring. */
-  #answer({ result, masked }: Answer, afterToken: boolean): string {
+  #answer({ result, masked }: InputResponse, afterToken: boolean): string {
     const captures = this.#captures('question', masked);
     if (captures.length === 0 && !afterToken) return this.literals.value(result, 1);
     const lines = [...captures, `return ${this.literals.value(result, 2)};`];
@@ -201,7 +209,7 @@ class VitestFile {
     keptAs,
     continues,
     needsToolList,
-  }: Step): Generator<string> {
+  }: TestCall): Generator<string> {
     const { literals } = this;
     yield `\n  // ${title}`;
     if (needsToolList) yield '  await client.listTools();';

@@ -80,7 +80,7 @@ function likeness(a: string, b: string): number {
   return start + end;
 }
 
-export class Answers {
+export class RecordedAnswers {
   readonly recorded: Recorded[] = [];
   readonly #queues = new Map<string, Queue>();
   /** For each set of places at which requests have masks, those requests by what the rest of them holds. */

@@ -11,7 +11,7 @@ import { listKindOf } from '#shared/wire/lists';
 import { kindOf } from '#shared/wire/message';
 import { ERROR_CODE, isModern, META, MODERN_REVISION, NEWEST_LEGACY_REVISION, REVISIONS } from '#shared/wire/revisions';
 import { variableFor } from '#shared/secrets/masks';
-import { Answers, matchedParams, type Recorded, type Request } from './answers';
+import { RecordedAnswers, matchedParams, type Recorded, type Request } from './answers';
 import { asLegacy, asModern } from './eras';
 import { Implied, resultOf } from './implied';
 import { ambiguityText, type ValueOf } from './rivals';
@@ -20,7 +20,7 @@ const [PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR] = [-32700, -32600, -32603];
 const INPUT_METHODS = ['elicitation/create', 'sampling/createMessage', 'roots/list'].map(quote);
 const MAX_QUOTED = 500;
 
-export interface Reply {
+export interface MockReply {
   /** A JSON-RPC response. */
   body: string;
   status?: number;
@@ -47,11 +47,11 @@ const message = (members: Record<string, string | undefined>): string => objectT
 export const errorBody = (id: string, code: number, text: string, data?: string): string =>
   message({ id, error: objectText({ code: String(code), message: quote(text), data }) });
 
-const refusal = ({ id }: Call, code: number, text: string, data?: string): Reply => ({
+const refusal = ({ id }: Call, code: number, text: string, data?: string): MockReply => ({
   body: errorBody(id, code, text, data),
 });
 
-const success = ({ id, method, modern }: Call, result: string): Reply => ({
+const success = ({ id, method, modern }: Call, result: string): MockReply => ({
   body: message({ id, result: modern ? asModern(method, result) : result }),
 });
 
@@ -61,7 +61,7 @@ const described = (request: Request): string => `${request.method} ${clip(matche
 
 export class Mock {
   exchanges = 0;
-  readonly #answers: Answers;
+  readonly #answers: RecordedAnswers;
   #implied: Implied | undefined;
   readonly #revision: string | undefined;
   /** The mock's own requests that wait for the client, by id. */
@@ -69,7 +69,7 @@ export class Mock {
   #lastId = 0;
 
   private constructor(revision: string | undefined, valueOf: ValueOf) {
-    this.#answers = new Answers(valueOf);
+    this.#answers = new RecordedAnswers(valueOf);
     this.#revision = revision;
   }
 
@@ -92,7 +92,7 @@ export class Mock {
   }
 
   /** Takes one message or a batch. Gives nothing if no response is due. */
-  async receive(text: string, outlet: Outlet): Promise<Reply | undefined> {
+  async receive(text: string, outlet: Outlet): Promise<MockReply | undefined> {
     const value = tryParse(text);
     if (value === undefined) return { status: 400, body: errorBody('null', PARSE_ERROR, 'That is not valid JSON.') };
     if (!Array.isArray(value) || value.length === 0) return this.#receiveOne(compactJson(text), value, outlet);
@@ -103,7 +103,7 @@ export class Mock {
     return bodies.length > 0 ? { body: arrayText(bodies) } : undefined;
   }
 
-  async #receiveOne(text: string, value: unknown, outlet: Outlet): Promise<Reply | undefined> {
+  async #receiveOne(text: string, value: unknown, outlet: Outlet): Promise<MockReply | undefined> {
     const kind = kindOf(value);
     const id = textAt(text, 'id') ?? 'null';
     if (!kind) return { status: 400, body: errorBody(id, INVALID_REQUEST, 'That is not a JSON-RPC message.') };
@@ -121,7 +121,7 @@ export class Mock {
   }
 
   /** Clients differ in name and capabilities, so an opening is matched by its revision alone. */
-  async #open(call: Call): Promise<Reply | undefined> {
+  async #open(call: Call): Promise<MockReply | undefined> {
     const revisionOf = (request: Request) =>
       metaOf(request, META.protocolVersion) ?? textAt(request.params, 'protocolVersion');
     const wanted = asString(tryParse(revisionOf(call) ?? ''));
@@ -139,7 +139,7 @@ export class Mock {
     return success(call, this.implied.opening(revision, call.modern));
   }
 
-  async #answer(call: Call, round = 0): Promise<Reply | undefined> {
+  async #answer(call: Call, round = 0): Promise<MockReply | undefined> {
     const [, number, step] = /^"wirelens-mock:(\d+):(\d+)"$/.exec(textAt(call.params, 'requestState') ?? '') ?? [];
     const recorded = this.#answers.recorded[Number(number)] ?? this.#answers.take(call);
     if (!recorded) return this.#unrecorded(call);
@@ -205,7 +205,7 @@ export class Mock {
   }
 
   /** Sends what came before the response. A 2026 client gets a server's request as an input round, which ends this one. */
-  async #playDuring(call: Call, recorded: Recorded, firstStep: number): Promise<Reply | undefined> {
+  async #playDuring(call: Call, recorded: Recorded, firstStep: number): Promise<MockReply | undefined> {
     const token = metaOf(call, 'progressToken');
     for (const [step, { from, body }] of recorded.during.entries()) {
       const method = textAt(body, 'method');
@@ -230,7 +230,7 @@ export class Mock {
     return undefined;
   }
 
-  #reply(call: Call, { response }: Recorded, sameEra: boolean): Reply {
+  #reply(call: Call, { response }: Recorded, sameEra: boolean): MockReply {
     const { body = '', status, contentType } = response ?? {};
     const result = textAt(body, 'result');
     if (result === undefined && !textAt(body, 'error')?.startsWith('{')) {
@@ -249,7 +249,7 @@ export class Mock {
     };
   }
 
-  #unrecorded(call: Call): Reply | undefined {
+  #unrecorded(call: Call): MockReply | undefined {
     const { method, params, id, outlet } = call;
     if (!call.modern && (method === 'ping' || method === 'logging/setLevel')) return success(call, '{}');
     if (method === 'subscriptions/listen') {

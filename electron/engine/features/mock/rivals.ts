@@ -40,8 +40,8 @@ export function identify<Rival>(
     return valueOf(name) !== undefined || knownValues.has(value) ? valueOf(name) === value : undefined;
   };
   const identified = telling.flatMap(({ rival, values }) => {
-    const verdicts = values.map(isRight);
-    return verdicts.includes(true) && !verdicts.includes(false) ? [rival] : [];
+    const rightness = values.map(isRight);
+    return rightness.includes(true) && !rightness.includes(false) ? [rival] : [];
   });
   return { identified, masks };
 }

@@ -3,7 +3,7 @@ import type { Readable, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { errorMessage } from '#shared/format';
 import { clockOrigin } from '../../recording/clock';
-import type { Batch, Lane, Receipt, Sighting, TapStart } from './sightings';
+import type { Batch, Lane, Receipt, TapEvent, TapStart } from './messages';
 
 const INSTANT_MS = 0.5;
 const BATCH_MS = 30;
@@ -21,7 +21,7 @@ const toldByClose = () => {};
  * A thread would not do: one large allocation that fails aborts its whole process.
  */
 export class Feed {
-  #sightings: Sighting[] = [];
+  #events: TapEvent[] = [];
   #times: number[] = [];
   #chunks: Buffer[] = [];
   #batched = 0;
@@ -39,9 +39,9 @@ export class Feed {
     private readonly warn: (message: string) => void,
   ) {}
 
-  add(sighting: Sighting): void {
+  add(event: TapEvent): void {
     if (this.#over || this.#closing) return;
-    this.#sightings.push(sighting);
+    this.#events.push(event);
     this.#times.push(performance.now());
     this.#timer ??= setTimeout(() => this.#send(), BATCH_MS);
   }
@@ -77,7 +77,7 @@ export class Feed {
 
   /** A flood comes in many small chunks, and those of one instant are told as one. */
   #addBytes(lane: Lane, exchange: number, length: number): void {
-    const last = this.#sightings.at(-1);
+    const last = this.#events.at(-1);
     const continues = last?.type === 'bytes' && last.lane === lane && last.exchange === exchange;
     if (continues && performance.now() - (this.#times.at(-1) ?? 0) < INSTANT_MS) last.length += length;
     else this.add({ type: 'bytes', lane, exchange, length });
@@ -132,9 +132,9 @@ export class Feed {
     clearTimeout(this.#timer);
     const bytes = Buffer.concat(this.#chunks, this.#batched);
     const times = this.#times.map((time) => clockOrigin() + time);
-    const batch: Batch = { sightings: this.#sightings, times, bytes, last: this.#closing };
+    const batch: Batch = { events: this.#events, times, bytes, last: this.#closing };
     this.#backlog += this.#batched;
-    [this.#timer, this.#sightings, this.#times, this.#chunks, this.#batched] = [undefined, [], [], [], 0];
+    [this.#timer, this.#events, this.#times, this.#chunks, this.#batched] = [undefined, [], [], [], 0];
     if (this.#over) return;
     try {
       (this.#recorder ??= this.#startRecorder()).send(batch, toldByClose);

@@ -3,26 +3,26 @@ import { on } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { constants, getPriority, setPriority } from 'node:os';
 import { errorMessage } from '#shared/format';
-import { HttpScribe } from './http-scribe';
-import type { Batch, Receipt, Scribe, TapStart } from './sightings';
-import { StdioScribe } from './stdio-scribe';
+import { HttpCapture } from './http-capture';
+import type { Batch, Receipt, Capture, TapStart } from './messages';
+import { StdioCapture } from './stdio-capture';
 import { TapRecording } from './tap-recording';
 
 async function record(
   recording: TapRecording,
-  scribe: Scribe,
-  { sightings, times, bytes, last }: Batch,
+  capture: Capture,
+  { events, times, bytes, last }: Batch,
 ): Promise<Receipt> {
   let offset = 0;
-  for (const [index, sighting] of sightings.entries()) {
-    const length = sighting.type === 'bytes' ? sighting.length : 0;
+  for (const [index, event] of events.entries()) {
+    const length = event.type === 'bytes' ? event.length : 0;
     recording.time = Math.round((times[index] ?? 0) * 1000) / 1000;
-    const pending = scribe.take(sighting, bytes.subarray(offset, offset + length));
+    const pending = capture.take(event, bytes.subarray(offset, offset + length));
     if (pending) await pending;
     offset += length;
   }
   if (last) {
-    await scribe.finish();
+    await capture.finish();
     await recording.sweep.end();
     recording.close();
   }
@@ -46,12 +46,12 @@ try {
 
 const [start] = (await messages.next()).value as [TapStart];
 const recording = new TapRecording(start);
-const scribe = start.server.target.kind === 'url' ? new HttpScribe(recording) : new StdioScribe(recording);
+const capture = start.server.target.kind === 'url' ? new HttpCapture(recording) : new StdioCapture(recording);
 let last = false;
 for await (const [batch] of messages) {
-  const receipt = await record(recording, scribe, batch as Batch);
+  const receipt = await record(recording, capture, batch as Batch);
   last = receipt.last;
   tell(receipt);
 }
 // The tap was killed.
-if (!last) await record(recording, scribe, { sightings: [], times: [], bytes: Buffer.alloc(0), last: true });
+if (!last) await record(recording, capture, { events: [], times: [], bytes: Buffer.alloc(0), last: true });

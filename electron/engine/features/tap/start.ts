@@ -14,7 +14,7 @@ export interface TapOptions extends TypedChoices {
 }
 
 /** A command has been tapped to its end. A URL is tapped until `close`. */
-export type TapRun =
+export type RunningTap =
   | { kind: 'ended'; code: number | null; signal: NodeJS.Signals | null }
   | { kind: 'listening'; url: string; close(): Promise<void> };
 
@@ -44,7 +44,7 @@ function feedFor({ config, shown, secrets }: Tapped, options: TapOptions, warn: 
   return new Feed(start, warn);
 }
 
-async function tapUrl(settings: TargetOf<'url'>, port: number, feed: Feed): Promise<TapRun> {
+async function tapUrl(settings: TargetOf<'url'>, port: number, feed: Feed): Promise<RunningTap> {
   const [{ createHttpTap }, { openUpstream }, { listenOnLoopback }] = await Promise.all([
     import('./http'),
     import('./upstream'),
@@ -64,7 +64,7 @@ async function tapUrl(settings: TargetOf<'url'>, port: number, feed: Feed): Prom
   return { kind: 'listening', url: origin + target.pathname + target.search, close };
 }
 
-export async function startTap(tapped: Tapped, options: TapOptions, warn: (text: string) => void): Promise<TapRun> {
+export async function startTap(tapped: Tapped, options: TapOptions, warn: (text: string) => void): Promise<RunningTap> {
   const { listen } = options;
   const feed = feedFor(tapped, options, warn);
   const { target } =

@@ -20,7 +20,7 @@ import { Vault } from '../../recording/masking/vault';
 import { newRecordingPath, newSessionId, recordingPath, updateEdits } from '../../storage/sessions/folder';
 import { lock } from '../../storage/sessions/lock';
 import { announceRun } from './runs';
-import type { TapStart } from './sightings';
+import type { TapStart } from './messages';
 
 /** Writes records without indexing them, which is left to whoever reads the file. The file begins with the first connection. */
 export class TapRecording extends Recording {

@@ -21,12 +21,16 @@ export class TappedConnection {
     public transport: TransportKind,
   ) {}
 
-  record(entry: TrafficData): void {
-    this.recorder.record(entry);
-    if (entry.type === 'stderr' || entry.type === 'head' || (entry.direction === 'in' && this.#proposed.size === 0))
+  record(traffic: TrafficData): void {
+    this.recorder.record(traffic);
+    if (
+      traffic.type === 'stderr' ||
+      traffic.type === 'head' ||
+      (traffic.direction === 'in' && this.#proposed.size === 0)
+    )
       return;
-    for (const message of messagesIn(contentOf(entry).value)) {
-      if (entry.direction === 'out') this.#notePossibleOpening(message);
+    for (const message of messagesIn(contentOf(traffic).value)) {
+      if (traffic.direction === 'out') this.#notePossibleOpening(message);
       else if (message.method === undefined) this.#noteAnswer(message);
     }
   }

@@ -17,10 +17,10 @@ const COMPARE: Record<Comparison, (a: number, b: number) => boolean> = {
 
 /** Judges each distinct value of a column once. */
 function byValue(column: Column, judge: (value: number) => boolean): RowTest {
-  const verdicts: boolean[] = [];
+  const known: boolean[] = [];
   return (row) => {
     const value = column.get(row);
-    return (verdicts[value] ??= judge(value));
+    return (known[value] ??= judge(value));
   };
 }
 

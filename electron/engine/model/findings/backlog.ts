@@ -6,24 +6,24 @@ const SLICE_MS = 10;
 const HELD_CHARS = 128 * 1024 * 1024;
 
 /** Awaits `pause` between its steps, which lets traffic and windows have their turn. */
-export type Job = (pause: () => Promise<void> | undefined) => Promise<void>;
+export type DeferredCheck = (pause: () => Promise<void> | undefined) => Promise<void>;
 
 /** Checks that are too heavy for the path of a message. Waiting ones keep no process alive. */
 export class Backlog {
-  /** Called when some jobs are done. */
+  /** Called when some checks are done. */
   onProgress: () => void = () => {};
-  /** What must be over before any job runs. */
+  /** What must be over before any check runs. */
   blocker: () => Promise<void> | undefined = () => undefined;
   /** For a command that shows no findings: nothing runs before `finish` is called. */
   waitsToBeAsked = false;
   #heldChars = 0;
-  #jobs: Job[] = [];
+  #checks: DeferredCheck[] = [];
   #timer: NodeJS.Timeout | undefined;
   #running: Promise<void> | undefined;
   #sliceEnd = 0;
 
   get busy(): boolean {
-    return this.#jobs.length > 0 || this.#running !== undefined;
+    return this.#checks.length > 0 || this.#running !== undefined;
   }
 
   /** Keeps a value in memory until it is taken, if there is room. */
@@ -37,8 +37,8 @@ export class Backlog {
     };
   }
 
-  add(job: Job): void {
-    this.#jobs.push(job);
+  add(check: DeferredCheck): void {
+    this.#checks.push(check);
     if (!this.waitsToBeAsked) this.#timer ??= setTimeout(() => void this.finish(), START_DELAY_MS).unref();
   }
 
@@ -58,9 +58,9 @@ export class Backlog {
     do {
       await this.blocker()?.catch(() => {});
       // A check that cannot finish, on a value nested too deeply or a file that has closed, finds nothing.
-      for (const job of this.#jobs.splice(0)) await job(this.#pause).catch(() => {});
+      for (const check of this.#checks.splice(0)) await check(this.#pause).catch(() => {});
       await this.#pause();
-    } while (this.#jobs.length > 0);
+    } while (this.#checks.length > 0);
     this.#running = undefined;
     this.onProgress();
   }

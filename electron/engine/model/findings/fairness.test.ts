@@ -226,7 +226,7 @@ test("a task's result is held to its tool's schema", async () => {
   expect(rulesOf((await talk.findings()).reopened)).toEqual(['tool-output-mismatch']);
 });
 
-test('among many results each gets its own verdict, also after one that cannot be checked', async () => {
+test('among many results each gets its own validation, also after one that cannot be checked', async () => {
   const talk = stdio();
   const outputSchema = { type: 'object', properties: { word: { pattern: '^(a+)+$' } } };
   talk.answer('tools/list', { tools: [{ name: 'say', inputSchema: { type: 'object' }, outputSchema }] });

@@ -1,6 +1,6 @@
 import { tryParse } from '#shared/json/value';
 import { challengeParameter, namesAuthorizationServer } from '#shared/rules/auth';
-import type { Asked, Discovery, SeenHttp, SeenPayload } from '#shared/rules/seen';
+import type { Asked, SeenDiscovery, SeenHttp, SeenPayload } from '#shared/rules/seen';
 import { hasMask } from '#shared/secrets/masks';
 import { headerValue, mediaTypeOf, statusOf, type Header } from '#shared/wire/http-head';
 import { isModern } from '#shared/wire/revisions';
@@ -12,7 +12,7 @@ import { knownRevision, type SessionFacts } from './session-facts';
 const MAX_REMEMBERED_EVENTS = 10_000;
 const FINGERPRINT_CHARS = 400;
 
-export interface Exchange extends SeenHttp {
+export interface JudgedExchange extends SeenHttp {
   row: number;
   /** The `Host` and path that it went to. */
   place: string;
@@ -36,12 +36,12 @@ export class HttpJudge {
   /** Where the handshake went, and the session that it opened. */
   #opened: { place: string; sessionId: string | undefined } | undefined;
   /** A GET that was refused either for its session or for want of a route, until a later request tells which. */
-  #refusedGet: Exchange | undefined;
+  #refusedGet: JudgedExchange | undefined;
   /** The row of the latest request that was served in the session. */
   #servedRow = 0;
-  readonly #exchanges = new Map<number | undefined, Exchange>();
+  readonly #exchanges = new Map<number | undefined, JudgedExchange>();
   readonly #eventIds = new Map<string, number>();
-  readonly #discovery: Discovery = { challenged: false, found: false };
+  readonly #discovery: SeenDiscovery = { challenged: false, found: false };
 
   constructor(
     private readonly conversation: Conversation,
@@ -49,7 +49,7 @@ export class HttpJudge {
     private readonly reporter: Reporter,
   ) {}
 
-  exchangeOf({ exchange }: { exchange?: number }): Exchange | undefined {
+  exchangeOf({ exchange }: { exchange?: number }): JudgedExchange | undefined {
     return exchange === undefined ? undefined : this.#exchanges.get(exchange);
   }
 
@@ -94,14 +94,14 @@ export class HttpJudge {
   }
 
   /** Takes in what a POST carries, once that is known to be well formed. */
-  posted(exchange: Exchange, asked: Asked | undefined): void {
+  posted(exchange: JudgedExchange, asked: Asked | undefined): void {
     exchange.asked = asked;
     if (asked) exchange.revision = asked.revision;
     const streamable = !this.#legacySse && this.conversation.transport !== 'sse';
     if (exchange.method === 'POST' && streamable) exchange.role = asked ? 'request' : 'notification';
   }
 
-  responseHead(record: Traffic, exchange: Exchange): void {
+  responseHead(record: Traffic, exchange: JudgedExchange): void {
     const head = headOf(record);
     const { headers } = head;
     const status = statusOf(head);
@@ -132,7 +132,7 @@ export class HttpJudge {
   }
 
   /** `row` is the row that shows the event. */
-  event(record: Traffic, exchange: Exchange, row: number): void {
+  event(record: Traffic, exchange: JudgedExchange, row: number): void {
     const { id, event, data } = sseFieldsOf(record);
     if (event === 'endpoint' && exchange.method === 'GET' && this.facts.revision === undefined) {
       this.#legacySse = true;
@@ -142,7 +142,7 @@ export class HttpJudge {
     exchange.reusedEventId = undefined;
   }
 
-  #reusesId(exchange: Exchange, id: string, data: string | undefined): boolean {
+  #reusesId(exchange: JudgedExchange, id: string, data: string | undefined): boolean {
     exchange.sentEventId = true;
     if (!data || exchange.resumes || this.#legacySse || this.facts.handshakes > 1) return false;
     const earlier = this.#eventIds.get(id);
@@ -152,7 +152,7 @@ export class HttpJudge {
     return true;
   }
 
-  body(record: Traffic, exchange: Exchange): void {
+  body(record: Traffic, exchange: JudgedExchange): void {
     exchange.body = { value: exchange.role === 'auth' ? tryParse(record.text) : undefined };
     if (exchange.role === 'listen') exchange.routed = /session|"jsonrpc"/i.test(record.text);
   }

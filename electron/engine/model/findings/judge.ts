@@ -19,7 +19,7 @@ import {
   type WireRecord,
 } from '../../recording/records';
 import type { Unmasked } from '../../recording/recorder';
-import { HttpJudge, type Exchange } from './http-judge';
+import { HttpJudge, type JudgedExchange } from './http-judge';
 import { LaterChecks, type SourceRecord, type ReadRecord } from './later-checks';
 import type { Findings } from './findings';
 import { Reporter } from './reporter';
@@ -142,7 +142,7 @@ export class Judge {
     this.#seeReceived(record, stored, number, row, exchange);
   }
 
-  #seeSent({ value }: Content, exchange: Exchange | undefined): void {
+  #seeSent({ value }: Content, exchange: JudgedExchange | undefined): void {
     const messages = messagesIn(value);
     const sound =
       messages.length > 0 &&
@@ -160,7 +160,13 @@ export class Judge {
     if (exchange && sound && !Array.isArray(value)) this.#http.posted(exchange, asked);
   }
 
-  #seeReceived(record: Traffic, stored: Traffic, number: number, row: number, exchange: Exchange | undefined): void {
+  #seeReceived(
+    record: Traffic,
+    stored: Traffic,
+    number: number,
+    row: number,
+    exchange: JudgedExchange | undefined,
+  ): void {
     const { text, value } = contentOf(record);
     const single = isObject(value) && value.jsonrpc === '2.0' && kindOf(value) !== undefined;
     // What comes with a refusal may be from a proxy or a web framework.
@@ -176,7 +182,7 @@ export class Judge {
     }
   }
 
-  #seeOddity(record: Traffic, text: string, value: unknown, row: number, exchange: Exchange | undefined): void {
+  #seeOddity(record: Traffic, text: string, value: unknown, row: number, exchange: JudgedExchange | undefined): void {
     const ended = record.type !== 'line' || !!record.after;
     const revision = exchange ? exchange.revision : this.#facts.revision;
     // A line that was cut off may end inside a character.
@@ -200,7 +206,7 @@ export class Judge {
     text: string,
     row: number,
     source: SourceRecord,
-    exchange: Exchange | undefined,
+    exchange: JudgedExchange | undefined,
     time: number,
   ): void {
     const facts = this.#facts;
@@ -248,7 +254,7 @@ export class Judge {
     seen: SeenMessage,
     recordRow: number,
     source: SourceRecord,
-    exchange: Exchange | undefined,
+    exchange: JudgedExchange | undefined,
     time: number,
   ): void {
     const { rows } = this.sources;
@@ -286,7 +292,7 @@ export class Judge {
 
   #try(kind: MessageClass, seen: SeenMessage, row: number, source: SourceRecord): void {
     const rulebook = rulebookOf(seen.revision);
-    const { rules, shape } = rulebook.benchFor(kind, seen.method);
+    const { rules, shape } = rulebook.ruleSetFor(kind, seen.method);
     const readsText = kind !== 'notification' || this.#notifications++ < NOTIFICATIONS_READ;
     seen.shape = shape;
     if (seen.text.length <= INLINE_CHARS) {

@@ -103,9 +103,9 @@ export class LaterChecks {
     const judgeBatch = async () => {
       while (batch.length > 0) {
         await pause();
-        const verdicts = await checkSome(batch);
-        for (const [at, { revision, row }] of batch.splice(0, verdicts.length).entries())
-          this.reporter.each(revision, row, (rule) => verdicts[at] && rule.output?.(verdicts[at]));
+        const validations = await checkSome(batch);
+        for (const [at, { revision, row }] of batch.splice(0, validations.length).entries())
+          this.reporter.each(revision, row, (rule) => validations[at] && rule.output?.(validations[at]));
       }
     };
     let chars = 0;

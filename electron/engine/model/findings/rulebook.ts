@@ -1,4 +1,4 @@
-import { shapeOf } from '#shared/rules/message-shapes';
+import { matcherOf } from '#shared/rules/message-shapes';
 import { PASSIVE_RULES } from '#shared/rules/passive';
 import { levelIn } from '#shared/rules/rule';
 import type { PassiveRule, SeenMessage } from '#shared/rules/seen';
@@ -6,13 +6,13 @@ import type { PassiveRule, SeenMessage } from '#shared/rules/seen';
 export type MessageClass = 'response' | 'error' | 'result' | 'input_required' | 'task' | 'request' | 'notification';
 
 /** What judges one kind of message. */
-export interface Bench {
+export interface RuleSet {
   rules: PassiveRule[];
   shape: SeenMessage['shape'];
 }
 
 /** A server can invent any number of methods. */
-const MAX_BENCHES = 500;
+const MAX_RULE_SETS = 500;
 
 function topicsOf(kind: MessageClass, method: string): string[] {
   if (kind === 'request' || kind === 'notification') {
@@ -31,8 +31,8 @@ class Rulebook {
   readonly rules: PassiveRule[];
   readonly textRules: PassiveRule[];
   readonly payloadRules: PassiveRule[];
-  readonly #benches = new Map<string, Bench>();
-  #last: { kind: MessageClass; method: string; bench: Bench } | undefined;
+  readonly #ruleSets = new Map<string, RuleSet>();
+  #last: { kind: MessageClass; method: string; ruleSet: RuleSet } | undefined;
 
   constructor(readonly revision: string | undefined) {
     this.rules = PASSIVE_RULES.filter((rule) => levelIn(rule, revision));
@@ -44,20 +44,20 @@ class Rulebook {
     return this.rules.filter(({ topics }) => topics?.some((topic) => wanted.includes(topic)));
   }
 
-  benchFor(kind: MessageClass, method: string): Bench {
-    if (this.#last?.kind === kind && this.#last.method === method) return this.#last.bench;
+  ruleSetFor(kind: MessageClass, method: string): RuleSet {
+    if (this.#last?.kind === kind && this.#last.method === method) return this.#last.ruleSet;
     const key = `${kind} ${method}`;
-    let bench = this.#benches.get(key);
-    if (!bench) {
+    let ruleSet = this.#ruleSets.get(key);
+    if (!ruleSet) {
       const topics = topicsOf(kind, method);
-      bench = {
+      ruleSet = {
         rules: this.#about(topics),
-        shape: this.revision === undefined ? undefined : shapeOf(this.revision, topics[0] ?? ''),
+        shape: this.revision === undefined ? undefined : matcherOf(this.revision, topics[0] ?? ''),
       };
-      if (this.#benches.size < MAX_BENCHES) this.#benches.set(key, bench);
+      if (this.#ruleSets.size < MAX_RULE_SETS) this.#ruleSets.set(key, ruleSet);
     }
-    this.#last = { kind, method, bench };
-    return bench;
+    this.#last = { kind, method, ruleSet };
+    return ruleSet;
   }
 }
 

@@ -1,6 +1,6 @@
 import { textAt } from '#shared/json/spans';
 import { asArray, asString, asStrings, dig, isObject, type JsonObject } from '#shared/json/value';
-import type { Asked, Page, Session } from '#shared/rules/seen';
+import type { Asked, Page, SeenSession } from '#shared/rules/seen';
 import { hasMask } from '#shared/secrets/masks';
 import { LISTS, listKindOf, type ListKind } from '#shared/wire/lists';
 import { createdTaskId } from '#shared/wire/message';
@@ -33,7 +33,7 @@ interface Listing {
 }
 
 /** What the two sides have agreed and declared so far. */
-export class SessionFacts implements Session {
+export class SessionFacts implements SeenSession {
   /** `undefined` until the server has shown which one it speaks. */
   revision: string | undefined;
   /** What the client last proposed. */

@@ -20,13 +20,13 @@ const PLACE_CHARS = 120;
 const RECORDS_A_STEP = 200;
 
 /** A reported value, with what a choice about it needs. */
-export interface Listed extends Omit<ReportedValue, 'id'> {
+export interface ListedSecret extends Omit<ReportedValue, 'id'> {
   value?: string;
   serverIds: Set<string>;
 }
 
 export interface Report extends Omit<SecretReport, 'values'> {
-  values: Listed[];
+  values: ListedSecret[];
 }
 
 /** Where a text stands. `at` names a place inside it. */
@@ -67,8 +67,8 @@ function placeIn(record: WireRecord, text: string, offset: number): string {
 }
 
 /** Takes what has passed the gate. */
-export class Reporter {
-  readonly #listed = { masked: new Map<string, Listed>(), readable: new Map<string, Listed>() };
+export class SecretReporter {
+  readonly #listed = { masked: new Map<string, ListedSecret>(), readable: new Map<string, ListedSecret>() };
   readonly #unlisted = new Set<string>();
   readonly #sessionIds = new Set<string>();
 

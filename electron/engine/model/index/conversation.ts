@@ -1,5 +1,5 @@
 import { asString, dig, type JsonObject } from '#shared/json/value';
-import { isProbe, type Direction, type Origin, type Peer } from '#shared/log/rows';
+import { isProbe, type Direction, type Origin, type PeerKind } from '#shared/log/rows';
 import type { Asked } from '#shared/rules/seen';
 import type { ServerConfig } from '#shared/servers/config';
 import type { TransportKind } from '#shared/servers/describe';
@@ -74,7 +74,7 @@ export class Conversation {
   readonly number: number;
   readonly server: ServerConfig;
   readonly origin: Origin | undefined;
-  readonly peer: Peer | undefined;
+  readonly peer: PeerKind | undefined;
 
   constructor(
     record: Stamp & ConnectionData,

@@ -116,7 +116,7 @@ async function outcomeOf(log: Log, catalog: Catalog, call: Row, answer: Row): Pr
     isError,
     ...contentBlocks(response.text, value, path),
     structuredPath: structured === undefined ? undefined : [...path, 'structuredContent'],
-    verdict:
+    validation:
       outputSchema === undefined || outputSchema === null
         ? undefined
         : await checkInTime(outputSchema, structured, response.text.length, () => ({

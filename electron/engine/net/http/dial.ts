@@ -48,7 +48,7 @@ export interface DialOptions {
 }
 
 /** Opens a socket. `tls` is what explains a failure on it. */
-export type Opener = (() => Socket) & { tls?: TlsUse };
+export type SocketOpener = (() => Socket) & { tls?: TlsUse };
 
 interface Secure {
   context: SecureContext;
@@ -83,7 +83,7 @@ export class Dialer {
   }
 
   /** Returns how to open the socket. The client certificate and "do not verify" are for the server's own host alone. */
-  async prepare(url: URL, { over, publicOnly }: DialOptions = {}): Promise<Opener> {
+  async prepare(url: URL, { over, publicOnly }: DialOptions = {}): Promise<SocketOpener> {
     const host = hostOf(url);
     if (publicOnly && isPrivateAddress(host)) throw new PrivateAddressError(host);
     const address = { host, port: portOf(url), noDelay: true, lookup: publicOnly ? lookUpPublic : undefined };

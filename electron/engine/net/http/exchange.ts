@@ -14,11 +14,10 @@ import {
   type TrafficData,
 } from '../../recording/records';
 import type { Recorder } from '../../recording/recorder';
-import { Pending } from '../pending';
-import { tooLarge } from '../transports/transport';
+import { Pending, tooLarge } from '../pending';
 import { BodyDecoder } from './body-decoder';
 import { DecodingError } from './decoding-layer';
-import type { Opener } from './dial';
+import type { SocketOpener } from './dial';
 import { decodingFailure } from './failures';
 import { isHangUp, networkFailure } from './network-failures';
 import { SseSplitter } from './sse-splitter';
@@ -105,7 +104,7 @@ async function readBody(
 
 /** How a request gets to its server. */
 interface Route {
-  open: Opener;
+  open: SocketOpener;
   /** The proxy at the other end of the socket, with what the request line names for it. */
   proxy?: URL;
   target?: string;
@@ -150,8 +149,8 @@ export async function exchange(recorder: Recorder, request: HttpRequest, route: 
     payload: Payload,
     extra?: Pick<TrafficData, 'url' | 'timing'>,
   ) => {
-    const entry: TrafficData = { type, direction, exchange: number, purpose, ...extra, ...payload };
-    return { entry, row: recorder.record(entry) };
+    const traffic: TrafficData = { type, direction, exchange: number, purpose, ...extra, ...payload };
+    return { traffic, row: recorder.record(traffic) };
   };
   const body = request.body === undefined ? undefined : Buffer.from(request.body);
   const received: Buffer[] = [];
@@ -199,9 +198,9 @@ export async function exchange(recorder: Recorder, request: HttpRequest, route: 
     }
     request.onHead?.(response);
     await readBody(incoming, headers, signal, (type, payload) => {
-      const { entry } = record(type, 'in', payload);
-      if (type === 'sse') request.onEvent?.(entry, response);
-      else response.body = contentOf(entry);
+      const { traffic } = record(type, 'in', payload);
+      if (type === 'sse') request.onEvent?.(traffic, response);
+      else response.body = contentOf(traffic);
     });
     recorder.record({ type: 'end', exchange: number });
     return response;

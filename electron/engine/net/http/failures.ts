@@ -2,7 +2,7 @@ import type { Failure } from '#shared/api/servers';
 import { fixOf, flawOf } from '#shared/wire/flaws';
 import { headerValue, mediaTypeOf } from '#shared/wire/http-head';
 import { refusalHint, type Refusal } from '#shared/wire/refusals';
-import { excerpt, type Mask } from '../../system/excerpt';
+import { excerpt, type Masker } from '../../system/excerpt';
 import type { HttpResponse } from './client';
 import type { DecodingError } from './decoding-layer';
 
@@ -38,7 +38,7 @@ function redirectFailure(url: URL, location: string, said: string): Failure {
 }
 
 /** Why a response holds no answer. */
-export function responseFailure(response: HttpResponse, mask: Mask): Failure {
+export function responseFailure(response: HttpResponse, mask: Masker): Failure {
   const { status, headers, url, body } = response;
   const said = statusText(status);
   const mediaType = mediaTypeOf(headers);

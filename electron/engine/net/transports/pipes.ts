@@ -9,7 +9,8 @@ import { contentOf, textPayload, type Payload, type TrafficData } from '../../re
 import type { Recorder } from '../../recording/recorder';
 import { LineSplitter } from './lines';
 import { StderrTail } from './stderr-tail';
-import { tooLarge, type Delivery, type Outgoing, type Receiver } from './transport';
+import { tooLarge } from '../pending';
+import type { Delivery, Outgoing, Receiver } from './transport';
 
 /** How long stdout must rest on a closing brace before the line is looked at without its newline. */
 const UNFINISHED_MS = 500;
@@ -20,7 +21,7 @@ const NOT_READING = {
   hint: 'It may be stuck in a loop, or blocked on a write. Restart it.',
 };
 
-export const lineEntry = (
+export const lineData = (
   type: 'line' | 'stderr',
   direction: 'in' | 'out',
   { form, text, after, value, ascii }: Payload,
@@ -55,12 +56,13 @@ export class Pipes {
     const lines = this.#read(
       output,
       (line) => {
-        const entry = lineEntry('line', 'in', line);
-        recorder.record(entry);
-        this.hasSpoken ||= messagesIn(entry.value).length > 0;
+        const traffic = lineData('line', 'in', line);
+        recorder.record(traffic);
+        this.hasSpoken ||= messagesIn(traffic.value).length > 0;
         framed =
-          entry.form !== 'json' && (isLengthHeader(entry.text) || (framed && /^(?:Content-Type:|$)/i.test(entry.text)));
-        receiver.onMessage(contentOf(entry));
+          traffic.form !== 'json' &&
+          (isLengthHeader(traffic.text) || (framed && /^(?:Content-Type:|$)/i.test(traffic.text)));
+        receiver.onMessage(contentOf(traffic));
       },
       () => {
         const failure = tooLarge('A line on stdout');
@@ -83,7 +85,7 @@ export class Pipes {
     this.#read(
       stream,
       (line) => {
-        this.recorder.record(lineEntry('stderr', 'in', line));
+        this.recorder.record(lineData('stderr', 'in', line));
         // Once stdout has carried a message, a reply on stderr is only a log of it.
         if (!this.hasSpoken) this.receiver.onAside({ text: line.text, value: line.value }, CARRIER_FLAWS.stderr);
         this.#stderr.add(line);
@@ -134,7 +136,7 @@ export class Pipes {
         ? text.split('\n').map((line) => textPayload(line, '\n'))
         : [{ form: 'json', text, value, after: '\n' }];
     for (const line of lines) {
-      const row = this.recorder.record(lineEntry('line', 'out', line));
+      const row = this.recorder.record(lineData('line', 'out', line));
       onRow?.(row);
     }
     this.#unread++;

@@ -1,4 +1,4 @@
-import { excerpt, type Mask } from '../../system/excerpt';
+import { excerpt, type Masker } from '../../system/excerpt';
 import { decodedText, type Payload } from '../../recording/records';
 
 const LINES_KEPT = 12;
@@ -19,7 +19,7 @@ export class StderrTail {
     else if (this.#error.length > 0 && this.#error.length < ERROR_LINES_KEPT) this.#error.push(line);
   }
 
-  text(mask: Mask): string {
+  text(mask: Masker): string {
     const shown = (line: Payload) => excerpt(decodedText(line), 500, mask);
     const pushedOut = this.#error.filter((line) => !this.#last.includes(line)).map(shown);
     const gap = pushedOut.length === ERROR_LINES_KEPT ? ['…'] : [];

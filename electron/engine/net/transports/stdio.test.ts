@@ -44,7 +44,7 @@ describe('finding the era', () => {
         if (held === null) demo.stdin.write(chunk); else if ((held += chunk).includes('"initialize"')) { demo.stdin.write(held); held = null; } });`;
     const server = await openEngine().connect(node('-e', late, CLI));
     expect(server.state().revision).toBe('2026-07-28');
-    expect((await server.call('list_tasks')).outcome.verdict).toEqual({ state: 'valid' });
+    expect((await server.call('list_tasks')).outcome.validation).toEqual({ state: 'valid' });
   });
 
   it('holds a server to a pinned revision', async () => {

@@ -1,6 +1,4 @@
 import type { Failure } from '#shared/api/servers';
-import { formatBytes } from '#shared/format';
-import { limits } from '#shared/limits';
 import type { TransportKind } from '#shared/servers/describe';
 import type { Flaw } from '#shared/wire/flaws';
 import type { Header } from '#shared/wire/http-head';
@@ -50,8 +48,3 @@ export interface Transport {
   /** `atOnce` is for a process that is known not to read its stdin. */
   close(atOnce?: boolean): Promise<void>;
 }
-
-export const tooLarge = (what: string): Failure => ({
-  message: `${what} is larger than the limit of ${formatBytes(limits.messageBytes)} for one message, so it was refused.`,
-  hint: 'Have the server return less at a time, or a link to a resource.',
-});

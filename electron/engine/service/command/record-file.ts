@@ -4,7 +4,7 @@ import { errorMessage } from '#shared/format';
 import { finish } from '#shared/work';
 import { Gate } from '../../model/gate/gate';
 import { maskFile } from '../../model/gate/mask-file';
-import { Reporter, type Report } from '../../model/gate/report';
+import { SecretReporter, type Report } from '../../model/gate/report';
 import { Log } from '../../model/log';
 import { decodeRecord } from '../../recording/codec';
 import { knownSecretsIn } from '../../recording/masking/sweep';
@@ -46,7 +46,7 @@ export class RecordFile {
     if (!file || closed) return { problems: [] };
     const servers = new Map([[config.id, { configs: [config], secrets }]]);
     const gate = new Gate(log, vault, { servers, sessionIdHider: hideSessionId && (() => hideSessionId) });
-    const reporter = new Reporter(gate);
+    const reporter = new SecretReporter(gate);
     finish(reporter.records());
     const late = finish(knownSecretsIn(file, vault));
     log.recording.close();

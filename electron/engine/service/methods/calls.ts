@@ -1,4 +1,5 @@
-import type { CallResult, CallsApi, Validation } from '#shared/api/calls';
+import type { CallResult, CallsApi } from '#shared/api/calls';
+import type { Validation } from '#shared/schema/validation';
 import { compactJson } from '#shared/json/layout';
 import { syntaxProblem } from '#shared/json/syntax';
 import { dig, tryParse } from '#shared/json/value';
@@ -11,7 +12,7 @@ import type { CallEnd } from '../../client/run-call';
 import { maskedFailure } from '../../system/failure';
 import type { Session } from '../session/session';
 
-async function verdictOn(
+async function validationOf(
   value: string,
   schema: unknown,
   schemaChars: number,
@@ -43,12 +44,12 @@ export const callsApi = (session: Session): CallsApi => ({
   result: (rowId) => resultOfCall(session.log, session.catalog, rowId),
   runs: (serverId, method, name) => runsOf(session.log, serverId, method, name),
   jsonChildren: (rowId, from, start, count) => childrenIn(responseTextOf(session.log, rowId), from, start, count),
-  validate: (schema, value) => verdictOn(value, tryParse(schema), schema.length, () => schema),
+  validate: (schema, value) => validationOf(value, tryParse(schema), schema.length, () => schema),
   validateArguments(serverId, tool, value) {
     const listed = session.catalog.of(serverId, 'tools').get(tool);
     const schema = dig(listed?.value, 'inputSchema');
-    if (!listed || schema === undefined) return verdictOn(value, { type: 'object' }, 0);
+    if (!listed || schema === undefined) return validationOf(value, { type: 'object' }, 0);
     listed.chars ??= definitionText('tools', listed)?.length ?? 0;
-    return verdictOn(value, schema, listed.chars, () => schemaText(listed, 'inputSchema'));
+    return validationOf(value, schema, listed.chars, () => schemaText(listed, 'inputSchema'));
   },
 });

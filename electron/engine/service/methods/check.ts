@@ -1,5 +1,5 @@
 import type { CheckApi } from '#shared/api/check';
-import { browserOrigin } from '#shared/rules/check-report';
+import { browserOrigin } from '#shared/check/report';
 import { failureOf } from '../../system/failure';
 import type { Session } from '../session/session';
 

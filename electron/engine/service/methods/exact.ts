@@ -20,15 +20,15 @@ const LISTING_WAIT_MS = 10_000;
 export interface ExactAnswer {
   json?: string;
   /** `unanswered` is a server that said nothing, and `wrong` one whose answer is an error. */
-  verdict: 'ok' | 'wrong' | 'unanswered';
+  status: 'ok' | 'wrong' | 'unanswered';
   /** With its secrets masked. */
   failure?: Failure;
 }
 
 export function exactMethods(session: Session) {
-  const failing = (verdict: ExactAnswer['verdict'], failure: Failure, json?: string): ExactAnswer => ({
+  const failing = (status: ExactAnswer['status'], failure: Failure, json?: string): ExactAnswer => ({
     json,
-    verdict,
+    status,
     failure: maskedFailure(failure, (text) => session.vault.mask(text)),
   });
 
@@ -48,7 +48,7 @@ export function exactMethods(session: Session) {
       return {
         ...(problem
           ? failing(problem.reply.type === 'unanswered' ? 'unanswered' : 'wrong', problem.failure)
-          : { verdict: 'ok' }),
+          : { status: 'ok' }),
         entries: Array.from(listed.values(), ({ entry }) => entry),
         get json() {
           const definitions = pages.flatMap(({ text }) => itemsAt(text, 'result', LISTS[kind].member));
@@ -83,7 +83,7 @@ export function exactMethods(session: Session) {
     async callExactly(request: CallRequest): Promise<ExactAnswer> {
       const { method, reply } = await session.call(request);
       if (reply.type === 'unanswered') return failing('unanswered', reply.failure);
-      if (reply.type === 'sent') return { verdict: 'ok' };
+      if (reply.type === 'sent') return { status: 'ok' };
       const place = answerIn(method, reply.value);
       if (!('path' in place)) {
         const status = 'status' in place ? `: its task is ${place.status}` : '';
@@ -95,7 +95,7 @@ export function exactMethods(session: Session) {
         return failing('wrong', { ...replyFailure(reply, method), message }, json);
       }
       const isError = dig(place.value, 'isError') === true;
-      return isError ? failing('wrong', { message: 'The tool reported an error.' }, json) : { verdict: 'ok', json };
+      return isError ? failing('wrong', { message: 'The tool reported an error.' }, json) : { status: 'ok', json };
     },
 
     /** Adds what `message` lacks. `own` replace the headers that it would get. `json` is the whole response. */
@@ -110,9 +110,9 @@ export function exactMethods(session: Session) {
       });
       if (reply.type === 'unanswered')
         return failing((reply.http?.status ?? 0) >= 400 ? 'wrong' : 'unanswered', reply.failure);
-      if (reply.type === 'sent') return { verdict: 'ok' };
+      if (reply.type === 'sent') return { status: 'ok' };
       const isWrong = isRefusal(reply.value) || dig(reply.value, 'result', 'isError') === true;
-      return { verdict: isWrong ? 'wrong' : 'ok', json: reply.text };
+      return { status: isWrong ? 'wrong' : 'ok', json: reply.text };
     },
   };
 }

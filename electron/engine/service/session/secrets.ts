@@ -8,7 +8,7 @@ import { choicesOf, keepChoice } from '../../storage/library/choices';
 import { withFingerprints } from '../../recording/masking/fingerprint';
 import type { Gate, GateOptions } from '../../model/gate/gate';
 import type { Recalled } from './recall';
-import type { Listed, Report } from '../../model/gate/report';
+import type { ListedSecret, Report } from '../../model/gate/report';
 import { Sweep } from '../../recording/masking/sweep';
 import { Vault } from '../../recording/masking/vault';
 import { learnFromEdits, readEditsLeniently } from '../../storage/sessions/folder';
@@ -26,7 +26,7 @@ export class SessionSecrets {
   /** How much of the file has been searched for secrets. What this run records is searched as it is recorded. */
   #learnt: number;
   /** The ids of reported values are their places here. */
-  readonly #listed: Listed[] = [];
+  readonly #listed: ListedSecret[] = [];
   readonly #ids = new Map<string, number>();
 
   constructor(

@@ -163,7 +163,7 @@ export class ListedServer implements Server {
   /** Throws if the server is not connected. */
   get live(): ServerSync {
     const wasOpen = this.sync?.connection.isOpen;
-    // The news of a change may not have come yet.
+    // Word of a change may not have come yet.
     if (this.isSaved) void this.follow();
     if (this.sync?.connection.isOpen) return this.sync;
     if (wasOpen && this.status.state === 'failed') throw new FailureError(this.status.failure);

@@ -69,7 +69,7 @@ describe('a saved server that changes', () => {
     expect(await trusted(engine)).toBe('test test');
   });
 
-  it('takes no call on the old connection, even before the news has come', async () => {
+  it('takes no call on the old connection, even before the change is noticed', async () => {
     const { engine, old } = await onProd();
     savedServers.write(old.id, { ...savedServers.read(old.id), config: withEnv(old) });
     await expect(call(engine)).rejects.toThrow('have changed');

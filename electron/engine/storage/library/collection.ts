@@ -55,7 +55,7 @@ export class Collection<Item extends object> {
     try {
       watch(join(dataFolder(), this.folder), { signal, persistent: false }, onChange).on('error', () => {});
     } catch {
-      // Whoever uses an item reads it first, so only the news is late.
+      // Whoever uses an item reads it first, so only the notice is late.
     }
   }
 

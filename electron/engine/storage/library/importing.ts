@@ -32,19 +32,19 @@ function projectOf(path: string): string | undefined {
 const digestOf = ({ target, variables, workspaceFolder }: ServerConfig): string =>
   digest(JSON.stringify([target, variables, workspaceFolder]));
 
-type Step = StoredServer & Pick<ImportItem, 'action' | 'replaces'> & { secrets: Secrets };
+type PlannedImport = StoredServer & Pick<ImportItem, 'action' | 'replaces'> & { secrets: Secrets };
 
 /** A pasted text has neither, and a browser tells only the name of a file. */
-interface Origin {
+interface SourceFile {
   path?: string;
   file?: string;
 }
 
-const fileOf = ({ path, file }: Origin) => (path === undefined ? file : basename(path));
+const fileOf = ({ path, file }: SourceFile) => (path === undefined ? file : basename(path));
 
 /** The saved servers that came from this entry of this source, as far as that can be told. */
-function earlierImports({ project }: ImportedServer, origin: Origin, namesakes: StoredServer[]): StoredServer[] {
-  const from = (fits: (earlier: Origin) => boolean) =>
+function earlierImports({ project }: ImportedServer, origin: SourceFile, namesakes: StoredServer[]): StoredServer[] {
+  const from = (fits: (earlier: SourceFile) => boolean) =>
     namesakes.filter(({ imported }) => imported && imported.project === project && fits(imported));
   const same = from(({ path, file }) => path === origin.path && file === origin.file);
   if (same.length > 0) return same;
@@ -57,14 +57,14 @@ function earlierImports({ project }: ImportedServer, origin: Origin, namesakes: 
 
 async function stepFor(
   server: ImportedServer,
-  origin: Origin,
+  origin: SourceFile,
   namesakes: StoredServer[],
   beside: boolean,
-): Promise<Step> {
+): Promise<PlannedImport> {
   const { name, project, enabled } = server;
   const { path } = origin;
   const earlier = beside ? [] : earlierImports(server, origin, namesakes);
-  const stepIn = (folder: string | undefined, from: Origin): Step & { imported: { digest: string } } => {
+  const stepIn = (folder: string | undefined, from: SourceFile): PlannedImport & { imported: { digest: string } } => {
     const { config, secrets } = splitSecrets(configOf(server, folder));
     const imported = { name, project, path: from.path, file: from.file, digest: digestOf(config) };
     return { config, enabled, imported, secrets, action: 'add' };

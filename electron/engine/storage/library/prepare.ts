@@ -17,7 +17,7 @@ import {
 } from '#shared/servers/config';
 import { describeTarget } from '#shared/servers/describe';
 import { pathAtHome, serverAtHome } from '#shared/servers/home';
-import { isOwnText, mapTexts, readToken, textsOf, TOKEN, type Place } from '#shared/servers/variables';
+import { isOwnText, mapTexts, readToken, textsOf, TOKEN, type VariablePlace } from '#shared/servers/variables';
 import { FailureError } from '../../system/failure';
 import { splitSecrets, type Secrets } from '../../recording/masking/config';
 import { fillMasks } from '../../recording/masking/vault';
@@ -32,7 +32,7 @@ export type Prepared = { hidden: Secrets } & (
 const PIECE = new RegExp(String.raw`${TOKEN}|\$[A-Za-z_]\w*|\{\{secret:[\w.:-]+\}\}`, 'g');
 
 /** What a match of `PIECE` stands for. `undefined` means that it is a mask, or the person's own text. */
-function variableAt(piece: string, place: Place, listed: Variable[]): Variable | undefined {
+function variableAt(piece: string, place: VariablePlace, listed: Variable[]): Variable | undefined {
   const declared = listed.find(({ token }) => token === piece);
   if (!piece.startsWith('${')) return place === 'env' ? declared : undefined;
   const variable = declared ?? readToken(piece);
@@ -76,7 +76,7 @@ class Filler {
   }
 
   /** One pass, so that nothing inside a value is taken for a variable or a mask. */
-  readonly fill = (text: string, place: Place): string =>
+  readonly fill = (text: string, place: VariablePlace): string =>
     text.replace(PIECE, (piece) => {
       const variable = variableAt(piece, place, this.config.variables);
       return variable ? this.#valueOf(variable) : this.#fillMasks(piece);

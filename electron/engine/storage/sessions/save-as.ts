@@ -1,5 +1,5 @@
 import type { Work } from '#shared/work';
-import { Reporter, type Report } from '../../model/gate/report';
+import { SecretReporter, type Report } from '../../model/gate/report';
 import type { Operation } from '../../system/operation';
 import { encodeFileHeader, encodeRecord } from '../../recording/codec';
 import type { Recording } from '../../recording/recording';
@@ -32,7 +32,7 @@ const shareableEdits = ({ name, servers, notes, windowState }: SessionEdits, gat
 
 /** What `saveAs` would mask, and what it would show that deserves a look. */
 export function* reportOnSession(gate: Gate, edits: SessionEdits): Work<Report> {
-  const reporter = new Reporter(gate);
+  const reporter = new SecretReporter(gate);
   yield* reporter.records();
   reporter.edits(shareableEdits(edits, gate));
   return reporter.report;

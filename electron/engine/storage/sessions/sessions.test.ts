@@ -43,7 +43,7 @@ async function launch(...args) {
   );
   const told = {};
   const engine = createBirpc(
-    { onUpdate: (news) => void Object.assign(told, news) },
+    { onUpdate: (update) => void Object.assign(told, update) },
     {
       ...rpcOptions,
       post: (text) => socket.send(text),

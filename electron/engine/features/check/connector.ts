@@ -18,7 +18,7 @@ export interface CheckTarget {
 }
 
 /** Opens the connections of a check. Only one is open at a time, since a command may not bear running twice. */
-export class Dialer {
+export class Connector {
   /** The recorders of the connections that count: the first, and each other one that opened. */
   readonly recorders: Recorder[] = [];
   #current: Connection | undefined;

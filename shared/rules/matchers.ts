@@ -2,7 +2,7 @@
 import { isObject } from '../json/value';
 import { cite, type Mismatch } from './seen';
 
-export type Shape = (value: unknown) => Mismatch | undefined;
+export type Matcher = (value: unknown) => Mismatch | undefined;
 
 export const describeMismatch = (root: string, { path, value, expected }: Mismatch): string =>
   `${root}${path} is ${cite(value)}, but must be ${expected}.`;
@@ -10,24 +10,24 @@ export const describeMismatch = (root: string, { path, value, expected }: Mismat
 export const within = (step: string, mismatch: Mismatch): Mismatch => ({ ...mismatch, path: step + mismatch.path });
 
 export const when =
-  (test: (value: unknown) => boolean, expected: string): Shape =>
+  (test: (value: unknown) => boolean, expected: string): Matcher =>
   (value) =>
     test(value) ? undefined : { path: '', value, expected };
 
-export const string: Shape = (value) =>
+export const string: Matcher = (value) =>
   typeof value === 'string' ? undefined : { path: '', value, expected: 'a string' };
 export const number = when((value) => typeof value === 'number', 'a number');
 export const integer = when(Number.isInteger, 'an integer');
 export const boolean = when((value) => typeof value === 'boolean', 'true or false');
 export const present = when((value) => value !== undefined, 'present');
 
-export const oneOf = (...values: unknown[]): Shape => {
+export const oneOf = (...values: unknown[]): Matcher => {
   const expected = values.length > 1 ? `one of ${values.join(', ')}` : cite(values[0]);
   return (value) => (values.includes(value) ? undefined : { path: '', value, expected });
 };
 
 export const arrayOf =
-  (item: Shape): Shape =>
+  (item: Matcher): Matcher =>
   (value) => {
     if (!Array.isArray(value)) return { path: '', value, expected: 'an array' };
     for (const [index, each] of value.entries()) {
@@ -38,7 +38,7 @@ export const arrayOf =
   };
 
 export const recordOf =
-  (member: Shape): Shape =>
+  (member: Matcher): Matcher =>
   (value) => {
     if (!isObject(value)) return { path: '', value, expected: 'an object' };
     for (const key in value) {
@@ -48,10 +48,10 @@ export const recordOf =
     return undefined;
   };
 
-export type Members = Record<string, Shape>;
+export type Members = Record<string, Matcher>;
 
 /** Unknown members are legal. */
-export function object(required: Members = {}, optional: Members = {}): Shape {
+export function object(required: Members = {}, optional: Members = {}): Matcher {
   const needed = Object.keys(required);
   const members = new Map(
     Object.entries({ ...optional, ...required }).map(([key, shape]) => [
@@ -75,7 +75,7 @@ export function object(required: Members = {}, optional: Members = {}): Shape {
 }
 
 /** An object whose `type` says which shape it has. */
-export function byType(shapes: Members): Shape {
+export function byType(shapes: Members): Matcher {
   const typed = object({ type: oneOf(...Object.keys(shapes)) });
   return (value) => typed(value) ?? shapes[(value as { type: string }).type]?.(value);
 }

@@ -5,7 +5,7 @@ import type { Level } from '#shared/rules/rule';
 import { describeRpcError } from '#shared/wire/message';
 import type { HttpResponse } from '../../net/http/client';
 
-export interface Answer {
+export interface ProbeAnswer {
   row: number;
   http?: HttpResponse;
   result?: unknown;
@@ -14,7 +14,7 @@ export interface Answer {
   silence?: string;
 }
 
-export interface Verdict {
+export interface ProbeResult {
   outcome: CheckStatus;
   detail: string;
   row?: number;
@@ -32,11 +32,11 @@ export class Unclear extends Error {
   }
 }
 
-export const codeOf = ({ error }: Answer): unknown => dig(error, 'code');
-export const statusOf = ({ http }: Answer): number => http?.status ?? 0;
-export const served = ({ result }: Answer): boolean => result !== undefined;
+export const codeOf = ({ error }: ProbeAnswer): unknown => dig(error, 'code');
+export const statusOf = ({ http }: ProbeAnswer): number => http?.status ?? 0;
+export const served = ({ result }: ProbeAnswer): boolean => result !== undefined;
 
-function describeAnswer(answer: Answer): string {
+function describeAnswer(answer: ProbeAnswer): string {
   if (answer.silence) return answer.silence;
   if (served(answer)) return dig(answer.result, 'isError') === true ? 'a result with isError' : 'a result';
   const error = answer.error === undefined ? '' : `the error "${describeRpcError(answer.error)}"`;
@@ -44,24 +44,24 @@ function describeAnswer(answer: Answer): string {
   return [status, error].filter(Boolean).join(' with ') || 'an answer without a result';
 }
 
-export const got = (what: string, answer: Answer): string => `${what} got ${describeAnswer(answer)}.`;
+export const got = (what: string, answer: ProbeAnswer): string => `${what} got ${describeAnswer(answer)}.`;
 
-export const verdict = (outcome: CheckStatus, what: string, answer: Answer): Verdict => ({
+export const probeResult = (outcome: CheckStatus, what: string, answer: ProbeAnswer): ProbeResult => ({
   outcome,
   detail: got(what, answer),
   row: answer.row,
 });
 
-export const judge = (right: boolean, what: string, answer: Answer, expected: string): Verdict =>
+export const judge = (right: boolean, what: string, answer: ProbeAnswer, expected: string): ProbeResult =>
   right
-    ? verdict('passed', what, answer)
+    ? probeResult('passed', what, answer)
     : { outcome: 'failed', detail: `${got(what, answer)} Expected: ${expected}.`, row: answer.row };
 
 /** Statuses that come from a login, a rate limit or a proxy, before the server has judged the request. */
 const GATEWAY_STATUSES = [401, 403, 407, 408, 429];
 
 /** Throws unless the status is the server's own judgement of the request. `meant` are those that the probe asks about. */
-export function requireOwnStatus(what: string, answer: Answer, ...meant: number[]): void {
+export function requireOwnStatus(what: string, answer: ProbeAnswer, ...meant: number[]): void {
   const status = statusOf(answer);
   const foreign =
     GATEWAY_STATUSES.includes(status) ||
@@ -72,25 +72,25 @@ export function requireOwnStatus(what: string, answer: Answer, ...meant: number[
 }
 
 /** Throws unless the server itself answered in JSON-RPC. */
-export function requireMessage(what: string, answer: Answer): void {
+export function requireMessage(what: string, answer: ProbeAnswer): void {
   requireOwnStatus(what, answer);
   if (!served(answer) && answer.error === undefined && !answer.silence)
     throw new Unclear(`${got(what, answer)} It holds no JSON-RPC message, so it may come from a proxy.`, answer.row);
 }
 
 /** `status` is given where the rule names one. */
-export function expectError(what: string, answer: Answer, code: number, status?: number): Verdict {
+export function expectError(what: string, answer: ProbeAnswer, code: number, status?: number): ProbeResult {
   requireMessage(what, answer);
   const right = codeOf(answer) === code && (status === undefined || statusOf(answer) === status);
   return judge(right, what, answer, `${status === undefined ? '' : `HTTP ${status} with `}error ${code}`);
 }
 
-export function expectStatus(what: string, answer: Answer, status: number): Verdict {
+export function expectStatus(what: string, answer: ProbeAnswer, status: number): ProbeResult {
   requireOwnStatus(what, answer, status);
   return judge(statusOf(answer) === status, what, answer, `HTTP ${status}`);
 }
 
-export async function verdictOf<T>(attempt: () => Promise<T>): Promise<T | Verdict> {
+export async function runProbe<T>(attempt: () => Promise<T>): Promise<T | ProbeResult> {
   try {
     return await attempt();
   } catch (error) {
@@ -100,16 +100,16 @@ export async function verdictOf<T>(attempt: () => Promise<T>): Promise<T | Verdi
 }
 
 /** Tries each part of a rule until one fails. The rule passes only if all of those that apply do. */
-export async function everyPart(parts: (() => Promise<Verdict | undefined>)[]): Promise<Verdict | undefined> {
-  const verdicts: Verdict[] = [];
+export async function everyPart(parts: (() => Promise<ProbeResult | undefined>)[]): Promise<ProbeResult | undefined> {
+  const results: ProbeResult[] = [];
   for (const part of parts) {
-    const found = await verdictOf(part);
+    const found = await runProbe(part);
     if (found?.outcome === 'failed') return found;
-    if (found) verdicts.push(found);
+    if (found) results.push(found);
   }
-  const [first] = verdicts;
+  const [first] = results;
   return (
-    verdicts.find(({ outcome }) => outcome !== 'passed') ??
-    (first && { ...first, detail: verdicts.map(({ detail }) => detail).join(' ') })
+    results.find(({ outcome }) => outcome !== 'passed') ??
+    (first && { ...first, detail: results.map(({ detail }) => detail).join(' ') })
   );
 }

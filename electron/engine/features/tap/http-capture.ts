@@ -3,7 +3,7 @@ import { headerValue, parseHead, statusOf, type Header } from '#shared/wire/http
 import { idKey, messagesIn } from '#shared/wire/message';
 import { bytesPayload, sseFieldsOf, type Payload, type TrafficData } from '../../recording/records';
 import { BodyReader } from './body-reader';
-import type { Scribe, Sighting } from './sightings';
+import type { Capture, TapEvent } from './messages';
 import type { TapRecording } from './tap-recording';
 import { revisionNamedBy, TappedConnection } from './tapped-connection';
 
@@ -33,7 +33,7 @@ const isAuth = (url: string, headers: Header[]): boolean =>
   /x-www-form-urlencoded/i.test(headerValue(headers, 'content-type') ?? '');
 
 /** Records exchanges, each client's as a connection of its own, since their request ids overlap. */
-export class HttpScribe implements Scribe {
+export class HttpCapture implements Capture {
   readonly #exchanges = new Map<number, Exchange>();
   /** By session id, or by the URL to which a legacy client posts. */
   readonly #sessions = new Map<string, TappedConnection>();
@@ -42,20 +42,20 @@ export class HttpScribe implements Scribe {
 
   constructor(private readonly recording: TapRecording) {}
 
-  take(sighting: Sighting, bytes: Buffer): Promise<void> | void {
-    if (sighting.type === 'event') return;
-    if (sighting.type === 'request') return this.#begin(sighting.exchange, sighting.head, sighting.url);
-    const exchange = this.#exchanges.get(sighting.exchange);
+  take(event: TapEvent, bytes: Buffer): Promise<void> | void {
+    if (event.type === 'event') return;
+    if (event.type === 'request') return this.#begin(event.exchange, event.head, event.url);
+    const exchange = this.#exchanges.get(event.exchange);
     if (!exchange) return;
-    switch (sighting.type) {
+    switch (event.type) {
       case 'bytes':
-        return exchange.readers[sighting.lane === 'out' ? 'out' : 'in']?.push(bytes);
+        return exchange.readers[event.lane === 'out' ? 'out' : 'in']?.push(bytes);
       case 'request-end':
         return this.#endRequest(exchange);
       case 'response':
-        return this.#respond(exchange, sighting.head);
+        return this.#respond(exchange, event.head);
       case 'end':
-        return this.#end(exchange, sighting.broken, sighting.byHost);
+        return this.#end(exchange, event.broken, event.byHost);
     }
   }
 
@@ -81,18 +81,24 @@ export class HttpScribe implements Scribe {
 
   #reader(exchange: Exchange, direction: 'in' | 'out', headers: Header[]): BodyReader {
     const record = (type: 'body' | 'sse', payload: Payload) => {
-      const entry: TrafficData = { type, direction, exchange: exchange.number, purpose: exchange.purpose, ...payload };
-      if (!exchange.connection) return void exchange.held.push(entry);
-      if (type === 'sse' && exchange.method === 'GET') this.#noteEndpoint(exchange, exchange.connection, entry);
-      exchange.connection.record(entry);
+      const traffic: TrafficData = {
+        type,
+        direction,
+        exchange: exchange.number,
+        purpose: exchange.purpose,
+        ...payload,
+      };
+      if (!exchange.connection) return void exchange.held.push(traffic);
+      if (type === 'sse' && exchange.method === 'GET') this.#noteEndpoint(exchange, exchange.connection, traffic);
+      exchange.connection.record(traffic);
     };
     return new BodyReader(headers, record, (reason) =>
       exchange.losses.push(`A ${direction === 'in' ? 'response' : 'request'} was passed on, but ${reason}.`),
     );
   }
 
-  #noteEndpoint(exchange: Exchange, connection: TappedConnection, entry: TrafficData): void {
-    const { event, data = '' } = sseFieldsOf(entry);
+  #noteEndpoint(exchange: Exchange, connection: TappedConnection, traffic: TrafficData): void {
+    const { event, data = '' } = sseFieldsOf(traffic);
     if (event !== 'endpoint' || !URL.canParse(data, exchange.url)) return;
     const { origin, pathname, search } = new URL(data, exchange.url);
     connection.transport = 'sse';
@@ -142,7 +148,7 @@ export class HttpScribe implements Scribe {
     recording.time = exchange.time;
     const connection = (exchange.connection = this.#connectionFor(exchange, request));
     connection.headerRevision = headerValue(exchange.headers, 'mcp-protocol-version');
-    for (const entry of exchange.held.splice(0)) connection.record(entry);
+    for (const traffic of exchange.held.splice(0)) connection.record(traffic);
     recording.time = now;
     return connection;
   }

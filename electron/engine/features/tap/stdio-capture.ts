@@ -1,10 +1,10 @@
 import { LineSplitter } from '../../net/transports/lines';
-import { lineEntry } from '../../net/transports/pipes';
-import type { Lane, ProcessEvent, Scribe, Sighting } from './sightings';
+import { lineData } from '../../net/transports/pipes';
+import type { Lane, ProcessEvent, Capture, TapEvent } from './messages';
 import type { TapRecording } from './tap-recording';
 import { TappedConnection } from './tapped-connection';
 
-export class StdioScribe implements Scribe {
+export class StdioCapture implements Capture {
   #connection: TappedConnection | undefined;
   /** Events that are worth a recording only if traffic follows. */
   readonly #early: { event: ProcessEvent; time: number }[] = [];
@@ -18,7 +18,7 @@ export class StdioScribe implements Scribe {
 
   #splitter(type: 'line' | 'stderr', direction: 'in' | 'out', name: string): LineSplitter {
     return new LineSplitter(
-      (line) => this.#connection?.record(lineEntry(type, direction, line)),
+      (line) => this.#connection?.record(lineData(type, direction, line)),
       () => this.#connection?.noteTooLarge(`A line on ${name}`),
     );
   }
@@ -35,13 +35,13 @@ export class StdioScribe implements Scribe {
     recording.time = now;
   }
 
-  take(sighting: Sighting, bytes: Buffer): void {
-    if (!this.#connection && (sighting.type !== 'event' || sighting.event === 'error')) this.#begin();
-    if (sighting.type === 'bytes') this.#lines[sighting.lane].push(bytes);
-    if (sighting.type !== 'event') return;
-    if (sighting.event === 'exit') for (const lines of Object.values(this.#lines)) lines.end();
-    if (this.#connection) this.#connection.recorder.record(sighting);
-    else this.#early.push({ event: sighting, time: this.recording.time });
+  take(event: TapEvent, bytes: Buffer): void {
+    if (!this.#connection && (event.type !== 'event' || event.event === 'error')) this.#begin();
+    if (event.type === 'bytes') this.#lines[event.lane].push(bytes);
+    if (event.type !== 'event') return;
+    if (event.event === 'exit') for (const lines of Object.values(this.#lines)) lines.end();
+    if (this.#connection) this.#connection.recorder.record(event);
+    else this.#early.push({ event, time: this.recording.time });
   }
 
   finish(): void {

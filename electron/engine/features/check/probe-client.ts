@@ -14,15 +14,15 @@ import type { Reply } from '../../client/peer';
 import { LegacySse } from '../../net/transports/legacy-sse';
 import { StreamableHttp } from '../../net/transports/streamable-http';
 import type { Handshake } from '../../client/negotiate';
-import type { Dialer } from './dialer';
-import { served, Unclear, type Answer } from './verdict';
+import type { Connector } from './connector';
+import { served, Unclear, type ProbeAnswer } from './expect';
 
 /** After so many connections that hung or would not open, the rest of the probes is not tried. */
 const MAX_STALLS = 2;
 const GAVE_UP = 'The server has stopped answering.';
 
 /** What is wrong with a request on purpose. A value of `undefined` leaves the header or member out. */
-export interface Twist {
+export interface Deviation {
   params?: JsonObject;
   /** Members of `_meta`, as JSON text. */
   meta?: Record<string, string | undefined>;
@@ -31,7 +31,7 @@ export interface Twist {
   owed?: boolean;
 }
 
-const answerOf = (reply: Reply): Answer => ({
+const answerOf = (reply: Reply): ProbeAnswer => ({
   row: reply.row,
   http: reply.http,
   result: resultOf(reply),
@@ -41,14 +41,14 @@ const answerOf = (reply: Reply): Answer => ({
 const httpOf = ({ transport }: Connection): StreamableHttp | LegacySse | undefined =>
   transport instanceof StreamableHttp || transport instanceof LegacySse ? transport : undefined;
 
-const twisted = (headers: Header[], changes: NonNullable<Twist['headers']>): Header[] =>
+const twisted = (headers: Header[], changes: NonNullable<Deviation['headers']>): Header[] =>
   overrideHeaders(
     headers,
     Object.entries(changes).map(([name, value = '']): Header => [name, value]),
   ).filter(([name, value]) => value !== '' || !(name in changes));
 
 /** A server in one era, for the probes to work on. It connects again when a probe has cost the connection. */
-export class Bench {
+export class ProbeClient {
   readonly revision: string;
   readonly transport: TransportKind;
   readonly capabilities: JsonObject;
@@ -61,7 +61,7 @@ export class Bench {
   #url: URL | undefined;
 
   constructor(
-    private readonly dialer: Dialer,
+    private readonly connector: Connector,
     private connection: Connection,
     private readonly handshake: Handshake | undefined,
   ) {
@@ -94,7 +94,7 @@ export class Bench {
   }
 
   async live(): Promise<Connection> {
-    this.dialer.signal.throwIfAborted();
+    this.connector.signal.throwIfAborted();
     if (this.gaveUp) throw new Unclear(GAVE_UP);
     return this.connection.isOpen ? this.connection : this.#reconnect(this.handshake);
   }
@@ -106,7 +106,7 @@ export class Bench {
 
   async #reconnect(handshake: Handshake | undefined): Promise<Connection> {
     try {
-      return (this.connection = await this.dialer.dial(handshake));
+      return (this.connection = await this.connector.dial(handshake));
     } catch (error) {
       this.#stalls++;
       throw new Unclear(`Connecting again failed. ${failureOf(error).message}`);
@@ -119,7 +119,7 @@ export class Bench {
     return http?.client.headersFor(http.client.url, http.postHeaders({})) ?? [];
   }
 
-  async #send(method: string, { params, meta = {}, headers }: Twist = {}): Promise<Reply> {
+  async #send(method: string, { params, meta = {}, headers }: Deviation = {}): Promise<Reply> {
     const connection = await this.live();
     this.#announce();
     const { channel } = connection;
@@ -137,17 +137,17 @@ export class Bench {
     return channel.send(text, { verbatim, uncancellable: true });
   }
 
-  async ask(method: string, twist: Twist = {}): Promise<Answer> {
-    let reply = await this.#send(method, twist);
-    if (twist.owed && reply.type === 'unanswered' && !this.connection.isOpen && !this.overHttp) {
+  async ask(method: string, deviation: Deviation = {}): Promise<ProbeAnswer> {
+    let reply = await this.#send(method, deviation);
+    if (deviation.owed && reply.type === 'unanswered' && !this.connection.isOpen && !this.overHttp) {
       // Only a second exit on a new process shows that this request is the cause.
-      reply = await this.#send(method, twist);
+      reply = await this.#send(method, deviation);
       if (reply.type === 'unanswered' && !this.connection.isOpen)
         return { row: reply.row, silence: 'no answer: the server exited, and did so again when it was repeated' };
     }
     if (reply.type !== 'unanswered' || (reply.reason === 'failed' && (reply.http?.status ?? 0) >= 300))
       return answerOf(reply);
-    if (reply.reason === 'timeout' && (await this.#stillAnswers(method)) && twist.owed) {
+    if (reply.reason === 'timeout' && (await this.#stillAnswers(method)) && deviation.owed) {
       const waited = formatDuration(this.connection.config.options.timeoutMs);
       return { row: reply.row, silence: `no answer in ${waited}, although a later request was answered` };
     }
@@ -163,11 +163,11 @@ export class Bench {
     if (method === undefined) return false;
     if ((await this.#send(method)).type === 'response') return true;
     this.#stalls++;
-    await this.dialer.hangUp();
+    await this.connector.hangUp();
     return false;
   }
 
-  /** A harmless method that is known to work, so that a refusal of it with a twist is due to the twist. */
+  /** A harmless method that is known to work, so that a refusal of it with a deviation is due to the deviation. */
   async control(): Promise<string> {
     for (const method of this.#plainMethods) {
       if (this.#control !== undefined) break;
@@ -179,8 +179,8 @@ export class Bench {
     return this.#control;
   }
 
-  async askControl(twist: Twist): Promise<Answer> {
-    return this.ask(await this.control(), twist);
+  async askControl(deviation: Deviation): Promise<ProbeAnswer> {
+    return this.ask(await this.control(), deviation);
   }
 
   /** The identities of all entries, in order. */
@@ -194,7 +194,7 @@ export class Bench {
   }
 
   /** An HTTP request without a message, of which only the head of the response is awaited. */
-  async askHead(method: string, headers: Header[]): Promise<Answer> {
+  async askHead(method: string, headers: Header[]): Promise<ProbeAnswer> {
     this.#announce();
     await this.control();
     const connection = await this.live();
@@ -207,7 +207,7 @@ export class Bench {
       streaming.signal,
       AbortSignal.timeout(Math.ceil(connection.config.options.timeoutMs)),
     ]);
-    const answer: Answer = { row: 0 };
+    const answer: ProbeAnswer = { row: 0 };
     const onHead = (response: HttpResponse) => {
       answer.http = response;
       if (method === 'GET' && response.status === 200) streaming.abort();
@@ -235,24 +235,24 @@ export class Bench {
    * Asks as a 2026 client does that has only just arrived. On a pipe that takes a new process, because a server may
    * settle the revision with the first message that it reads.
    */
-  async askOnArrival(twist: Twist): Promise<Answer> {
+  async askOnArrival(deviation: Deviation): Promise<ProbeAnswer> {
     const method = await this.control();
-    if (this.overHttp) return this.ask(method, twist);
+    if (this.overHttp) return this.ask(method, deviation);
     this.#announce();
     const { revision, capabilities } = this;
     await this.#reconnect(async (channel) => {
       channel.revision = revision;
       return { revision, capabilities };
     });
-    return this.ask(method, twist).finally(() => this.dialer.hangUp());
+    return this.ask(method, deviation).finally(() => this.connector.hangUp());
   }
 
   /** Sends `initialize` as the first message of another connection, which goes no further. */
-  async offer(protocolVersion: string): Promise<Answer> {
+  async offer(protocolVersion: string): Promise<ProbeAnswer> {
     if (this.gaveUp) throw new Unclear(GAVE_UP);
     this.#announce();
     let reply: Reply | undefined;
-    await this.dialer
+    await this.connector
       .dial(async (channel) => {
         const params = { protocolVersion, capabilities: {}, clientInfo: clientInfo(channel.options) };
         reply = await channel.request('initialize', JSON.stringify(params), { uncancellable: true });
@@ -261,7 +261,7 @@ export class Bench {
         return { revision, capabilities: {} };
       })
       .catch(() => {});
-    await this.dialer.hangUp();
+    await this.connector.hangUp();
     if (!reply || (reply.type === 'unanswered' && !reply.http))
       throw new Unclear('initialize got no answer.', reply?.row);
     return answerOf(reply);

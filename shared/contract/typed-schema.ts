@@ -1,26 +1,28 @@
 // What one alternative of a schema asks of the values of one type.
 import { canonicalText } from './canonical';
 import { printTree, type JsonNode, type JsonType } from '../json/tree';
-import { alternativesOf, type Parts } from './alternatives';
-import { isMultipleOf } from './decimal';
+import { alternativesOf, type SchemaParts } from './alternatives';
+import { isMultipleOf } from '../json/decimal';
 import { itemsOf, stringOf, type SchemaDocument } from './document';
 
 export const TYPES: JsonType[] = ['string', 'number', 'boolean', 'object', 'array', 'null'];
 
-export interface Shape {
+export interface TypedSchema {
   document: SchemaDocument;
   type: JsonType;
-  parts: Parts;
+  parts: SchemaParts;
   integer: boolean;
   /** The only values allowed, from their canonical text to their own. */
   values?: Map<string, string>;
 }
 
-export const keywordValues = ({ document, parts }: Pick<Shape, 'document' | 'parts'>, keyword: string): JsonNode[] =>
-  parts.flatMap((part) => document.members(part).get(keyword) ?? []);
+export const keywordValues = (
+  { document, parts }: Pick<TypedSchema, 'document' | 'parts'>,
+  keyword: string,
+): JsonNode[] => parts.flatMap((part) => document.members(part).get(keyword) ?? []);
 
-function shapeOf(document: SchemaDocument, parts: Parts, type: JsonType): Shape | undefined {
-  const shape: Shape = { document, type, parts, integer: false };
+function typedSchemaOf(document: SchemaDocument, parts: SchemaParts, type: JsonType): TypedSchema | undefined {
+  const shape: TypedSchema = { document, type, parts, integer: false };
   for (const declared of keywordValues(shape, 'type')) {
     const names = (declared.type === 'array' ? declared.items : [declared]).map(stringOf);
     if (names.includes(type)) continue;
@@ -44,17 +46,17 @@ function shapeOf(document: SchemaDocument, parts: Parts, type: JsonType): Shape 
   return shape;
 }
 
-export const shapesOf = (document: SchemaDocument, alternatives: Parts[], type: JsonType): Shape[] =>
-  alternatives.flatMap((parts) => shapeOf(document, parts, type) ?? []);
+export const typedSchemasOf = (document: SchemaDocument, alternatives: SchemaParts[], type: JsonType): TypedSchema[] =>
+  alternatives.flatMap((parts) => typedSchemaOf(document, parts, type) ?? []);
 
-export const requiredOf = (shape: Shape): Set<string> =>
+export const requiredOf = (shape: TypedSchema): Set<string> =>
   new Set(keywordValues(shape, 'required').flatMap((names) => itemsOf(names).flatMap((name) => stringOf(name) ?? [])));
 
-export const fieldNames = (shape: Shape): Set<string> =>
+export const fieldNames = (shape: TypedSchema): Set<string> =>
   new Set(keywordValues(shape, 'properties').flatMap((fields) => [...shape.document.members(fields).keys()]));
 
 /** The schemas for a field, or with no name for any undeclared one. Patterns are never run, so they leave it open. */
-export function fieldSchemas({ document, parts }: Shape, name?: string): JsonNode[] {
+export function fieldSchemas({ document, parts }: TypedSchema, name?: string): JsonNode[] {
   return parts.flatMap((part) => {
     const keywords = document.members(part);
     const fields = keywords.get('properties');
@@ -71,22 +73,22 @@ function tupleOf(document: SchemaDocument, part: JsonNode): { first: JsonNode[];
     : { first: itemsOf(keywords.get('prefixItems')), rest: items };
 }
 
-export const tupleLength = ({ document, parts }: Shape): number =>
+export const tupleLength = ({ document, parts }: TypedSchema): number =>
   parts.reduce((longest, part) => Math.max(longest, tupleOf(document, part).first.length), 0);
 
-export const itemSchemas = ({ document, parts }: Shape, index: number): JsonNode[] =>
+export const itemSchemas = ({ document, parts }: TypedSchema, index: number): JsonNode[] =>
   parts.flatMap((part) => {
     const { first, rest } = tupleOf(document, part);
     return first[index] ?? rest ?? [];
   });
 
 /** The required fields that have one fixed value, by which the objects of a union are told apart. */
-export function tagsOf(shape: Shape): Map<string, string> {
+export function tagsOf(shape: TypedSchema): Map<string, string> {
   const tags = new Map<string, string>();
   if (shape.type !== 'object') return tags;
   for (const name of requiredOf(shape)) {
     const alternatives = alternativesOf(shape.document, fieldSchemas(shape, name));
-    const [only, ...others] = TYPES.flatMap((type) => shapesOf(shape.document, alternatives, type));
+    const [only, ...others] = TYPES.flatMap((type) => typedSchemasOf(shape.document, alternatives, type));
     if (only?.values?.size === 1 && others.length === 0) tags.set(name, [...only.values.keys()].join());
   }
   return tags;
@@ -95,7 +97,7 @@ export function tagsOf(shape: Shape): Map<string, string> {
 /** Whether no value of `type` can match two of `branches`, so that their `oneOf` means `anyOf`. */
 export function areExclusive(document: SchemaDocument, branches: JsonNode[], type: JsonType): boolean {
   const groups = branches
-    .map((branch) => shapesOf(document, alternativesOf(document, [branch]), type))
+    .map((branch) => typedSchemasOf(document, alternativesOf(document, [branch]), type))
     .filter((group) => group.length > 0);
   if (groups.length < 2) return true;
   const distinct = (keys: (string | undefined)[]) => !keys.includes(undefined) && new Set(keys).size === keys.length;

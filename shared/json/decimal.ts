@@ -1,5 +1,16 @@
 // Arithmetic on the text of JSON numbers, since a double cannot tell 9007199254740993 from its neighbour.
-import { exactDecimal } from '../fixtures/compare';
+
+/** One spelling for each value, so that `1.10`, `1.1` and `11e-1` agree. */
+export function exactDecimal(token: string): string {
+  const [, sign = '', whole = '', fraction = '', exponent = '0'] =
+    /^(-?)(\d+)(?:\.(\d+))?(?:[eE]([-+]?\d+))?$/.exec(token) ?? [];
+  const digits = (whole + fraction).replace(/^0+/, '');
+  let end = digits.length;
+  while (digits[end - 1] === '0') end--;
+  return end === 0
+    ? '0'
+    : `${sign}${digits.slice(0, end)}e${BigInt(exponent) + BigInt(digits.length - end - fraction.length)}`;
+}
 
 /** The value is `sign × 0.digits × 10^magnitude`, and `digits` has no zero at either end. */
 function decimalOf(text: string): { sign: number; digits: string; magnitude: number } {

@@ -19,7 +19,7 @@ export type ProcessEvent = Extract<RecordData, { type: 'event' }>;
 /** `out` goes to the server. */
 export type Lane = 'out' | 'in' | 'stderr';
 
-export type Sighting =
+export type TapEvent =
   | { type: 'bytes'; lane: Lane; exchange: number; length: number }
   | { type: 'request'; exchange: number; head: string; url: string }
   | { type: 'request-end'; exchange: number }
@@ -28,9 +28,9 @@ export type Sighting =
   | ProcessEvent;
 
 export interface Batch {
-  sightings: Sighting[];
+  events: TapEvent[];
   times: number[];
-  /** The bytes of all its `bytes` sightings, in a row. */
+  /** The bytes of all its `bytes` events, in a row. */
   bytes: Buffer;
   last: boolean;
 }
@@ -43,8 +43,8 @@ export interface Receipt {
   failure?: string;
 }
 
-/** Turns sightings into records. A promise holds back the next sighting. */
-export interface Scribe {
-  take(sighting: Sighting, bytes: Buffer): Promise<void> | void;
+/** Turns events into records. A promise holds back the next event. */
+export interface Capture {
+  take(event: TapEvent, bytes: Buffer): Promise<void> | void;
   finish(): Promise<void> | void;
 }
