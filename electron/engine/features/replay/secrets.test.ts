@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { quoteWord } from '#shared/servers/command-line';
 import { asArguments, CLI, logOf, node, openEngine, scratch, until, wirelens } from '../../../../e2e/support/engine';
 import { PLACES, recordIssuer, serveIssuer } from '../../../../e2e/support/issuer';
+import { scripted } from '../../../../e2e/support/protocol';
 import { answering, call, expectClean, read, saved } from '../../../../e2e/support/replay';
 
 const CALLS = { query: 'method:tools/call' };
@@ -35,6 +36,29 @@ describe('a token that the server issues', () => {
     expect(issued).toHaveLength(EVERYWHERE.length);
     for (const token of issued) expect(read(record)).not.toContain(core(token));
     await expectClean(file, ...asArguments(node(CLI, 'mock', file)));
+  });
+
+  test('is masked in the row of a batch that brings it', async () => {
+    const token = 'plain-words-4-you';
+    const ask = (id, method) => ({ jsonrpc: '2.0', id, method });
+    const answer = (id, result) => ({ jsonrpc: '2.0', id, result });
+    const mask = '{{secret:ticket}}';
+    const batch = {
+      request: { body: [ask(1, 'ping'), ask(2, 'login')] },
+      response: { body: [answer(2, { ticket: mask }), answer(1, {})] },
+    };
+    const file = saved({ wirelens: 1, revision: '2025-03-26', exchanges: [batch, sending({ ticket: mask })] });
+    const replies = { ping: ['{}'], login: [JSON.stringify({ ticket: token })], 'tools/call': ['{}'] };
+    // A file is masked again at the end, so only a session shows what was recorded at first.
+    const { api, connect, session } = openEngine();
+    const server = await connect(scripted('2025-03-26', replies));
+    await api.openFixture(file);
+    await api.replay(server.id);
+    expect(api.replayState().counts.passed).toBe(2);
+    const traffic = read(session.log.recording.file.path)
+      .split('\n')
+      .filter((line) => line.includes('"type":"line"'));
+    expect([traffic.join().includes(token), traffic.filter((line) => line.includes(mask)).length]).toEqual([false, 2]);
   });
 
   test('wins over the recorded one in the window, and keeps its name when an answer is accepted', async () => {
