@@ -12,7 +12,7 @@ export interface Unmasked {
   mask: (text: string) => string;
 }
 
-/** Where a connection's data goes, and what is kept out of it. */
+/** Where a connection's traffic goes, and what is kept out of it. */
 export interface Sink {
   /** `append` returns the row that shows the record. */
   log: { readonly lastConnection: number; append(record: WireRecord, unmasked: Unmasked): number };

@@ -58,7 +58,7 @@ async function browserClient(client: ProbeClient, origin: string): Promise<Probe
   if (statusOf(preflight) >= 300)
     return blocked(
       preflight,
-      `${got('The CORS preflight', preflight)} ProbeAnswer OPTIONS with 204 and the Access-Control-Allow headers, without asking for a token.`,
+      `${got('The CORS preflight', preflight)} Answer OPTIONS with 204 and the Access-Control-Allow headers, without asking for a token.`,
     );
   if (!allows(preflight, origin))
     return blocked(preflight, 'Name it in the Access-Control-Allow-Origin of the preflight.');
