@@ -2,7 +2,7 @@ import type { JsonObject } from '#shared/json/value';
 import { headerValue, parseHead, statusOf, type Header } from '#shared/wire/http-head';
 import { idKey, messagesIn } from '#shared/wire/message';
 import { bytesPayload, sseFieldsOf, type Payload, type TrafficData } from '../../recording/records';
-import { BodyReader } from './body-reader';
+import { BodyReader } from '../../net/http/body-reader';
 import type { Capture, TapEvent } from './messages';
 import type { TapRecording } from './tap-recording';
 import { revisionNamedBy, TappedConnection } from './tapped-connection';
@@ -80,7 +80,7 @@ export class HttpCapture implements Capture {
   }
 
   #reader(exchange: Exchange, direction: 'in' | 'out', headers: Header[]): BodyReader {
-    const record = (type: 'body' | 'sse', payload: Payload) => {
+    const onPayload = (type: 'body' | 'sse', payload: Payload) => {
       const traffic: TrafficData = {
         type,
         direction,
@@ -92,9 +92,18 @@ export class HttpCapture implements Capture {
       if (type === 'sse' && exchange.method === 'GET') this.#noteEndpoint(exchange, exchange.connection, traffic);
       exchange.connection.record(traffic);
     };
-    return new BodyReader(headers, record, (reason) =>
-      exchange.losses.push(`A ${direction === 'in' ? 'response' : 'request'} was passed on, but ${reason}.`),
-    );
+    return new BodyReader(headers, {
+      onPayload,
+      onLoss(cause, isEventStream) {
+        // An event stream usually ends by being cut off.
+        if (cause !== 'too-large' && cause.cutShort && isEventStream) return;
+        const reason =
+          cause === 'too-large'
+            ? 'is too large to record'
+            : `${cause.message}, so what could not be decoded is left out`;
+        exchange.losses.push(`A ${direction === 'in' ? 'response' : 'request'} was passed on, but ${reason}.`);
+      },
+    });
   }
 
   #noteEndpoint(exchange: Exchange, connection: TappedConnection, traffic: TrafficData): void {

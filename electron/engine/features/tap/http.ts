@@ -1,6 +1,7 @@
-import http, { type ClientRequest, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import http, { type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { limits } from '#shared/limits';
 import { headerValue, mediaTypeOf, type Header } from '#shared/wire/http-head';
+import { headersOf, writtenHead } from '../../net/http/heads';
 import { foreignReason } from '../../system/loopback';
 import type { Feed } from './feed';
 import { redirectEndpoint, redirecting } from './own-urls';
@@ -9,9 +10,6 @@ import type { Upstream } from './upstream';
 /** RFC 9110, section 7.6.1, and what Node's server has already acted on. */
 const HOP_BY_HOP = ['connection', 'keep-alive', 'proxy-connection', 'te', 'trailer', 'upgrade', 'expect'];
 const FRAMING = ['content-length', 'transfer-encoding'];
-
-const headersOf = ({ rawHeaders }: IncomingMessage): Header[] =>
-  rawHeaders.flatMap((name, index): Header[] => (index % 2 ? [] : [[name, rawHeaders[index + 1] ?? '']]));
 
 function endToEnd(message: IncomingMessage, ...also: string[]): Header[] {
   const named = (message.headers.connection?.toLowerCase().split(/\s*,\s*/) ?? []).filter(
@@ -56,12 +54,7 @@ export function createHttpTap(behind: Upstream, feed: Feed): Server {
     ]);
     const upstream = behind.send(request.method, path, own);
     upstream.maxHeadersCount = 0;
-    feed.add({
-      type: 'request',
-      exchange,
-      url: target.origin + path,
-      head: (upstream as ClientRequest & { _header: string })._header,
-    });
+    feed.add({ type: 'request', exchange, url: target.origin + path, head: writtenHead(upstream) });
     let ended = false;
     let halfClosed = false;
     const end = (broken?: string, byHost?: boolean) => {

@@ -2,7 +2,7 @@ import type { ClientRequest, IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import { errorMessage } from '#shared/format';
 import { limits } from '#shared/limits';
-import { mediaTypeOf, type Header } from '#shared/wire/http-head';
+import type { Header } from '#shared/wire/http-head';
 import { FailureError } from '../../system/failure';
 import {
   bytesPayload,
@@ -14,13 +14,12 @@ import {
   type TrafficData,
 } from '../../recording/records';
 import type { Recorder } from '../../recording/recorder';
-import { Pending, tooLarge } from '../pending';
-import { BodyDecoder } from './body-decoder';
-import { DecodingError } from './decoding-layer';
+import { tooLarge } from '../pending';
+import { BodyReader, type BodyHandlers } from './body-reader';
 import type { SocketOpener } from './dial';
 import { decodingFailure } from './failures';
+import { headersOf, writtenHead } from './heads';
 import { isHangUp, networkFailure } from './network-failures';
-import { SseSplitter } from './sse-splitter';
 
 export interface HttpRequest {
   url: URL;
@@ -65,40 +64,23 @@ function headsIn(bytes: Buffer): Buffer {
   return bytes.subarray(0, start);
 }
 
-async function* decoded(incoming: AsyncIterable<Buffer>, decoder: BodyDecoder): AsyncGenerator<Buffer> {
-  try {
-    for await (const chunk of incoming) yield* decoder.push(chunk);
-    yield* decoder.end();
-  } catch (error) {
-    throw error instanceof DecodingError ? new FailureError(decodingFailure(error)) : error;
-  }
-}
-
 /** Records a body whole, or event by event. What had arrived when a stream broke is recorded too. */
 async function readBody(
   incoming: IncomingMessage,
   headers: Header[],
   signal: AbortSignal | undefined,
-  record: (type: 'sse' | 'body', payload: Payload) => void,
+  onPayload: BodyHandlers['onPayload'],
 ): Promise<void> {
-  const isEventStream = mediaTypeOf(headers) === 'text/event-stream';
-  const decoder = BodyDecoder.for(headers);
-  const refuse = () => {
-    throw new FailureError(tooLarge(isEventStream ? 'An event' : 'The response'));
+  const onLoss: BodyHandlers['onLoss'] = (cause, isEventStream) => {
+    const what = isEventStream ? 'An event' : 'The response';
+    throw new FailureError(cause === 'too-large' ? tooLarge(what) : decodingFailure(cause));
   };
-  const events = new SseSplitter((block) => record('sse', block), refuse);
-  const body = new Pending(limits.messageBytes, refuse);
+  const reader = new BodyReader(headers, { onPayload, onLoss, signal });
   try {
-    for await (const chunk of decoder ? decoded(incoming, decoder) : (incoming as AsyncIterable<Buffer>)) {
-      // One chunk from the socket can expand for a long time.
-      if (decoder) signal?.throwIfAborted();
-      if (isEventStream) events.push(chunk);
-      else body.add(chunk);
-    }
+    for await (const chunk of incoming as AsyncIterable<Buffer>) await reader.push(chunk);
+    await reader.end();
   } finally {
-    events.end();
-    const bytes = body.take();
-    if (bytes?.length) record('body', bytesPayload(bytes));
+    reader.flush();
   }
 }
 
@@ -176,8 +158,7 @@ export async function exchange(recorder: Recorder, request: HttpRequest, route: 
       ),
   );
   outgoing.end(body);
-  // Node keeps the head that it writes, with anything it added, in `_header`. A test holds this against a relay.
-  const head = Buffer.from((outgoing as ClientRequest & { _header: string })._header, 'latin1');
+  const head = Buffer.from(writtenHead(outgoing), 'latin1');
   const { row } = record('head', 'out', bytesPayload(head), { url: url.origin + url.pathname + url.search });
   request.onRow?.(row);
   if (request.body) record('body', 'out', textPayload(request.body));
@@ -186,9 +167,7 @@ export async function exchange(recorder: Recorder, request: HttpRequest, route: 
     const incoming = await answered;
     incoming.socket.off('data', keep);
     record('head', 'in', bytesPayload(headsIn(Buffer.concat(received.splice(0)))), { timing });
-    const headers = incoming.rawHeaders.flatMap((name, index, all): Header[] =>
-      index % 2 ? [] : [[name, all[index + 1] ?? '']],
-    );
+    const headers = headersOf(incoming);
     const response: HttpResponse = { url, sent: request.headers, status: incoming.statusCode ?? 0, headers };
     response.address = route.proxy ? undefined : incoming.socket.remoteAddress;
     if (request.method === 'CONNECT') {
