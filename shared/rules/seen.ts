@@ -135,8 +135,8 @@ export interface PassiveRule extends Rule {
   event?: (seen: SeenHttp) => Breach;
   /** An HTTP response is over. `whole` means that the server ended it. */
   end?: (seen: SeenHttp, whole: boolean) => Breach;
-  /** What the client noted of the process, with how long it waits at shutdown. */
-  note?: (text: string, shutdownWaitMs: number) => Breach;
+  /** What the client noted of the process and the signal that it had to send, with how long it waits at shutdown. */
+  note?: (note: { message: string; signal?: string }, shutdownWaitMs: number) => Breach;
   /** The validation of a tool's `outputSchema` on its result. */
   output?: (validation: Validation) => Breach;
 }

@@ -55,7 +55,6 @@ export const STDIO_RULES: PassiveRule[] = [
     why: 'Closing stdin is the only portable way to stop a server, so this one is killed or left running.',
     fix: 'When stdin ends, stop timers and other work, and exit.',
     page: '2026-07-28/basic/transports/stdio',
-    note: (text, shutdownWaitMs) =>
-      shutdownWaitMs >= PATIENT_MS && /still running .* after its stdin was closed/.test(text) && text,
+    note: ({ signal, message }, shutdownWaitMs) => shutdownWaitMs >= PATIENT_MS && signal === 'SIGTERM' && message,
   },
 ];

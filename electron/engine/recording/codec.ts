@@ -128,6 +128,9 @@ function decodeConnection(stored: Record<string, unknown>): ConnectionData | und
   return { type: 'connection', origin, peer, resumes: asNumber(stored.resumes), server };
 }
 
+/** Format 1 tells only in these words that a server had to be sent a signal. */
+const FORMAT_1_SIGNAL = /^The server was still running .*, so it is sent (SIG[A-Z]+)\.$/;
+
 const PLAIN_LINE = /^\{"type":"line","time":(\d{1,15}(?:\.\d+)?),"connection":(\d+),"direction":"in","json":/;
 
 /** The lines of one chunk have the same envelope, so the latest is tried first. */
@@ -175,6 +178,8 @@ export function decodeRecord(line: string, ascii = false): WireRecord | undefine
     !(typeof stored.revision === 'string' && Object.hasOwn(TRANSPORT_NAMES, asString(stored.transport) ?? ''))
   )
     return undefined;
+  const signal = stored.event === 'note' && FORMAT_1_SIGNAL.exec(asString(stored.message) ?? '')?.[1];
+  if (signal) stored.signal ??= signal;
   const complete =
     !('form' in stored) &&
     (stored.type === 'end'

@@ -100,6 +100,7 @@ export type RecordData =
       message: string;
       pid?: number;
       code?: number;
+      /** On an `exit`, what ended the process. On a `note`, what the client had to send to a server that would not stop. */
       signal?: string;
     }
   /** What a probe found on an earlier row. Other findings are worked out from the traffic. */

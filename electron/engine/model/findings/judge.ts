@@ -115,7 +115,7 @@ export class Judge {
     else if (record.event === 'closed') facts.forget();
     else if (record.event === 'note') {
       const { shutdownWaitMs } = this.conversation.server.options;
-      this.#reporter.each(facts.revision, row, (rule) => rule.note?.(record.message, shutdownWaitMs));
+      this.#reporter.each(facts.revision, row, (rule) => rule.note?.(record, shutdownWaitMs));
     }
   }
 

@@ -125,7 +125,7 @@ const CONVERSATIONS = {
   ],
   'stdin-close-ignored': [
     (broken) => pick(broken, modern, legacy)(),
-    (talk) => talk.recorder.note('The server was still running 2 s after its stdin was closed, so it is sent SIGTERM.'),
+    (talk) => talk.recorder.record({ type: 'event', event: 'note', signal: 'SIGTERM', message: 'It had to be ended.' }),
   ],
   'http-content-type': [
     () => overHttp(),

@@ -71,9 +71,8 @@ export async function openStdio(
         ['SIGKILL', 'SIGTERM'],
       ] as const) {
         if (await settlesWithin(exited, options.shutdownWaitMs)) break;
-        recorder.note(
-          `The server was still running ${formatDuration(options.shutdownWaitMs)} after ${after}, so it is sent ${signal}.`,
-        );
+        const message = `The server was still running ${formatDuration(options.shutdownWaitMs)} after ${after}, so it is sent ${signal}.`;
+        recorder.record({ type: 'event', event: 'note', signal, message });
         tree.survey();
         tree.signal(signal);
       }
