@@ -60,6 +60,18 @@ test('the palette finds one tool among 5,000, and draws only the best matches', 
   await page.keyboard.press('ControlOrMeta+k');
   await expect(page.getByRole('dialog')).toContainText(/The first 60 of 5,0\d\d/);
   await expect(page.getByRole('dialog').getByRole('option')).toHaveCount(60);
+  for (const [key, row] of [
+    ['PageDown', 10],
+    ['ArrowDown', 11],
+    ['PageUp', 1],
+    ['PageUp', 0],
+    ['ArrowUp', 59],
+  ] as const) {
+    await page.keyboard.press(key);
+    const option = page.getByRole('dialog').getByRole('option').nth(row);
+    await expect(option).toHaveAttribute('aria-selected', 'true');
+    await expect(option).toBeInViewport();
+  }
   await page.keyboard.press('Escape');
   await goTo(page, 'gen 4999', 'generated_4999');
   await expect(field(page, 'query')).toBeFocused();

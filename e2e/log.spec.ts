@@ -76,6 +76,48 @@ test('the filter completes, counts, explains a mistake and keeps the last good f
   await expect(log.filter).toHaveValue('name:flood');
 });
 
+test('the filter’s suggestions follow the keys, and Escape closes them before it clears', async ({ app }) => {
+  const page = await app.open(overStdio('load'));
+  const { filter } = await flood(page, 3);
+  const terms = page.getByRole('listbox', { name: 'Filter terms' });
+  const highlighted = terms.getByRole('option', { selected: true });
+  await page.keyboard.press('ControlOrMeta+Shift+F');
+  await expect(filter).toBeFocused();
+  await page.keyboard.type('meth');
+  await filter.press('ArrowDown');
+  await expect(highlighted).toContainText('method:');
+  await filter.press('Enter');
+  await expect(filter).toHaveValue('method:');
+  await expect(terms).toContainText('method:tools/call');
+  await expect(highlighted).toHaveCount(0);
+
+  await filter.press('ArrowUp');
+  const last = await terms.locator('code').last().innerText();
+  await filter.press('Tab');
+  await expect(filter).toHaveValue(`${last} `);
+  await expect(terms).toBeHidden();
+
+  await page.keyboard.type('i');
+  await expect(filter).toHaveAttribute('aria-expanded', 'true');
+  await filter.press('ArrowDown');
+  await filter.press('Tab');
+  await expect(filter).toHaveValue(new RegExp(`^${last} i\\w+:$`));
+  await expect(highlighted).toHaveCount(0);
+  await filter.fill('is:');
+  await filter.press('Escape');
+  await expect(terms).toBeHidden();
+  await expect(filter).toHaveValue('is:');
+  await filter.press('Escape');
+  await expect(filter).toHaveValue('');
+
+  await filter.press('ArrowDown');
+  await expect(terms).toBeVisible();
+  await page.keyboard.type('x');
+  await page.getByRole('button', { name: 'Clear the filter' }).click();
+  await expect(filter).toHaveValue('');
+  await expect(filter).toBeFocused();
+});
+
 test('keys and clicks select rows, and copying takes only those under the filter', async ({ app }) => {
   const page = await app.open(overStdio('load'));
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);

@@ -1,9 +1,9 @@
 import { createRef } from 'react';
-import type { Command } from '../state/commands/command';
+import { viewCommand, type Command } from '../state/commands/command';
 import { preferences } from '../state/host/preferences';
 import { focusNextPane } from '../ui/focus';
 import type { SplitHandle } from '../ui/Split';
-import { canUndo, UNDO_SHORTCUT, undoReplacement } from '../ui/toast';
+import { UNDO } from '../ui/toast';
 
 export const workbench = createRef<HTMLDivElement>();
 export const sidebarSplit = createRef<SplitHandle>();
@@ -38,13 +38,6 @@ export const appCommands: Command[] = [
     shortcut: 'Shift+F6',
     run: () => focusNextPane(-1),
   },
-  {
-    id: 'undo',
-    title: 'Bring Back a Draft or Note',
-    menu: 'File',
-    shortcut: UNDO_SHORTCUT,
-    enabled: canUndo,
-    run: undoReplacement,
-  },
+  viewCommand({ ...UNDO, title: 'Bring Back a Draft or Note', menu: 'File' }),
   ...themeCommands,
 ];

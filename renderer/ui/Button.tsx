@@ -3,6 +3,7 @@ import type { ComponentProps } from 'react';
 import { shortcutLabel } from '../state/commands/shortcuts';
 import styles from './Button.module.css';
 import { cx } from './cx';
+import { useHandler } from './handlers';
 
 interface ButtonProps extends ComponentProps<'button'> {
   variant?: 'default' | 'primary' | 'ghost';
@@ -10,6 +11,8 @@ interface ButtonProps extends ComponentProps<'button'> {
   icon?: LucideIcon;
   /** Shown beside the text. The command table is what makes it work. */
   shortcut?: string;
+  /** The id of a command that presses this button. */
+  command?: string;
 }
 
 export function Button({
@@ -17,12 +20,21 @@ export function Button({
   size = 'medium',
   icon: Icon,
   shortcut,
+  command,
   className,
   children,
   ...rest
 }: ButtonProps) {
+  const ref = useHandler<HTMLButtonElement>(rest.disabled ? undefined : command, (button) => button.click());
   return (
-    <button type="button" className={cx(styles.button, className)} data-variant={variant} data-size={size} {...rest}>
+    <button
+      ref={ref}
+      type="button"
+      className={cx(styles.button, className)}
+      data-variant={variant}
+      data-size={size}
+      {...rest}
+    >
       {Icon && <Icon />}
       {children}
       {shortcut && <kbd aria-hidden>{shortcutLabel(shortcut)}</kbd>}

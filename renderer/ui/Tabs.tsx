@@ -1,4 +1,5 @@
-import type { KeyboardEvent, ReactNode } from 'react';
+import { Tabs as Base } from '@base-ui/react/tabs';
+import type { ReactNode } from 'react';
 import styles from './Tabs.module.css';
 
 interface TabsProps<Id extends string> {
@@ -10,29 +11,19 @@ interface TabsProps<Id extends string> {
 
 /** The strip alone. The caller draws the chosen view. */
 export function Tabs<Id extends string>({ label, tabs, value, onChange }: TabsProps<Id>) {
-  function onKeyDown(event: KeyboardEvent<HTMLElement>) {
-    const at = tabs.findIndex(({ id }) => id === value);
-    const next = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[event.key];
-    const tab = next === undefined ? undefined : tabs.at(next);
-    if (!tab) return;
-    event.preventDefault();
-    onChange(tab.id);
-    event.currentTarget.querySelectorAll('button')[tabs.indexOf(tab)]?.focus();
-  }
   return (
-    <div role="tablist" aria-label={label} className={styles.tabs} onKeyDown={onKeyDown}>
+    <Base.Root
+      value={value}
+      onValueChange={onChange}
+      render={<Base.List activateOnFocus />}
+      aria-label={label}
+      className={styles.tabs}
+    >
       {tabs.map((tab) => (
-        <button
-          key={tab.id}
-          type="button"
-          role="tab"
-          aria-selected={tab.id === value}
-          tabIndex={tab.id === value ? 0 : -1}
-          onClick={() => onChange(tab.id)}
-        >
+        <Base.Tab key={tab.id} value={tab.id}>
           {tab.label}
-        </button>
+        </Base.Tab>
       ))}
-    </div>
+    </Base.Root>
   );
 }

@@ -5,7 +5,7 @@ import type { ServerConfig } from '#shared/servers/config';
 import { engine, useWorkspace } from '../../state/engine';
 import { host } from '../../state/host';
 import { visibleText } from '../log/visible-text';
-import { SIGN_IN_PROMPTS_ID } from '../questions/commands';
+import { signInPrompts } from '../questions/commands';
 import { Button, CopyButton, Notice, toastError } from '../../ui';
 import styles from './auth.module.css';
 
@@ -67,7 +67,7 @@ export function SignInPrompts({ onAsk }: { onAsk: () => void }) {
   }, [asking]);
   if (!asking) return null;
   return (
-    <section id={SIGN_IN_PROMPTS_ID} aria-label="Sign-in prompt" data-pane tabIndex={-1} className={styles.prompts}>
+    <section ref={signInPrompts} aria-label="Sign-in prompt" data-pane tabIndex={-1} className={styles.prompts}>
       {servers.map(
         ({ config, auth }) => auth?.prompt && <Prompt key={config.id} config={config} prompt={auth.prompt} />,
       )}

@@ -108,10 +108,7 @@ function Editor({ server, running }: { server: ServerState; running: boolean }) 
           Send
         </CallButton>
         {running && (
-          <Button
-            data-command={cancelCommand.id}
-            onClick={() => void engine.cancel(composerId(serverId)).catch(toastError)}
-          >
+          <Button command={cancelCommand.id} onClick={() => void engine.cancel(composerId(serverId)).catch(toastError)}>
             Cancel
           </Button>
         )}

@@ -18,7 +18,7 @@ export function CallButton({ server, ready, running, onSend, ...look }: CallButt
   const down = isDown(server);
   return (
     <Button
-      data-command={callCommand.id}
+      command={callCommand.id}
       variant={down ? 'default' : 'primary'}
       shortcut={callCommand.shortcut}
       disabled={!down && !ready}

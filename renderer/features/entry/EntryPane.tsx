@@ -226,14 +226,14 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
         )}
         <div className={styles.aids} hidden={run.running && run.active?.progress !== undefined}>
           <IconButton
-            data-command={repeatCommand.id}
+            command={repeatCommand.id}
             icon={Repeat}
             label="Repeat and measure"
             disabled={!online || entry?.rejected || run.running}
             onClick={() => setPlanning(true)}
           />
           <IconButton
-            data-command={saveCallCommand.id}
+            command={saveCallCommand.id}
             icon={BookmarkPlus}
             label="Save this call"
             shortcut={saveCallCommand.shortcut}
@@ -241,7 +241,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
           />
           {schema && (
             <IconButton
-              data-command={exampleCommand.id}
+              command={exampleCommand.id}
               icon={WandSparkles}
               label="Fill in an example"
               onClick={() => replaceDraft(at, { values: exampleValue(schema) })}

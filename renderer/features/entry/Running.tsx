@@ -9,7 +9,7 @@ import styles from './entry.module.css';
 export function Running({ at, progress }: { at: EntryRef; progress: Progress | undefined }) {
   return (
     <div className={styles.running}>
-      <Button data-command={cancelCommand.id} onClick={() => void cancelRun(at).catch(toastError)}>
+      <Button command={cancelCommand.id} onClick={() => void cancelRun(at).catch(toastError)}>
         Cancel
       </Button>
       <div className={styles.progress}>

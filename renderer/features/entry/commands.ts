@@ -1,18 +1,18 @@
-import { buttonCommand, type Command } from '../../state/commands/command';
+import { viewCommand, type Command } from '../../state/commands/command';
 import { engine } from '../../state/engine';
 import { useLog } from '../log/store';
 
-export const callCommand = buttonCommand({ id: 'call.send', title: 'Call', menu: 'Server', shortcut: 'Mod+Enter' });
-export const cancelCommand = buttonCommand({
+export const callCommand = viewCommand({ id: 'call.send', title: 'Call', menu: 'Server', shortcut: 'Mod+Enter' });
+export const cancelCommand = viewCommand({
   id: 'call.cancel',
   title: 'Cancel the Call',
   menu: 'Server',
   shortcut: 'Mod+.',
 });
 
-export const repeatCommand = buttonCommand({ id: 'call.repeat', title: 'Repeat the Call…', menu: 'Server' });
+export const repeatCommand = viewCommand({ id: 'call.repeat', title: 'Repeat the Call…', menu: 'Server' });
 
-export const exampleCommand = buttonCommand({ id: 'call.example', title: 'Fill In an Example', menu: 'Server' });
+export const exampleCommand = viewCommand({ id: 'call.example', title: 'Fill In an Example', menu: 'Server' });
 
 const openInFormCommand: Command = {
   id: 'call.openInForm',
@@ -27,7 +27,7 @@ const openInFormCommand: Command = {
   },
 };
 
-export const saveCallCommand = buttonCommand({
+export const saveCallCommand = viewCommand({
   id: 'call.save',
   title: 'Save This Call…',
   menu: 'Server',

@@ -1,17 +1,17 @@
-import type { Command } from '../../state/commands/command';
+import { viewCommand, type Command } from '../../state/commands/command';
 import { engine } from '../../state/engine';
-import { FILTER_BOX_ID } from './FilterBox';
 import { editNote, NOTE_SHORTCUT } from './notes';
 import { followTail, useLog } from './store';
 
+export const filterCommand = viewCommand({
+  id: 'log.filter',
+  title: 'Filter the Log',
+  menu: 'View',
+  shortcut: 'Mod+Shift+F',
+});
+
 export const logCommands: Command[] = [
-  {
-    id: 'log.filter',
-    title: 'Filter the Log',
-    menu: 'View',
-    shortcut: 'Mod+Shift+F',
-    run: () => document.getElementById(FILTER_BOX_ID)?.focus(),
-  },
+  filterCommand,
   {
     id: 'log.note',
     title: 'Note on the Selected Row…',

@@ -59,7 +59,7 @@ export function FormQuestion({ question: { params }, onAnswer }: QuestionProps) 
         onAnswer={onAnswer}
         accept={
           <Button
-            data-command={answerCommand.id}
+            command={answerCommand.id}
             variant="primary"
             onClick={() => onAnswer(reply('accept', content.trim() || undefined))}
           >

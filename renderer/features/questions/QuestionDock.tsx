@@ -5,7 +5,7 @@ import { errorMessage } from '#shared/format';
 import { stringAt } from '#shared/json/spans';
 import { engine, useWorkspace } from '../../state/engine';
 import { IconButton, Notice, PaneBoundary, PaneHeader } from '../../ui';
-import { QUESTION_DOCK_ID, useFolded } from './commands';
+import { questionDock, useFolded } from './commands';
 import { FormQuestion, UrlQuestion } from './Elicitation';
 import styles from './questions.module.css';
 import { SamplingQuestion } from './Sampling';
@@ -44,7 +44,7 @@ export default function QuestionDock({ questions }: { questions: OpenQuestion[] 
   const step = (by: number) => choose(questions.at((at + by) % questions.length)?.id);
   return (
     <section
-      id={QUESTION_DOCK_ID}
+      ref={questionDock}
       aria-label="Question"
       data-pane
       tabIndex={-1}

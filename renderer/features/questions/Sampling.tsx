@@ -112,7 +112,7 @@ export function SamplingQuestion({ question: { params }, onAnswer }: QuestionPro
       </div>
       <PaneFooter>
         <Button
-          data-command={answerCommand.id}
+          command={answerCommand.id}
           variant="primary"
           onClick={() => onAnswer({ result: asText ? textResult(text) : json })}
         >

@@ -1,17 +1,18 @@
+import { createRef } from 'react';
 import { create } from 'zustand';
-import { buttonCommand, type Command } from '../../state/commands/command';
+import { viewCommand, type Command } from '../../state/commands/command';
 import { useWorkspace } from '../../state/engine';
 import { FIELD, focusOnceDrawn } from '../../ui/focus';
 
-export const QUESTION_DOCK_ID = 'question-dock';
-export const SIGN_IN_PROMPTS_ID = 'sign-in-prompts';
+export const questionDock = createRef<HTMLElement>();
+export const signInPrompts = createRef<HTMLElement>();
 
 /** The id of the question that is folded away. */
 export const useFolded = create<string | undefined>(() => undefined);
 
 function enterQuestion(): void {
-  const dock = document.getElementById(QUESTION_DOCK_ID);
-  if (!dock) return document.getElementById(SIGN_IN_PROMPTS_ID)?.focus();
+  const dock = questionDock.current;
+  if (!dock) return signInPrompts.current?.focus();
   useFolded.setState(undefined, true);
   focusOnceDrawn(() => {
     const shown = dock.querySelector('[data-question]:not([hidden])');
@@ -30,10 +31,10 @@ export const goToQuestion: Command = {
   run: enterQuestion,
 };
 
-export const answerCommand = buttonCommand({
+export const answerCommand = viewCommand({
   id: 'question.answer',
   title: 'Answer the Server’s Question',
   menu: 'Server',
   shortcut: 'Mod+Enter',
-  within: `#${QUESTION_DOCK_ID}`,
+  within: questionDock,
 });

@@ -8,8 +8,9 @@ import { SavedCalls } from '../library/SavedCalls';
 import { SavedServers } from '../library/SavedServers';
 import { SessionsSection } from '../sessions/SessionsSection';
 import { Dialog, IconButton, PaneHeader, TextInput } from '../../ui';
+import { useHandler } from '../../ui/handlers';
 import { useAddServer } from './actions';
-import { addServer, SEARCH_BOX_ID } from './commands';
+import { addServer, searchCommand } from './commands';
 import styles from './servers.module.css';
 import { flattenTree, selectionOf } from './tree';
 import { Tree, TREE_ID } from './TreeView';
@@ -22,6 +23,7 @@ export function Sidebar() {
   const collapsed = useDesk((desk) => desk.collapsed);
   const adding = useAddServer(({ open }) => open);
   const [search, setSearch] = useState('');
+  const searchBox = useHandler<HTMLInputElement>(searchCommand.id, (box) => box.focus());
   const nodes = useMemo(() => flattenTree(servers, lists, collapsed, search), [servers, lists, collapsed, search]);
   const firstMatch = nodes.find(({ level }) => level === 3);
 
@@ -42,7 +44,7 @@ export function Sidebar() {
       <div className={styles.search}>
         <Search />
         <TextInput
-          id={SEARCH_BOX_ID}
+          ref={searchBox}
           aria-label="Find a tool, resource or prompt"
           placeholder="Find"
           value={search}

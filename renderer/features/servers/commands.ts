@@ -13,7 +13,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ServerState } from '#shared/api/servers';
-import type { Command } from '../../state/commands/command';
+import { viewCommand, type Command } from '../../state/commands/command';
 import { openComposer } from '../composer/store';
 import { engine } from '../../state/engine';
 import { attach, canResume, resume } from '../sessions/resume';
@@ -22,7 +22,12 @@ import { openTapDialog } from '../tap/store';
 import { askToConfirm, type MenuItem } from '../../ui';
 import { connect, isLive, isWaiting, retype, selectedServer, useAddServer } from './actions';
 
-export const SEARCH_BOX_ID = 'server-search';
+export const searchCommand = viewCommand({
+  id: 'server.search',
+  title: 'Find a Tool, Resource or Prompt',
+  menu: 'View',
+  shortcut: 'Mod+P',
+});
 
 interface ServerAction {
   id: string;
@@ -134,11 +139,5 @@ export const serverCommands: Command[] = [
       return server && run(server);
     },
   })),
-  {
-    id: 'server.search',
-    title: 'Find a Tool, Resource or Prompt',
-    menu: 'View',
-    shortcut: 'Mod+P',
-    run: () => document.getElementById(SEARCH_BOX_ID)?.focus(),
-  },
+  searchCommand,
 ];

@@ -1,22 +1,23 @@
+import type { RefObject } from 'react';
 import type { MenuCommand } from '#shared/api/host';
-import { isInView } from '../../ui/focus';
+import { handlerOf } from '../../ui/handlers';
 import { toastError } from '../../ui/toast';
 
 /** One action. Each feature lists its own in `commands.ts`, and `table.ts` gathers the lists. */
 export interface Command extends MenuCommand {
   /** Always, if left out. */
   enabled?: () => boolean;
-  /** A selector. While the focus is in there, and only then, the shortcut means this command. */
-  within?: string;
+  /** While the focus is in there, and only then, the shortcut means this command. */
+  within?: RefObject<HTMLElement | null>;
   run: () => unknown;
 }
 
-/** The command presses the button whose `data-command` is its id, so it is available exactly when that can be clicked. */
-export function buttonCommand(command: Omit<Command, 'run' | 'enabled'>): Command {
-  const button = () =>
-    [...document.querySelectorAll<HTMLElement>(`button[data-command="${command.id}"]:enabled`)].find(isInView);
-  return { ...command, enabled: () => button() !== undefined, run: () => button()?.click() };
-}
+/** Carried out by a component in view, through `useHandler` or a button's `command`, and available only then. */
+export const viewCommand = (command: Omit<Command, 'run' | 'enabled'>): Command => ({
+  ...command,
+  enabled: () => handlerOf(command.id) !== undefined,
+  run: () => handlerOf(command.id)?.(),
+});
 
 export async function runCommand(command: Pick<Command, 'enabled' | 'run'>): Promise<void> {
   try {

@@ -22,7 +22,11 @@ const RESERVED = [
 test('no two commands share an id, a title or a shortcut in one place', () => {
   expect(repeated(commands.map(({ id }) => id))).toEqual([]);
   expect(repeated(commands.map(({ title }) => title))).toEqual([]);
-  expect(repeated(commands.flatMap(({ shortcut, within = '' }) => (shortcut ? shortcut + within : [])))).toEqual([]);
+  expect(
+    repeated(
+      commands.flatMap(({ shortcut, within }) => (shortcut ? `${shortcut} ${within ? 'within' : 'anywhere'}` : [])),
+    ),
+  ).toEqual([]);
 });
 
 test('shortcuts have one spelling, and none is reserved', () => {

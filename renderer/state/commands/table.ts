@@ -53,7 +53,7 @@ const ON_WORKBENCH = new Set([...serverCommands, ...callCommands, ...findingsCom
 function commandFor(event: KeyboardEvent): Command | undefined {
   const bound = commands.filter(({ shortcut }) => shortcut && isShortcut(event, shortcut));
   return (
-    bound.find(({ within }) => within && document.activeElement?.closest(within)) ?? bound.find(({ within }) => !within)
+    bound.find(({ within }) => within?.current?.contains(document.activeElement)) ?? bound.find(({ within }) => !within)
   );
 }
 
