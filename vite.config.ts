@@ -84,6 +84,8 @@ export default defineConfig(({ mode }) => ({
         assetsInlineLimit: 0,
         // Monaco is one large chunk, loaded after the first paint.
         chunkSizeWarningLimit: 5000,
+        // Otherwise every control that the index names would load with the first screen.
+        rolldownOptions: { treeshake: { moduleSideEffects: [{ test: /renderer.ui.index\.ts$/, sideEffects: false }] } },
       },
     },
     modules: nodeSide(MODULE_ENTRIES, 'es'),

@@ -2,6 +2,7 @@ import { Autocomplete } from '@base-ui/react/autocomplete';
 import type { BaseUIEvent } from '@base-ui/react/types';
 import { ListFilter, X } from 'lucide-react';
 import { useId, useMemo, useState, type KeyboardEvent } from 'react';
+import { flushSync } from 'react-dom';
 import { completeFilter, type FilterCompletion } from '#shared/log/filter';
 import { engine, useEngineQuery } from '../../state/engine';
 import { IconButton, TextInput } from '../../ui';
@@ -33,10 +34,16 @@ export function FilterBox() {
     setOpen(/\S$/.test(text));
   }
 
+  function accept(option: FilterCompletion) {
+    // Closing drops the highlight, which would otherwise fall on one of the next suggestions.
+    flushSync(() => setOpen(false));
+    type(option.query);
+  }
+
   function onKeyDown(event: BaseUIEvent<KeyboardEvent>) {
     if (event.nativeEvent.isComposing) return;
     const completion = highlighted ?? (query ? options[0] : undefined);
-    if (event.key === 'Tab' && !event.shiftKey && completion) type(completion.query);
+    if (event.key === 'Tab' && !event.shiftKey && completion) accept(completion);
     else if (event.key === 'ArrowDown' && !open) setOpen(true);
     else if ((event.key === 'Enter' && !highlighted) || (event.key === 'Escape' && offering)) setOpen(false);
     else if (event.key === 'Escape') type('');
@@ -70,7 +77,7 @@ export function FilterBox() {
           onBlur={() => setOpen(false)}
           onKeyDown={onKeyDown}
         />
-        {query && <Autocomplete.Clear render={<IconButton icon={X} label="Clear the filter" />} />}
+        <Autocomplete.Clear render={<IconButton icon={X} label="Clear the filter" />} />
         <Autocomplete.List
           aria-label="Filter terms"
           hidden={!offering}
@@ -78,7 +85,7 @@ export function FilterBox() {
           onMouseDown={(event) => event.preventDefault()}
         >
           {options.map((option, index) => (
-            <Option key={option.label} value={option} onClick={() => type(option.query)}>
+            <Option key={option.label} value={option} onClick={() => accept(option)}>
               <code>{visibleText(option.label)}</code>
               {option.help !== options[index - 1]?.help && <span>{option.help}</span>}
             </Option>
