@@ -15,7 +15,8 @@ const unicodeEscape = (char: string): string => `\\u${char.charCodeAt(0).toStrin
 export const printable = (text: string): string =>
   text.replace(/[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, unicodeEscape);
 
-export const oneLine = (text: string): string => printable(text).replace(/\s*[\n\t]\s*/g, ' ');
+export const oneLine = (text: string): string =>
+  /[\n\t]/.test(text) ? printable(text).replace(/\s+/g, (gap) => (/[\n\t]/.test(gap) ? ' ' : gap)) : printable(text);
 
 /** Ends a command whose output has nowhere to go. The person has been told why, if it matters. */
 export class OutputClosed extends Error {}
