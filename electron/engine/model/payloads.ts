@@ -22,13 +22,18 @@ export function trafficAt(log: Log, number: number): Traffic | undefined {
   return record && isTraffic(record) ? record : undefined;
 }
 
-export function headAt(log: Log, number: number): HttpHead | undefined {
-  const record = trafficAt(log, number);
+type Part = 'message' | 'response' | 'requestHead' | 'responseHead';
+
+export const partOf = (log: Log, row: number, part: Part): Traffic | undefined =>
+  trafficAt(log, log.index.rows[part].get(row));
+
+export function headIn(log: Log, row: number, part: 'requestHead' | 'responseHead'): HttpHead | undefined {
+  const record = partOf(log, row, part);
   return record && parseHead(decodedText(record));
 }
 
 export function messageOf(log: Log, row: number): Content | undefined {
-  const record = trafficAt(log, log.index.rows.message.get(row));
+  const record = partOf(log, row, 'message');
   return record && contentOf(record);
 }
 
@@ -48,7 +53,7 @@ export function gatheredResponses(log: Log, row: number): Content | undefined {
 
 /** Of a batch that answers several rows, each gets its own item. */
 export function responseOf(log: Log, row: number): Content | undefined {
-  const record = trafficAt(log, log.index.rows.response.get(row));
+  const record = partOf(log, row, 'response');
   const content = gatheredResponses(log, row) ?? (record && contentOf(record));
   if (!content || !Array.isArray(content.value)) return content;
   const id = textAt(messageOf(log, row)?.text ?? '', 'id');
@@ -59,7 +64,7 @@ export function responseOf(log: Log, row: number): Content | undefined {
 
 /** Like `responseOf`, but a lone JSON object, which may be huge, is not parsed. */
 export function responseTextOf(log: Log, row: number): string {
-  const record = trafficAt(log, log.index.rows.response.get(row));
+  const record = partOf(log, row, 'response');
   return record?.form === 'json' && record.text.startsWith('{') ? record.text : (responseOf(log, row)?.text ?? '');
 }
 

@@ -28,8 +28,7 @@ export function groupCalls(log: Log, selected: number[]): CallGroup[] {
   for (const call of Call.among(log, selected)) {
     const { conversation } = call;
     if (!conversation) continue;
-    // A resumed connection shares its opening with the one that it continues.
-    const key = conversation.openingRow || -conversation.number;
+    const key = conversation.sessionKey;
     const group = groups.get(key) ?? { conversation, calls: [] };
     groups.set(key, group);
     group.calls.push(call);

@@ -1,6 +1,6 @@
 import type { Header } from '#shared/wire/http-head';
 import type { Log } from '../../model/log';
-import { headAt } from '../../model/payloads';
+import { headIn } from '../../model/payloads';
 
 const nameOf = (pair: string): string => pair.slice(0, Math.max(0, pair.indexOf('='))).trim();
 
@@ -13,13 +13,11 @@ export class CookieOrigins {
   constructor(private readonly log: Log) {}
 
   #keyOf(row: number, name: string): string {
-    const { index } = this.log;
-    const connection = index.rows.connection.get(row);
-    return `${index.conversation(connection)?.openingRow || -connection} ${name}`;
+    return `${this.log.index.conversationOf(row)?.sessionKey} ${name}`;
   }
 
   setBy(row: number): string[] {
-    const { headers = [] } = headAt(this.log, this.log.index.rows.responseHead.get(row)) ?? {};
+    const { headers = [] } = headIn(this.log, row, 'responseHead') ?? {};
     return headers.flatMap(([name, value]) => (name.toLowerCase() === 'set-cookie' ? nameOf(value) : []));
   }
 

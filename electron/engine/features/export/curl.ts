@@ -8,7 +8,8 @@ import { isModern } from '#shared/wire/revisions';
 import type { Conversation } from '../../model/index/conversation';
 import type { Log } from '../../model/log';
 import { decodedText } from '../../recording/records';
-import { messageOf, responseOf, trafficAt } from '../../model/payloads';
+import { messageOf, partOf, responseOf } from '../../model/payloads';
+import { rowAt } from '../../model/views/rows';
 import { callRows, groupCalls, obstacleTo, titleOf, UNCOMPARED } from './calls';
 import type { Call } from '../../model/call';
 import { CookieOrigins } from './cookies';
@@ -116,7 +117,7 @@ class Requests {
 
   /** The URL and the header options of a row's request. */
   of(row: number): { url: string; headers: string[] } {
-    const head = trafficAt(this.log, this.log.index.rows.requestHead.get(row));
+    const head = partOf(this.log, row, 'requestHead');
     const sent = parseHead(head ? decodedText(head) : '').headers;
     const headers = sent
       .filter(([name]) => !SET_BY_CURL.test(name))
@@ -132,7 +133,7 @@ class Requests {
   /** The row of the `initialize` that began the session, with the options that later requests add. */
   opening({ openingRow, revision }: Conversation): { row: number; added: string[]; stateful: boolean } | undefined {
     if (!openingRow || isModern(revision)) return undefined;
-    const head = trafficAt(this.log, this.log.index.rows.responseHead.get(openingRow));
+    const head = partOf(this.log, openingRow, 'responseHead');
     const stateful = headerValue(parseHead(head?.text ?? '').headers, 'mcp-session-id') !== undefined;
     const added = [`-H ${shellWord([`MCP-Protocol-Version: ${revision}`])}`];
     return { row: openingRow, stateful, added: stateful ? [...added, '-H "Mcp-Session-Id: $session"'] : added };
@@ -179,7 +180,7 @@ class Script extends Requests {
   }
 
   *round(row: number): Generator<string> {
-    yield this.post(this.log.index.rows.httpStatus.get(row), this.#liveBody(row), this.of(row).headers);
+    yield this.post(rowAt(this.log, row).httpStatus ?? 0, this.#liveBody(row), this.of(row).headers);
     const { text = '', value } = responseOf(this.log, row) ?? {};
     const answer = value === undefined ? undefined : (spanAt(text, ['error']) ?? spanAt(text, ['result']));
     if (!answer) return;
@@ -224,8 +225,8 @@ export const curl: Format = {
   select: (log, chosen) =>
     callRows(log, chosen, ['subscriptions/listen']).filter((row) => {
       const { rows } = log.index;
-      const conversation = log.index.conversation(rows.connection.get(row));
-      return rows.requestHead.get(row) && conversation?.transport !== 'sse';
+      const conversation = log.index.conversationOf(row);
+      return rows.isExchange(row) && conversation?.transport !== 'sse';
     }),
   *write(log, selected) {
     const groups = groupCalls(log, selected);

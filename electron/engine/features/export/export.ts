@@ -72,7 +72,10 @@ export class Export {
   /** What the file masks, and what it shows that deserves a look. */
   *reporting(): Work<Report> {
     const reporter = new SecretReporter(this.log.gate);
-    yield* this.#format.holds.includes('previews') ? this.#showPreviews(reporter) : this.#showRecords(reporter);
+    const { holds } = this.#format;
+    yield* holds.includes('previews')
+      ? this.#showPreviews(reporter)
+      : reporter.rows(this.#selected, (part) => holds.includes(part));
     return reporter.report;
   }
 
@@ -84,20 +87,5 @@ export class Export {
         if (text) reporter.text(log.redact(text), place, row);
       yield position / this.#selected.length;
     }
-  }
-
-  #showRecords(reporter: SecretReporter): Work<void> {
-    const { index, gate } = this.log;
-    const { rows, records } = index;
-    const { holds } = this.#format;
-    const chosen = new Set(this.#selected);
-    const conversations = new Set(this.#selected.flatMap((row) => index.conversationOf(row) ?? []));
-    if (holds.includes('settings')) for (const { server } of conversations) reporter.server(gate.server(server));
-    return reporter.records((number) => {
-      const row = records.row.get(number);
-      if (![row, rows.root(row), records.streamRow.get(number)].some((one) => chosen.has(one))) return false;
-      if (number === rows.requestHead.get(row)) return holds.includes('request heads');
-      return number !== rows.responseHead.get(row) || holds.includes('response heads');
-    });
   }
 }

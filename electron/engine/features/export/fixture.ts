@@ -4,7 +4,7 @@ import { fixtureOf } from '../../model/fixture/from-log';
 import type { Format } from './format';
 
 export const fixture: Format = {
-  holds: [],
+  holds: ['notifications'],
   nothing: 'These rows hold no answered request. Choose one, such as a tool call.',
   select: (log, rows) => callsOf(log, rows).map(({ row }) => row),
   write: (log, selected) => fixtureLines(fixtureOf(log, selected)),

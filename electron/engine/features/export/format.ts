@@ -1,9 +1,11 @@
 import type { SessionEdits } from '../../recording/records';
 import type { GatedLog } from '../../model/gate/gated-log';
 
+import type { Held } from '../../model/gate/report';
+
 export interface Format {
-  /** What it holds besides the messages of its rows. With `previews`, it holds only the start of each. */
-  holds: ('settings' | 'request heads' | 'response heads' | 'previews')[];
+  /** With `previews`, it holds only the start of each message. */
+  holds: (Held | 'previews')[];
   /** The rows that the format writes for the chosen ones. It reads the index only. */
   select(log: GatedLog, rows: number[]): number[];
   /** What to say when it selects none. */

@@ -1,6 +1,6 @@
 // HAR 1.2: http://www.softwareishard.com/blog/har-12-spec/
 import { headerValue, parseHead, statusOf, type Header } from '#shared/wire/http-head';
-import type { Log } from '../../model/log';
+import { exchangesOf, recordsOfExchanges } from '../../model/exchanges';
 import { decodedText, isTraffic, wireText, type Traffic, type WireRecord } from '../../recording/records';
 import { VERSION } from '../../system/version';
 import type { Format } from './format';
@@ -92,40 +92,15 @@ function entryOf(records: WireRecord[]) {
   };
 }
 
-/** For each record, the next one of the same HTTP exchange. */
-function chainRecords({ index: { rows, records }, recording }: Log): Uint32Array {
-  const next = new Uint32Array(recording.count + 1);
-  const following = new Uint32Array(rows.count + 1);
-  for (let number = recording.count; number > 0; number--) {
-    const row = records.streamRow.get(number) || records.row.get(number);
-    next[number] = following[row] ?? 0;
-    following[row] = number;
-  }
-  return next;
-}
-
 export const har: Format = {
-  holds: ['request heads', 'response heads'],
+  holds: ['request heads', 'response heads', 'notifications'],
   nothing: 'A HAR file holds HTTP traffic, and these rows have none. Export a fixture instead.',
-  select({ index: { rows, records } }, chosen) {
-    const exchanges = chosen.flatMap((row) => [
-      row,
-      records.streamRow.get(rows.message.get(row)),
-      records.streamRow.get(rows.response.get(row)),
-    ]);
-    return [...new Set(exchanges)].filter((row) => rows.requestHead.get(row)).sort((a, b) => a - b);
-  },
+  select: exchangesOf,
   *write(log, selected) {
-    const next = chainRecords(log);
+    let left = selected.length;
     yield `{"log":{"version":"1.2","creator":${JSON.stringify({ name: 'Wirelens', version: VERSION })},"entries":[`;
-    for (const row of selected) {
-      const records: WireRecord[] = [];
-      for (let number = log.index.rows.requestHead.get(row); number; number = next[number] ?? 0) {
-        const record = log.read(number);
-        if (record) records.push(record);
-      }
-      yield JSON.stringify(entryOf(records), undefined, 2) + (row === selected.at(-1) ? '' : ',');
-    }
+    for (const records of recordsOfExchanges(log, selected))
+      yield JSON.stringify(entryOf(records), undefined, 2) + (--left > 0 ? ',' : '');
     yield ']}}';
   },
 };

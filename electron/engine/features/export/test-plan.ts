@@ -8,7 +8,7 @@ import type { VariablePlace } from '#shared/servers/variables';
 import { META } from '#shared/wire/revisions';
 import type { Conversation } from '../../model/index/conversation';
 import type { Log } from '../../model/log';
-import { messageOf, responseOf } from '../../model/payloads';
+import { messageOf, partOf, responseOf } from '../../model/payloads';
 import { callRows, groupCalls, obstacleTo, titleOf, UNCOMPARED } from './calls';
 import type { Call } from '../../model/call';
 import type { Format } from './format';
@@ -80,7 +80,6 @@ const membersAt = (text: string, member: string, except: string[]): [string, str
 
 /** Each call as a step, or as a sentence that says why it is left out. */
 export function* stepsOf(log: Log, calls: Call[]): Generator<TestCall | string> {
-  const { rows } = log.index;
   const pages = new Map<unknown, string>();
   for (const call of calls) {
     const { text = '', value } = messageOf(log, call.row) ?? {};
@@ -112,7 +111,7 @@ export function* stepsOf(log: Log, calls: Call[]): Generator<TestCall | string> 
       ),
       keptAs: nextCursor && pages.get(nextCursor),
       continues,
-      needsToolList: /\\nmcp-param-/i.test(log.lineOf(rows.requestHead.get(call.row))),
+      needsToolList: /\nmcp-param-/i.test(partOf(log, call.row, 'requestHead')?.text ?? ''),
     };
   }
 }

@@ -70,14 +70,7 @@ class Tally {
     if (reply.type === 'response') this.answered++;
     // A call that Wirelens stopped between two rounds has no exchange of its own.
     if (reply.type === 'response' || (reply.http && isAnswered(this.rows, reply.row)))
-      this.durations[this.samples++] = this.#wireMs(end);
-  }
-
-  /** From the record of the first request to that of the last answer. */
-  #wireMs({ row, reply }: CallEnd): number {
-    const { rows } = this;
-    const ms = rows.time.get(reply.row) - rows.time.get(row) + (rows.durationMs(reply.row) ?? 0);
-    return Math.round(ms * 1000) / 1000;
+      this.durations[this.samples++] = this.rows.spanMs(end.row, reply.row);
   }
 
   #addFault(fault: Fault, row: number): void {

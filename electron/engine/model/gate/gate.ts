@@ -8,7 +8,7 @@ import { headerValue } from '#shared/wire/http-head';
 import { decodeRecord, encodeRecord } from '../../recording/codec';
 import type { Log } from '../log';
 import { isTraffic, type WireRecord } from '../../recording/records';
-import { headAt, trafficAt } from '../payloads';
+import { headIn, partOf } from '../payloads';
 import type { Secrets } from '../../recording/masking/config';
 import { RecordMasker, type HideSessionId } from '../../recording/masking/mask-record';
 import { fillKnownMasks, Vault } from '../../recording/masking/vault';
@@ -89,11 +89,10 @@ export class Gate {
     for (let row = 1; row <= rows.count; row++) {
       const method = rows.method.get(row);
       if (method === initialize) {
-        const id = headerValue(headAt(log, rows.responseHead.get(row))?.headers ?? [], 'mcp-session-id');
+        const id = headerValue(headIn(log, row, 'responseHead')?.headers ?? [], 'mcp-session-id');
         if (id) this.#hideSessionId(id);
       } else if (method === endpoint) {
-        for (const id of trafficAt(log, rows.message.get(row))?.text.match(SESSION_PLACE) ?? [])
-          this.#hideSessionId(id);
+        for (const id of partOf(log, row, 'message')?.text.match(SESSION_PLACE) ?? []) this.#hideSessionId(id);
       }
     }
   }

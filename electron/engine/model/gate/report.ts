@@ -19,6 +19,9 @@ import { isSessionMask } from '../../recording/masking/session-ids';
 const PLACE_CHARS = 120;
 const RECORDS_A_STEP = 200;
 
+/** What a file may hold besides the requests and responses of its rows. */
+export type Held = 'settings' | 'request heads' | 'response heads' | 'notifications';
+
 /** A reported value, with what a choice about it needs. */
 export interface ListedSecret extends Omit<ReportedValue, 'id'> {
   value?: string;
@@ -169,6 +172,23 @@ export class SecretReporter {
         line && (hasMask(line) || gate.mayChange(line) || gate.vault.mayHoldDoubt(line)) && decodeRecord(line);
       if (record) this.#record(gate.record(record), records.row.get(number));
     }
+  }
+
+  /** Takes these rows with their calls, and of their other parts those that `holds` accepts. */
+  rows(selected: number[], holds: (part: Held) => boolean): Work<void> {
+    const { gate } = this;
+    const { index } = gate.log;
+    const { rows, records } = index;
+    const chosen = new Set(selected);
+    const conversations = new Set(selected.flatMap((row) => index.conversationOf(row) ?? []));
+    if (holds('settings')) for (const { server } of conversations) this.server(gate.server(server));
+    return this.records((number) => {
+      const row = records.row.get(number);
+      if (!chosen.has(row) && !chosen.has(rows.root(row)) && !chosen.has(records.streamRow.get(number))) return false;
+      if (number === rows.requestHead.get(row)) return holds('request heads');
+      if (number === rows.responseHead.get(row)) return holds('response heads');
+      return rows.kind(row) !== 'notification' || rows.direction(row) === 'out' || holds('notifications');
+    });
   }
 
   get report(): Report {

@@ -88,6 +88,11 @@ export class Conversation {
     return !this.peer && !isProbe(this.origin);
   }
 
+  /** The same for a resumed connection and the one that it continues, which share their opening. */
+  get sessionKey(): number {
+    return this.openingRow || -this.number;
+  }
+
   /** The server's name in the log, which no other server has. */
   get label(): string {
     return this.labels.of(this.server.id);

@@ -142,6 +142,16 @@ export class RowTable {
     return ORIGINS[(this.#origin.get(row) || this.#origin.get(this.root(row))) - 1];
   }
 
+  /** Whether the row has an HTTP request of its own. */
+  isExchange(row: number): boolean {
+    return this.requestHead.get(row) > 0;
+  }
+
+  /** From the start of `first` to the answer of `last`. */
+  spanMs(first: number, last: number): number {
+    return Math.round((this.time.get(last) - this.time.get(first) + (this.durationMs(last) ?? 0)) * 1000) / 1000;
+  }
+
   isMessage(row: number): boolean {
     return this.kind(row) === 'request' || this.kind(row) === 'notification';
   }

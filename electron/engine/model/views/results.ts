@@ -15,7 +15,7 @@ import type { Log } from '../log';
 import { checkInTime } from '../schema-check';
 import { schemaText, type Catalog, type Listed } from './catalog';
 import { batchBlocks, contentBlocks } from './content';
-import { headAt, trafficAt, messageOf, responseOf, sentenceAt, shown } from '../payloads';
+import { headIn, messageOf, partOf, responseOf, sentenceAt, shown } from '../payloads';
 import { rowAt } from './rows';
 
 const MAX_RUNS = 100;
@@ -45,9 +45,9 @@ function toolOf(log: Log, catalog: Catalog, call: Row): Listed | undefined {
 }
 
 function httpOf(log: Log, { id, httpStatus }: Row, body: string): Refusal['http'] {
-  const { requestHead, responseHead } = log.index.rows;
-  const [sent = [], received = []] = [requestHead, responseHead].map((heads) => headAt(log, heads.get(id))?.headers);
-  const url = trafficAt(log, requestHead.get(id))?.url ?? '';
+  const sent = headIn(log, id, 'requestHead')?.headers ?? [];
+  const received = headIn(log, id, 'responseHead')?.headers ?? [];
+  const url = partOf(log, id, 'requestHead')?.url ?? '';
   return httpStatus === undefined ? undefined : { status: httpStatus, url, sent, received, body };
 }
 

@@ -9,7 +9,8 @@ import type { Log } from '../log';
 import { contentOf, wireText, type Traffic } from '../../recording/records';
 import {
   gatheredResponses,
-  headAt,
+  headIn,
+  partOf,
   readableText,
   sentenceAt,
   shown,
@@ -99,8 +100,8 @@ export function detailOf(log: Log, id: number): RowDetail {
     message:
       sentence === undefined ? payloadAt(rows.message.get(id)) : { format: 'text', bytes: 0, ...shown(sentence) },
     response: gathered ? shownJson(gathered.text) : payloadAt(rows.response.get(id)),
-    requestHead: headAt(log, rows.requestHead.get(id)),
-    responseHead: headAt(log, rows.responseHead.get(id)),
+    requestHead: headIn(log, id, 'requestHead'),
+    responseHead: headIn(log, id, 'responseHead'),
     failure: sentenceAt(log, rows.failure.get(id)) ?? lost,
     eventCount: rows.eventCount.get(id),
   };
@@ -153,8 +154,7 @@ export function streamEventsOf(log: Log, row: number, start: number, count: numb
 }
 
 export function timingOf(log: Log, row: number): ExchangeTiming | undefined {
-  const { requestHead, responseHead } = log.index.rows;
-  const [request, response] = [requestHead, responseHead].map((heads) => trafficAt(log, heads.get(row)));
+  const [request, response] = [partOf(log, row, 'requestHead'), partOf(log, row, 'responseHead')];
   return request && response && { ...response.timing, firstByteMs: response.time - request.time };
 }
 
@@ -197,8 +197,8 @@ export function rowJson(log: Log, { serverId: _serverId, preview: _preview, time
     time: new Date(time).toISOString(),
     note,
     failure: sentenceAt(log, rows.failure.get(id)),
-    requestHead: headAt(log, rows.requestHead.get(id)),
-    responseHead: headAt(log, rows.responseHead.get(id)),
+    requestHead: headIn(log, id, 'requestHead'),
+    responseHead: headIn(log, id, 'responseHead'),
     message: row.kind === 'event' ? sentenceAt(log, message) : undefined,
   });
   const payloads = objectText({

@@ -1,7 +1,7 @@
 import type { Step } from '#shared/diagram/step';
 import type { Log } from '../log';
 import type { SessionEdits } from '../../recording/records';
-import { trafficAt } from '../payloads';
+import { partOf } from '../payloads';
 import { rowAt } from './rows';
 
 interface RowList {
@@ -12,7 +12,7 @@ interface RowList {
 /** Of all sign-in traffic, only the request for the resource's own metadata goes to the MCP server. */
 function authHostOf(log: Log, row: number): string | undefined {
   const { index } = log;
-  const head = index.rows.kind(row) === 'http' ? trafficAt(log, index.rows.requestHead.get(row)) : undefined;
+  const head = index.rows.kind(row) === 'http' ? partOf(log, row, 'requestHead') : undefined;
   if (head?.purpose !== 'auth' || !head.url || !URL.canParse(head.url)) return undefined;
   const { origin, host, pathname } = new URL(head.url);
   const own = index.conversation(index.rows.connection.get(row))?.urlOrigin ?? origin;

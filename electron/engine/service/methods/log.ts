@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import type { LogApi } from '#shared/api/log';
 import type { Row } from '#shared/log/rows';
-import { trafficAt } from '../../model/payloads';
+import { partOf } from '../../model/payloads';
 import { detailOf, rawOf, rowAt, streamEventsOf, timingOf, vocabularyOf } from '../../model/views/rows';
 import { contentOf, isTraffic } from '../../recording/records';
 import type { LogView } from '../session/log-view';
@@ -28,7 +28,7 @@ export function logApi(view: LogView): LogApi {
     exchangeTiming: (rowId) => timingOf(log, rowId),
     async savePayload(rowId, part, path) {
       const gate = await secrets.gate();
-      const stored = trafficAt(log, log.index.rows[part].get(rowId));
+      const stored = partOf(log, rowId, part);
       const record = stored && gate.record(stored);
       if (!record || !isTraffic(record)) throw new Error(`Row ${rowId} has no ${part}.`);
       await writeFile(path, record.form === 'bytes' ? Buffer.from(record.text, 'latin1') : contentOf(record).text);

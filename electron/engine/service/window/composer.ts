@@ -10,7 +10,7 @@ import type { Reply } from '../../client/peer';
 import type { Log } from '../../model/log';
 import { LegacySse } from '../../net/transports/legacy-sse';
 import { StreamableHttp } from '../../net/transports/streamable-http';
-import { headAt, messageOf } from '../../model/payloads';
+import { headIn, messageOf } from '../../model/payloads';
 
 const AUTOMATIC_HEADERS = /^(?:content-length|connection)$/i;
 
@@ -35,7 +35,7 @@ export function recompose(log: Log, row: number, connection: Connection | undefi
   const { text = '', value } = messageOf(log, row) ?? {};
   const body =
     connection && kindOf(value) === 'request' ? withValue(text, ['id'], String(connection.channel.lastId + 1)) : text;
-  const head = headAt(log, log.index.rows.requestHead.get(row));
+  const head = headIn(log, row, 'requestHead');
   if (!head) return connection ? { body, http: compose(connection, body).http } : { body };
   const sessionId = connection?.transport instanceof StreamableHttp ? connection.transport.sessionId : undefined;
   const headers = head.headers
