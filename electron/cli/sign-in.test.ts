@@ -15,14 +15,17 @@ test('with no terminal, a sign-in fails at once and says what to do', async () =
   expect((await server.control()).registrations).toBe(0);
 });
 
-test('sign-out forgets a token that other options got', async () => {
+test('a client secret from a variable is stored nowhere, and sign-out forgets a token that other options got', async () => {
   const server = await protectedServer();
   const env = { ...process.env, WIRELENS_CLIENT_SECRET: PRESET.clientSecret };
   const options = ['--auth', 'client-credentials', '--client-id', PRESET.clientId];
   expect((await wirelens(['call', 'whoami', server.url, ...options], { env })).code).toBe(0);
-  expect((await wirelens(['sign-out', server.url])).stderr).toContain('Forgot 1 token');
-  expect((await server.control()).revoked).toBe(1);
-  expect(readdirSync(join(process.env.WIRELENS_HOME, 'secrets'))).toEqual([]);
+  const folder = join(process.env.WIRELENS_HOME, 'secrets');
+  const stored = readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8'));
+  expect([stored.length, stored.join().includes(PRESET.clientSecret)]).toEqual([3, false]);
+  const out = await wirelens(['sign-out', server.url, ...options, '--scope', 'other'], { env });
+  expect([out.stderr, (await server.control()).revoked]).toEqual([expect.stringContaining('Forgot 1 token'), 1]);
+  expect(readdirSync(folder)).toEqual([]);
 });
 
 test('a printed URL signs in, later commands reuse the token, and sign-out ends that', async () => {

@@ -251,8 +251,14 @@ export class Authorizer implements Credentials {
       );
       this.#adopt(undefined);
       result.forgotten = held.length;
-      for (const { grant, settings } of held) {
+      for (const { grant, settings: stored, confidential } of held) {
         maskGrant(recorder.vault, grant);
+        const { clientId, clientSecret, privateKey } = this.#settings;
+        if (confidential && !(clientId === stored.clientId && (clientSecret || privateKey))) {
+          result.problem = `The client ${stored.clientId} got one with its secret, which the present settings do not have. That token stays valid until it expires.`;
+          continue;
+        }
+        const settings = confidential ? { ...stored, clientSecret, privateKey } : stored;
         withhold(recorder.vault, { client_secret: settings.clientSecret });
         try {
           if (await (await import('./flow')).revokeGrant(attempt, grant, settings)) result.revoked++;

@@ -1,21 +1,33 @@
 // The stored sign-ins, which every connection and process shares.
 import type { AuthSettings } from '#shared/servers/config';
 import { hasSecrets, loadSecrets, storeSecrets } from '../../storage/library/secret-store';
+import type { Key } from '../../storage/library/collection';
+import { digest } from '../../system/files';
 import type { Grant } from './grant';
 
 type Binding = Pick<Grant, 'issuer' | 'resource'>;
 type Owner = [origin: string, method: AuthSettings['method'], settings: [string, unknown][]];
 
-const GRANT = 'oauth:';
+/** The settings that got a grant, apart from their secrets, which may have come from variables and are then stored nowhere. */
+interface Identity {
+  settings: AuthSettings;
+  /** Whether the client proved itself with a secret or a key. */
+  confidential: boolean;
+}
 
-/** Lists what is stored for a URL under any settings. */
+const identityOf = ({ method, clientId, signingAlgorithm, clientSecret, privateKey }: AuthSettings): Identity => ({
+  settings: { method, clientId, signingAlgorithm },
+  confidential: Boolean(clientSecret || privateKey),
+});
+
+/** Lists what is stored for a URL under any settings, by the digests of the keys. A grant's line has its `Identity`. */
 const indexKeyOf = ({ origin, pathname, search }: URL): string => `oauth-index:${origin}${pathname}${search}`;
 
 export const isSameServer = (one: URL, other: URL): boolean => indexKeyOf(one) === indexKeyOf(other);
 
 export const hasGrants = (url: URL): boolean => hasSecrets(indexKeyOf(url));
 
-async function grantAt(key: string): Promise<Grant | undefined> {
+async function grantAt(key: Key): Promise<Grant | undefined> {
   const { grant } = await loadSecrets(key);
   return grant ? (JSON.parse(grant) as Grant) : undefined;
 }
@@ -30,17 +42,15 @@ function inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
 }
 
 /** Forgets the grants of a URL, whatever settings got them, but for those that `users` lead to. */
-export const forgetGrants = (url: URL, users: GrantStore[] = []): Promise<{ grant: Grant; settings: AuthSettings }[]> =>
+export const forgetGrants = (url: URL, users: GrantStore[] = []): Promise<({ grant: Grant } & Identity)[]> =>
   inTurn(async () => {
-    const used = (await Promise.all(users.map((user) => user.keys()))).flat();
+    const used = (await Promise.all(users.map((user) => user.keys()))).flat().map(digest);
     const index = Object.entries(await loadSecrets(indexKeyOf(url)));
     const forgotten = [];
-    for (const [key] of index.filter(([one]) => !used.includes(one))) {
-      const grant = await grantAt(key);
-      await storeSecrets(key, {});
-      if (!grant) continue;
-      const [, , , method, settings] = JSON.parse(key.slice(GRANT.length)) as [string, string, ...Owner];
-      forgotten.push({ grant, settings: { ...Object.fromEntries(settings), method } });
+    for (const [name, identity] of index.filter(([one]) => !used.includes(one))) {
+      const grant = await grantAt({ digest: name });
+      await storeSecrets({ digest: name }, {});
+      if (grant) forgotten.push({ grant, ...(JSON.parse(identity) as Identity) });
     }
     // A grant that only another path of the origin uses is in the index of that path.
     const kept = users.some((user) => isSameServer(user.url, url)) ? index.filter(([key]) => used.includes(key)) : [];
@@ -54,6 +64,7 @@ export const forgetGrants = (url: URL, users: GrantStore[] = []): Promise<{ gran
  */
 export class GrantStore {
   readonly #owner: Owner;
+  readonly #identity: Identity;
   /** Leads from the server's URL to its issuer and resource. */
   readonly serverKey: string;
 
@@ -62,12 +73,13 @@ export class GrantStore {
     { callbackPort: _port, method = 'oauth', ...others }: AuthSettings,
   ) {
     const settings = Object.entries(others).filter(([, value]) => value !== undefined && value !== '');
+    this.#identity = identityOf({ ...others, method });
     this.#owner = [url.origin, method, settings.sort(([a], [b]) => (a < b ? -1 : 1))];
     this.serverKey = `oauth-server:${JSON.stringify([url.pathname, url.search, ...this.#owner])}`;
   }
 
   #keyOf({ issuer, resource }: Binding): string {
-    return GRANT + JSON.stringify([issuer, resource, ...this.#owner]);
+    return `oauth:${JSON.stringify([issuer, resource, ...this.#owner])}`;
   }
 
   /** Where this server's last token came from. */
@@ -96,7 +108,7 @@ export class GrantStore {
       await storeSecrets(this.#keyOf(grant), { grant: JSON.stringify(grant) });
       await storeSecrets(this.serverKey, { issuer: grant.issuer, resource: grant.resource });
       const indexKey = indexKeyOf(this.url);
-      const keys = { [this.#keyOf(grant)]: 'grant', [this.serverKey]: 'binding' };
+      const keys = { [digest(this.#keyOf(grant))]: JSON.stringify(this.#identity), [digest(this.serverKey)]: '' };
       await storeSecrets(indexKey, { ...(await loadSecrets(indexKey)), ...keys });
     });
   }

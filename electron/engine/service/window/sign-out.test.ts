@@ -29,14 +29,17 @@ async function isSignedIn(target) {
 }
 
 describe('signing out', () => {
-  test('forgets and revokes the tokens of earlier settings too, also once no sign-in is set', async () => {
+  test.each([
+    [{ ...PROGRAM, scope: 'read' }, { forgotten: 3, revoked: 3 }, 4],
+    [{ method: 'none' }, { forgotten: 2, revoked: 1, problem: expect.stringContaining('with its secret') }, 2],
+  ])('forgets the tokens of earlier settings too, and revokes what %j can', async (latest, result, revoked) => {
     const server = await protectedServer();
     const client = await signIn({ url: server.url });
     const withAuth = (auth) => client.api.connect({ ...client.config, target: { ...client.config.target, auth } });
     await withAuth(PROGRAM);
-    await withAuth({ method: 'none' });
-    expect(await client.api.signOut(client.id)).toEqual({ forgotten: 2, revoked: 2 });
-    expect((await server.control()).revoked).toBe(3);
+    await withAuth(latest);
+    expect(await client.api.signOut(client.id)).toEqual(result);
+    expect((await server.control()).revoked).toBe(revoked);
     expect(await isSignedIn({ url: server.url })).toBe(false);
     await expectNoLeak(client, server);
   });

@@ -7,6 +7,9 @@ import { dataFolder, dataSubfolder, digest, readIfPresent, writeAtomically } fro
 
 const VERSION = 1;
 
+/** An item's file is named by the digest of its key, so that reaches it too. */
+export type Key = string | { digest: string };
+
 /** A folder with one versioned file for each item, so that two running copies cannot undo each other's writes. */
 export class Collection<Item extends object> {
   constructor(
@@ -14,8 +17,8 @@ export class Collection<Item extends object> {
     private readonly schema: z.ZodMiniType<Item>,
   ) {}
 
-  #pathOf(key: string): string {
-    return join(dataFolder(), this.folder, `${digest(key)}.json`);
+  #pathOf(key: Key): string {
+    return join(dataFolder(), this.folder, `${typeof key === 'string' ? digest(key) : key.digest}.json`);
   }
 
   #readFile(path: string): Item | undefined {
@@ -31,7 +34,7 @@ export class Collection<Item extends object> {
     return parsed.data;
   }
 
-  read(key: string): Item | undefined {
+  read(key: Key): Item | undefined {
     return this.#readFile(this.#pathOf(key));
   }
 
@@ -60,7 +63,7 @@ export class Collection<Item extends object> {
   }
 
   /** `undefined` removes the item. Throws rather than replace a file that it cannot read. */
-  write(key: string, item: Item | undefined): void {
+  write(key: Key, item: Item | undefined): void {
     const stored = this.read(key);
     if (!item) return stored && rmSync(this.#pathOf(key), { force: true });
     dataSubfolder(this.folder);

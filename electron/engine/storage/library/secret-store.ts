@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { Secrets } from '../../recording/masking/config';
 import { seal, sealedSchema, secretStorage, unseal } from './keychain';
-import { Collection } from './collection';
+import { Collection, type Key } from './collection';
 
 const collection = new Collection(
   'secrets',
@@ -18,19 +18,19 @@ function inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
   return result;
 }
 
-async function read(key: string): Promise<Secrets> {
+async function read(key: Key): Promise<Secrets> {
   const stored = collection.read(key);
   if (!stored) return {};
   return 'secrets' in stored ? stored.secrets : (JSON.parse((await unseal(stored.sealed)) ?? '{}') as Secrets);
 }
 
-export const loadSecrets = (key: string): Promise<Secrets> => inTurn(() => read(key));
+export const loadSecrets = (key: Key): Promise<Secrets> => inTurn(() => read(key));
 
 /** It needs no keychain. */
-export const hasSecrets = (key: string): boolean => collection.read(key) !== undefined;
+export const hasSecrets = (key: Key): boolean => collection.read(key) !== undefined;
 
 /** Replaces what is stored under `key`. No secrets at all remove it. */
-export const storeSecrets = (key: string, secrets: Secrets): Promise<void> =>
+export const storeSecrets = (key: Key, secrets: Secrets): Promise<void> =>
   inTurn(async () => {
     if (Object.keys(secrets).length === 0) return collection.write(key, undefined);
     const unchanged = isDeepStrictEqual(await read(key), { ...secrets });
