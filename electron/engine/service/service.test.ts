@@ -41,6 +41,17 @@ describe('several sessions', () => {
     expect((await other.call(echo(first.id))).outcome.type).toBe('result');
   });
 
+  test('a file that is opened again is read anew for every window that shows it', async () => {
+    const { service, api, other } = await twoWindows();
+    const path = join(scratch(), 'saved.wirelens');
+    await api.saveSessionAs(path);
+    await api.openFile(path, false);
+    const earlier = service.latest;
+    await other.openFile(path, false);
+    expect([service.sessions.size, service.sessions.has(earlier)]).toEqual([1, false]);
+    expect(new Set(Array.from(service.viewers, ({ session }) => session)).size).toBe(1);
+  });
+
   test("deleting another window's session gives that window a new one", async () => {
     const { service, api, other, session } = await twoWindows();
     await other.deleteSession(session.store.id);

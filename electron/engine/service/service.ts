@@ -3,6 +3,7 @@ import { errorMessage } from '#shared/format';
 import { sessionIdAt } from '../storage/sessions/folder';
 import { lastSession, rememberSession, takeCrashedSession } from '../storage/sessions/left-off';
 import { SessionStore } from '../storage/sessions/store';
+import { oneAtATime } from '../system/waiting';
 import type { ListedServer } from './window/listed-server';
 import { WindowSession } from './window/session';
 import type { EngineStart } from './worker-protocol';
@@ -45,7 +46,7 @@ export class Service {
   /** The one that was chosen last, which a new window shows. */
   latest: WindowSession;
   libraryVersion = 0;
-  #switching: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   constructor(
     store: SessionStore,
@@ -83,14 +84,13 @@ export class Service {
   }
 
   /** A recording has one writer, so what is open already is not opened twice. */
-  async #open({ id, path, temporary }: Wanted, left: WindowSession): Promise<WindowSession> {
+  async #open({ id, path, temporary }: Wanted): Promise<WindowSession> {
     if (id !== undefined) return this.find(id) ?? this.#add(SessionStore.open(id));
     if (path === undefined) return this.#add(SessionStore.create());
     if (temporary) return this.#add(await namedCopy(path));
     const open = [...this.sessions].find(({ log }) => log.recording.file?.path === resolve(path));
-    // Opening the same file again reads it anew, unless it is being written here.
-    const rereads = open === left && left.log.recording.file?.mode === 'read';
-    return open && !rereads ? open : this.#add(storeAt(path));
+    // A file that is only browsed may have been replaced, and is read anew.
+    return open && !open.store.edits.source ? open : this.#add(storeAt(path));
   }
 
   /**
@@ -98,16 +98,17 @@ export class Service {
    * cannot be read costs the person nothing.
    */
   show(wanted: Wanted, who: Viewer | WindowSession = this.latest): Promise<void> {
-    const switched = this.#switching.then(async () => {
-      const left = who instanceof WindowSession ? who : who.session;
-      this.latest = await this.#open(wanted, left);
-      rememberSession(this.latest.store.id);
-      for (const viewer of this.viewers) if (viewer === who || viewer.session === who) viewer.session = this.latest;
+    return this.#inTurn(async () => {
+      const shown = (this.latest = await this.#open(wanted));
+      rememberSession(shown.store.id);
+      const stale = [...this.sessions].filter((other) => other !== shown && other.store.id === shown.store.id);
+      const left = new Set([who instanceof WindowSession ? who : who.session, ...stale]);
+      for (const viewer of this.viewers)
+        if (viewer === who || viewer.session === who || stale.includes(viewer.session)) viewer.session = shown;
       this.onChange();
-      if (left !== this.latest && !this.#isShown(left) && this.sessions.delete(left)) await left.close();
+      for (const session of left)
+        if (session !== shown && !this.#isShown(session) && this.sessions.delete(session)) await session.close();
     });
-    this.#switching = switched.catch(() => {});
-    return switched;
   }
 
   /** Closes a session if it is open. Whichever windows show it get a new one. */
@@ -123,8 +124,7 @@ export class Service {
   }
 
   async close(): Promise<void> {
-    await this.#switching;
-    await Promise.all(Array.from(this.sessions, (session) => session.close()));
+    await this.#inTurn(() => Promise.all(Array.from(this.sessions, (session) => session.close())));
     rememberSession(this.latest.store.id, { quitting: true });
   }
 }

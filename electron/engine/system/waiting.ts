@@ -13,6 +13,16 @@ export function settlesWithin(promise: Promise<unknown>, ms: number): Promise<bo
   });
 }
 
+/** Returns a function that runs each step once those before it have ended, however they ended. */
+export function oneAtATime(): <Result>(step: () => Promise<Result>) => Promise<Result> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (step) => {
+    const result = last.then(step);
+    last = result.catch(() => {});
+    return result;
+  };
+}
+
 /** Waits `ms`, or less if `signal` aborts. */
 export function pause(ms: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {

@@ -3,6 +3,7 @@ import type { AuthSettings } from '#shared/servers/config';
 import { hasSecrets, loadSecrets, storeSecrets } from '../../storage/library/secret-store';
 import type { Key } from '../../storage/library/collection';
 import { digest } from '../../system/files';
+import { oneAtATime } from '../../system/waiting';
 import type { Grant } from './grant';
 
 type Binding = Pick<Grant, 'issuer' | 'resource'>;
@@ -32,14 +33,8 @@ async function grantAt(key: Key): Promise<Grant | undefined> {
   return grant ? (JSON.parse(grant) as Grant) : undefined;
 }
 
-let last: Promise<unknown> = Promise.resolve();
-
 /** A change reads and writes several keys, and two at once would lose a line of the index. */
-function inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
-  const result = last.then(change);
-  last = result.catch(() => undefined);
-  return result;
-}
+const inTurn = oneAtATime();
 
 /** Forgets the grants of a URL, whatever settings got them, but for those that `users` lead to. */
 export const forgetGrants = (url: URL, users: GrantStore[] = []): Promise<({ grant: Grant } & Identity)[]> =>

@@ -61,7 +61,8 @@ export class SessionSecrets {
     const [{ recall }] = await Promise.all([import('./recall'), store.loaded]);
     // Whoever else writes the session goes on learning.
     vault.table.remember(readEditsLeniently(store.id).fingerprints ?? []);
-    const known = [...store.log.index.conversations.map(({ server }) => server), ...(store.edits.servers ?? [])];
+    const { conversations, savedEdits } = store.log.index;
+    const known = [...conversations.map(({ server }) => server), ...(store.edits.servers ?? savedEdits?.servers ?? [])];
     const recorded = known.map((server) => ({ config: { ...server, fromFile: true } }));
     const recalled = await recall(vault, [...recorded, ...this.servers.values()]);
     this.recalled = true;

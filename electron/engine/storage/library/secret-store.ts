@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { Secrets } from '../../recording/masking/config';
+import { oneAtATime } from '../../system/waiting';
 import { seal, sealedSchema, secretStorage, unseal } from './keychain';
 import { Collection, type Key } from './collection';
 
@@ -9,14 +10,8 @@ const collection = new Collection(
   z.union([z.object({ sealed: sealedSchema }), z.object({ secrets: z.record(z.string(), z.string()) })]),
 );
 
-let last: Promise<unknown> = Promise.resolve();
-
 /** The keychain answers late, and a removal must not overtake the write before it. */
-function inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
-  const result = last.then(step);
-  last = result.catch(() => undefined);
-  return result;
-}
+const inTurn = oneAtATime();
 
 async function read(key: Key): Promise<Secrets> {
   const stored = collection.read(key);
