@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { conceal, privatePattern } from './private-text';
+import { newServer } from '../servers/target';
+import { conceal, foldersOf, privatePattern } from './private-text';
 
 const pattern = privatePattern({ home: '/data/people/jdoe', user: 'jdoe', sessionIds: ['0b5c77e2-41aa-4c0e', '7'] });
 
@@ -19,19 +20,19 @@ test.each([
   ['~/acme/plan.md', '…/plan.md'],
   ['see ~kim/acme/plan.md', 'see …/plan.md'],
   [String.raw`~\acme\plan.md`, String.raw`…\plan.md`],
-  ['cat $HOME/acme/plan.md ${HOME}/acme/b.md', 'cat …/plan.md …/b.md'],
+  ['cat $HOME/acme/plan.md ${HOME}/acme/b.md', 'cat …/b.md'],
   [String.raw`%USERPROFILE%\acme\plan.md`, String.raw`…\plan.md`],
   [String.raw`$env:USERPROFILE\acme\plan.md`, String.raw`…\plan.md`],
   ['/usr/bin/node ~/acme/a.js', '…/node …/a.js'],
   ['read /home/x/big secret client work/plan.md now', 'read …/plan.md now'],
-  ['read ~/notes for the board/q3 plan.md', 'read …/q3 plan.md'],
+  ['read ~/notes for the board/q3 plan.md', 'read …'],
   ['read /elsewhere/big secret client/plan.md', 'read …/plan.md'],
   [String.raw`C:\Users\x\OneDrive - Acme, Inc\plan.md`, String.raw`…\plan.md`],
   ["in /home/x/Kim's tax files/a.pdf", 'in …/a.pdf'],
   [String.raw`cd /home/x/big\ secret\ client/src`, 'cd …/src'],
-  [String.raw`cd /home/x/big\ client && ls`, 'cd … && ls'],
-  ['in /home/x/big secret client/ now', 'in …/ now'],
-  ['in /home/x/Acme Merger Plans today', 'in … today'],
+  [String.raw`cd /home/x/big\ client && ls`, 'cd …'],
+  ['in /home/x/big secret client/ now', 'in …'],
+  ['in /home/x/Acme Merger Plans today', 'in …'],
   ['cwd: /home/x/big secret client', 'cwd: …'],
   ['{"path":"/home/x/plans for the merger"}', '{"path":"…"}'],
   ["open '/home/x/what is next/plan.md'", "open '…/plan.md'"],
@@ -39,13 +40,23 @@ test.each([
   ['file:///Users/x/big%20client/plan.md', 'file://…/plan.md'],
   ['file:///elsewhere/acme/big%20client', 'file://…'],
   ['Started /home/x/big secret cli…', 'Started …'],
-  ['/tmp/x/out is open for read/write', '…/out is open for read/write'],
-  ['Use /tmp/x/out for input and/or output', 'Use …/out for input and/or output'],
-  ['Copied /tmp/x/a.txt to docs/b.txt', 'Copied …/a.txt to docs/b.txt'],
-  ['"/tmp/x/out does not exist"', '"…/out does not exist"'],
-  ['Wrote /tmp/x/out just now', 'Wrote …/out just now'],
+  ['/tmp/x/out is open for read/write', '…/write'],
+  ['Use /tmp/x/out for input and/or output', 'Use …'],
+  ['Copied /tmp/x/a.txt to docs/b.txt', 'Copied …/b.txt'],
+  ['"/tmp/x/out does not exist"', '"…"'],
+  ['Wrote /tmp/x/out just now', 'Wrote …'],
   ['/usr/bin/npx tsx', '…/npx tsx'],
-  ['"/home/x/Board Minutes.pdf"', '"…/Board Minutes.pdf"'],
+  ['"/home/x/Board Minutes.pdf"', '"…"'],
+  ['in /home/x/big secret client today', 'in …'],
+  ['in /home/x/what is next, and why\nNext line', 'in …\nNext line'],
+  ["in /home/x/the Kims' files: 2026 today", 'in …'],
+  ["open '/home/x/Kim's plans' failed", "open '…' failed"],
+  [String.raw`"in /home/x/big client\nNext line"`, String.raw`"in …\nNext line"`],
+  [String.raw`"say \"/home/x/big client\" twice"`, String.raw`"say \"…\" twice"`],
+  [String.raw`in C:\new\tax plans now`, 'in …'],
+  ['/home/x/big client has a.txt', '…'],
+  ['/home/x/acme.com merger/a.txt is missing', '…/a.txt is missing'],
+  ['/usr/bin/npx -y @scope/server /home/x/big client', '…/npx -y @scope/server …'],
   ['jdoe@laptop', '…@laptop'],
   ['session 0b5c77e2-41aa-4c0e ended', 'session … ended'],
   ['session 0b5c77e2-4…', 'session …'],
@@ -69,6 +80,16 @@ test.each([
   '/.well-known/oauth-protected-resource/mcp',
   String.raw`"one\ntwo: \"three\""`,
 ])('leaves %s', (text) => expect(conceal(text, pattern)).toBe(text));
+
+test('a folder from a server’s settings is hidden wherever it lies, and whatever it looks like', () => {
+  const args = ['/data/clients/acme.com merger/', '/data/tools/server.js', '/mcp', 'plain'];
+  const known = foldersOf(newServer({ kind: 'stdio', command: 'node', args, cwd: '/pool/acme' }));
+  const withKnown = privatePattern({ home: '/', user: 'user', sessionIds: [] }, known);
+  expect(conceal('"/data/clients/acme.com merger" "/pool/acme/src/x" "/pool/acme two"', withKnown)).toBe(
+    '"…" "…/x" "…"',
+  );
+  expect(conceal('/data/tools/server.js\nPOST /mcp', withKnown)).toBe('…/server.js\nPOST /mcp');
+});
 
 test('a common user name is an ordinary word', () => {
   expect(conceal('"role": "user"', privatePattern({ home: '/', user: 'user', sessionIds: [] }))).toBe('"role": "user"');
