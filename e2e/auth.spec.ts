@@ -107,6 +107,8 @@ test('signs in by keyboard with a copied URL, and signs out after a restart', as
   for (const key of ['F6', 'Shift+F6', 'Tab']) await page.keyboard.press(key);
   await expect(prompt.getByRole('button', { name: 'Sign in with the browser' })).toBeFocused();
   for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
+  await expect(page.getByRole('dialog', { name: 'Copy the URL with its secrets?' })).toContainText('{{secret:key}}');
+  for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
   await expect(prompt.getByRole('button', { name: 'Copied' })).toBeVisible();
   const copied = await page.evaluate(() => navigator.clipboard.readText());
   expect(new URL(copied).searchParams.get('client_id')).toBe(clientMetadataUrl);

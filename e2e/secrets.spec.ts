@@ -133,3 +133,19 @@ test('the keys copy a session id from what the person types, and from nowhere el
   await selectAllIn(pane(page, 'Tool'));
   expect(await copiedByKeys(page)).toContain(sessionId);
 });
+
+test('a drag takes what the person types, and no other text', async ({ app, servers }) => {
+  const page = await app.open({ args: [await servers.demo()] });
+  await openTool(page, 'add_task');
+  const result = await call(page, { title: 'Tag the release of this week' });
+  const refused = await page.evaluateHandle(() => {
+    const drags: boolean[] = [];
+    addEventListener('dragstart', (event) => drags.push(event.defaultPrevented));
+    return drags;
+  });
+  for (const text of [result.getByText(/Tag the release/).first(), field(page, 'title')]) {
+    await text.selectText();
+    await text.dragTo(pane(page, 'Tool').getByRole('heading').first(), { sourcePosition: { x: 30, y: 10 } });
+  }
+  expect(await refused.jsonValue()).toEqual([true, false]);
+});

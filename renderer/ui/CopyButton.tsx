@@ -1,13 +1,14 @@
 import { Check, Copy } from 'lucide-react';
 import { useState } from 'react';
 import { IconButton } from './Button';
-import { copyMasked, copyText } from './clipboard';
+import { copyText, copyWholeUrl } from './clipboard';
 import { toastError } from './toast';
 
-export function CopyButton({ text, label = 'Copy', unmasked }: { text: string; label?: string; unmasked?: boolean }) {
+export function CopyButton({ text, label = 'Copy', whole }: { text: string; label?: string; whole?: boolean }) {
   const [copied, setCopied] = useState(false);
   async function copy() {
-    await (unmasked ? copyMasked(Promise.resolve(text)) : copyText(text));
+    if (!whole) await copyText(text);
+    else if (!(await copyWholeUrl(text))) return;
     setCopied(true);
     setTimeout(() => setCopied(false), 1200);
   }

@@ -48,7 +48,7 @@ function Prompt({ config: { id, name }, prompt }: { config: ServerConfig; prompt
           Sign in with the browser
         </Button>
         {/* It is made for a browser, where a mask in place of the client ID or resource would break it. */}
-        <CopyButton label="Copy the sign-in URL" text={prompt.url} unmasked />
+        <CopyButton label="Copy the sign-in URL" text={prompt.url} whole />
         <Button size="small" onClick={() => void engine.cancelAuth(id).catch(toastError)}>
           Cancel sign-in
         </Button>
