@@ -77,7 +77,7 @@ export function FilterBox() {
           onBlur={() => setOpen(false)}
           onKeyDown={onKeyDown}
         />
-        <Autocomplete.Clear render={<IconButton icon={X} label="Clear the filter" />} />
+        <Autocomplete.Clear render={<IconButton icon={X} label="Clear the filter" />}>{null}</Autocomplete.Clear>
         <Autocomplete.List
           aria-label="Filter terms"
           hidden={!offering}
