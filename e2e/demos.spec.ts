@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
+import type { Locator } from '@playwright/test';
 import { CLI, expect, nodeCommand, test } from './support';
 import { call, connect, field, inspectResult, logRows, openTool, pane } from './support/actions';
 
@@ -102,6 +103,24 @@ test('the diagram steps by keyboard with the log, shows notes, and exports', asy
   await expect(page.getByRole('grid', { name: 'Wire log' })).toBeFocused();
 });
 
+/** The text of an element, with `…` for each stretch that a presentation paints over. */
+const readable = (element: Locator) =>
+  expect.poll(() =>
+    element.evaluate((root) => {
+      const blots = [...(CSS.highlights.get('private') ?? [])].toReversed();
+      const nodes = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+      let text = '';
+      while (nodes.nextNode())
+        text += blots
+          .filter(({ startContainer }) => startContainer === nodes.currentNode)
+          .reduce(
+            (rest, blot) => `${rest.slice(0, blot.startOffset)}…${rest.slice(blot.endOffset)}`,
+            nodes.currentNode.nodeValue ?? '',
+          );
+      return text;
+    }),
+  );
+
 test('a presentation hides paths, and still sends the real ones', async ({ app }) => {
   const page = await app.open();
   const body = page.locator('body');
@@ -110,13 +129,14 @@ test('a presentation hides paths, and still sends the real ones', async ({ app }
   await page.keyboard.press('F8');
   await expect(page.locator('html')).not.toHaveCSS('font-size', '16px');
   await expect(page.getByRole('navigation', { name: 'Commands' })).toBeHidden();
-  await expect(body).toContainText(/…[/\\]wirelens\.js/);
-  await expect(body).not.toContainText(dirname(CLI));
+  await readable(body).toMatch(/…[/\\]wirelens\.js/);
+  await readable(body).not.toContain(dirname(CLI));
 
   await page.keyboard.press('ControlOrMeta+Shift+Enter');
-  await expect(logRows(page, /Started.*…[/\\]wirelens\.js/).last()).toBeVisible();
+  await expect(logRows(page, /Started/)).toHaveCount(2);
+  await readable(logRows(page, /Started/).last()).toMatch(/Started.*…[/\\]wirelens\.js/);
   await openTool(page, 'add_task');
-  await expect(await call(page, { title: '/home/someone/plans/a.txt' })).toContainText('…/a.txt');
+  await readable(await call(page, { title: '/home/someone/plans/a.txt' })).toContain('…/a.txt');
   await expect(field(page, 'title')).toHaveCSS('-webkit-text-security', 'disc');
   const details = await inspectResult(page, 'Message');
   await expect(
@@ -125,9 +145,41 @@ test('a presentation hides paths, and still sends the real ones', async ({ app }
       .getByText(/someone/)
       .first(),
   ).toHaveCSS('color', 'rgba(0, 0, 0, 0)');
+  await expect(pane(page, 'Result').getByRole('option')).toHaveAttribute('label', /"…\/a\.txt"/);
+  await page.keyboard.press('ControlOrMeta+Shift+M');
+  await page.getByRole('textbox', { name: 'Note' }).fill('See /home/someone/plans/b.txt');
+  await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByTitle('See …/b.txt')).toBeVisible();
 
   await page.keyboard.press('F8');
-  await expect(pane(page, 'Result')).toContainText('/home/someone/plans/a.txt');
+  await readable(pane(page, 'Result')).toContain('/home/someone/plans/a.txt');
+  await expect(field(page, 'title')).toHaveCSS('-webkit-text-security', 'none');
+  await expect(page.getByTitle('See /home/someone/plans/b.txt')).toBeVisible();
+});
+
+test('two paths that differ in their folders look the same in a presentation, also when selected', async ({ app }) => {
+  const page = await app.open();
+  await connect(page, 'demo');
+  await openTool(page, 'add_task');
+  await expect(await call(page, { title: '/home/someone/a.txt' })).toContainText('T-4');
+  await page.keyboard.press('F8');
+  await readable(pane(page, 'Result')).toContain('…/a.txt');
+  async function expectUnreadable(text: Locator) {
+    const before = await text.screenshot();
+    await text.evaluate(({ lastChild }) => {
+      if (lastChild instanceof Text) lastChild.replaceData(lastChild.data.indexOf('someone'), 7, 'ANOTHER');
+    });
+    await expect(text).toContainText('ANOTHER');
+    expect((await text.screenshot()).equals(before)).toBe(true);
+  }
+  const value = pane(page, 'Result').getByText(/^"\/home\/\w+\/a\.txt"$/);
+  await value.selectText();
+  await expectUnreadable(value);
+  await page.keyboard.press('ControlOrMeta+Shift+M');
+  await page.getByRole('textbox', { name: 'Note' }).fill('/home/someone/b.txt');
+  await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
+  await page.keyboard.press('ControlOrMeta+Shift+G');
+  await expectUnreadable(page.locator('svg text', { hasText: '/home/' }));
 });
 
 test('a presentation hides the session id, and closes and refuses a reveal', async ({ app, servers }) => {
@@ -143,7 +195,7 @@ test('a presentation hides the session id, and closes and refuses a reveal', asy
   await expect(details).toContainText(uuid);
 
   await page.keyboard.press('F8');
-  await expect(page.locator('body')).not.toContainText(uuid);
+  await readable(page.locator('body')).not.toMatch(uuid);
   await details.getByRole('button', { name: /^Reveal/ }).click();
   await expect(page.getByText('Secrets stay hidden')).toBeVisible();
   await expect(details).not.toContainText('key-5f2c9a71d4');

@@ -1,30 +1,19 @@
 import { useLayoutEffect, useState } from 'react';
-import { privatePattern, type PrivateWords } from '#shared/present/private-text';
+import { useShallow } from 'zustand/react/shallow';
+import { foldersOf, privatePattern, type PrivateWords } from '#shared/present/private-text';
 import { engine, useEngineQuery, useLogState, useWorkspace } from '../../state/engine';
-import { Button, toast } from '../../ui';
+import { Button } from '../../ui';
 import { presentCommand } from './commands';
 import { concealPage } from './conceal';
 import { concealEditors, resizeEditors } from './conceal-editors';
 import hostStyles from './host.module.css';
 import styles from './present.module.css';
 
-const labelled = (start: string) => `button[aria-label^='${start} ']`;
-
-function refuseReveal(event: MouseEvent) {
-  if (!(event.target instanceof Element && event.target.closest(labelled('Reveal')))) return;
-  event.stopPropagation();
-  toast('Secrets stay hidden in presentation mode.');
-}
-
 function present(): () => void {
   const root = document.documentElement;
   root.toggleAttribute('data-presenting', true);
   resizeEditors();
-  for (const revealed of root.querySelectorAll<HTMLElement>(`${labelled('Hide')}:has(.lucide-eye-off)`))
-    revealed.click();
-  root.addEventListener('click', refuseReveal, true);
   return () => {
-    root.removeEventListener('click', refuseReveal, true);
     root.removeAttribute('data-presenting');
     resizeEditors();
   };
@@ -44,13 +33,14 @@ function usePrivateWords(): PrivateWords | undefined {
 
 export default function Presentation() {
   const words = usePrivateWords();
+  const folders = useWorkspace(useShallow(({ servers }) => servers.flatMap(({ config }) => foldersOf(config))));
   useLayoutEffect(present, []);
   useLayoutEffect(() => {
     if (!words) return;
-    const pattern = privatePattern(words);
+    const pattern = privatePattern(words, folders);
     const ends = [concealPage(pattern), concealEditors(pattern)];
     return () => ends.forEach((end) => end());
-  }, [words]);
+  }, [words, folders]);
   if (!words) return <div className={hostStyles.curtain} />;
   return (
     <Button size="small" className={styles.leave} shortcut={presentCommand.shortcut} onClick={presentCommand.run}>

@@ -1,70 +1,78 @@
-// Hides private text where it is drawn, after React and before the paint. No store, field value or message is
-// changed, so what was hidden can never be sent or saved in place of the real thing.
+// Paints over private text wherever the page has some, so that no view needs to know of it. The text stays as React
+// drew it, and what is hidden can never be sent, saved or copied in place of the real thing.
 import { conceal } from '#shared/present/private-text';
 
-const SHOWN_ATTRIBUTES = ['title', 'placeholder'];
-/** A field's text is its value, and an editor cuts its lines into pieces. Both are covered instead. */
-const NOT_REWRITTEN = 'style, script, textarea, .monaco-editor';
+const HIGHLIGHT = 'private';
 
-/** Returns the function that puts everything back. */
+/** A highlight does not reach fields, options, tooltips and the labels of a drawing. */
+const outOfReach = () => document.querySelectorAll('input, textarea, option, [title], svg text');
+
+/** Returns the function that ends it. */
 export function concealPage(pattern: RegExp): () => void {
-  const originals = new WeakMap<Node, { real: string; shown: string }>();
+  const found = new WeakMap<Text, { text: string; ranges: StaticRange[] }>();
+  const titles = new WeakMap<Element, { real: string; shown: string }>();
+  const isPrivate = (text: string) => text.search(pattern) >= 0;
 
-  function rewrite(node: Node) {
-    const real = node.nodeValue ?? '';
-    if (originals.get(node)?.shown === real) return;
-    const shown = conceal(real, pattern);
-    if (shown === real) return;
-    // An option without a value stands for its text.
-    if (node.parentElement instanceof HTMLOptionElement)
-      node.parentElement.setAttribute('value', node.parentElement.value);
-    originals.set(node, { real, shown });
-    node.nodeValue = shown;
+  function rangesIn(node: Text): StaticRange[] {
+    const known = found.get(node);
+    if (known?.text === node.data) return known.ranges;
+    const ranges = Array.from(
+      node.data.matchAll(pattern),
+      ({ index, 0: { length } }) =>
+        new StaticRange({ startContainer: node, startOffset: index, endContainer: node, endOffset: index + length }),
+    );
+    found.set(node, { text: node.data, ranges });
+    return ranges;
   }
 
-  function restore(node: Node) {
-    const original = originals.get(node);
-    if (original?.shown === node.nodeValue) node.nodeValue = original.real;
-  }
-
-  function cover(field: unknown) {
-    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)
-      field.toggleAttribute('data-concealed', field.value.search(pattern) >= 0);
-  }
-
-  function visit(node: Node, change: (text: Node) => void, deep: boolean) {
-    if (node instanceof Text) change(node);
-    if (!(node instanceof Element)) return;
-    cover(node);
-    for (const attribute of SHOWN_ATTRIBUTES.flatMap((name) => node.getAttributeNode(name) ?? [])) change(attribute);
-    if (deep && !node.matches(NOT_REWRITTEN)) for (const child of node.childNodes) visit(child, change, true);
-  }
-
-  const observer = new MutationObserver((records) => {
-    for (const { type, target, addedNodes } of records) {
-      const element = target instanceof Element ? target : target.parentElement;
-      cover(element);
-      if (element?.closest(NOT_REWRITTEN)) continue;
-      if (type === 'childList') for (const node of addedNodes) visit(node, rewrite, true);
-      else visit(target, rewrite, false);
+  function cover(element: Element) {
+    if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
+      element.toggleAttribute('data-concealed', isPrivate(element.value || element.placeholder));
+    if (element instanceof SVGTextElement) element.toggleAttribute('data-concealed', isPrivate(element.textContent));
+    if (element instanceof HTMLOptionElement) {
+      if (isPrivate(element.text)) element.label = conceal(element.text, pattern);
+      else element.removeAttribute('label');
     }
+    const real = element.getAttribute('title');
+    if (real && real !== titles.get(element)?.shown && isPrivate(real)) {
+      // No style reaches a tooltip, so this alone is swapped for a while.
+      const shown = conceal(real, pattern);
+      titles.set(element, { real, shown });
+      element.setAttribute('title', shown);
+    }
+  }
+
+  function uncover(element: Element) {
+    element.removeAttribute('data-concealed');
+    if (element instanceof HTMLOptionElement) element.removeAttribute('label');
+    const title = titles.get(element);
+    if (title && element.getAttribute('title') === title.shown) element.setAttribute('title', title.real);
+  }
+
+  function paint() {
+    const highlight = new Highlight();
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    for (let node; (node = texts.nextNode()) instanceof Text;) for (const range of rangesIn(node)) highlight.add(range);
+    CSS.highlights.set(HIGHLIGHT, highlight);
+    outOfReach().forEach(cover);
     observer.takeRecords();
-  });
-  const root = document.documentElement;
-  const onInput = ({ target }: Event) => cover(target);
-  visit(root, rewrite, true);
-  observer.observe(root, {
+  }
+
+  // An observer is called before the frame is painted, so nothing shows even for a moment.
+  const observer = new MutationObserver(paint);
+  observer.observe(document.body, {
     subtree: true,
     childList: true,
     characterData: true,
-    attributeFilter: [...SHOWN_ATTRIBUTES, 'value'],
+    attributeFilter: ['title', 'placeholder', 'value'],
   });
-  root.addEventListener('input', onInput);
+  addEventListener('input', paint);
+  paint();
 
   return () => {
     observer.disconnect();
-    root.removeEventListener('input', onInput);
-    visit(root, restore, true);
-    for (const field of root.querySelectorAll('[data-concealed]')) field.removeAttribute('data-concealed');
+    removeEventListener('input', paint);
+    CSS.highlights.delete(HIGHLIGHT);
+    outOfReach().forEach(uncover);
   };
 }

@@ -1,9 +1,10 @@
 import { Eye, EyeOff, Lock, Plus, X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { hasMask, maskNamesIn, maskOf, replaceMasks } from '#shared/secrets/masks';
 import type { Setting } from '#shared/servers/config';
 import { engine } from '../../state/engine';
 import { Button, IconButton, TextInput, toastError } from '../../ui';
+import { useRevealed } from '../present/store';
 import styles from './settings.module.css';
 
 export function Field({ label, children }: { label: string; children: ReactNode }) {
@@ -99,7 +100,7 @@ interface SecretInputProps {
 
 /** Revealing a mask shows the live value, and changes the setting only if it is edited. */
 function Revealable({ label, placeholder = 'Value', serverId, value, secret, onChange }: SecretInputProps) {
-  const [revealed, setRevealed] = useState<{ of: string; text: string }>();
+  const [revealed, setRevealed] = useRevealed<{ of: string; text: string }>();
   const open = revealed?.of === value ? revealed.text : undefined;
   const masked = hasMask(value);
   const toggle = async () =>

@@ -1,5 +1,4 @@
 import { Eye, EyeOff } from 'lucide-react';
-import { useState } from 'react';
 import type { RowDetail, ShownHead } from '#shared/log/rows';
 import { maskNamesIn, maskOf, replaceMasks } from '#shared/secrets/masks';
 import { decodeHeaderValue } from '#shared/wire/mcp-headers';
@@ -7,11 +6,12 @@ import { engine } from '../../../state/engine';
 import { Timing } from '../../timing/Timing';
 import { CopyButton, EmptyState, toast, toastError } from '../../../ui';
 import { visibleText } from '../visible-text';
+import { useRevealed } from '../../present/store';
 import styles from './detail.module.css';
 import { headerNote, type HeadSide } from './header-notes';
 
 function Secret({ mask, name, serverId }: { mask: string; name: string; serverId: string }) {
-  const [value, setValue] = useState<string>();
+  const [value, setValue] = useRevealed<string>();
   const hidden = value === undefined;
   async function reveal() {
     const live = await engine.reveal(name, serverId);
