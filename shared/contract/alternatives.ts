@@ -1,6 +1,6 @@
 // Rewrites `$ref`, `allOf`, `anyOf` and `oneOf` as a list of alternatives, in each of which all parts must hold.
-import type { JsonNode } from '../json/tree';
-import { isLiteral, itemsOf, stringOf, TooComplexError, type SchemaDocument } from './document';
+import { itemsOf, stringOf, type JsonNode } from '../json/tree';
+import { isLiteral, TooComplexError, type SchemaDocument } from './document';
 
 export type SchemaParts = JsonNode[];
 

@@ -1,8 +1,8 @@
 // Compares the keywords of two shapes that hold no further schema to follow.
-import { printTree, type JsonNode, type JsonType } from '../json/tree';
+import { itemsOf, printTree, stringOf, type JsonNode, type JsonType } from '../json/tree';
 import { compareDecimals, isMultipleOf } from '../json/decimal';
 import { effectOf, listed, missingFrom, transition, UNDECIDED, type Note } from './difference';
-import { isLiteral, itemsOf, stringOf } from './document';
+import { isLiteral } from './document';
 import { areExclusive, keywordValues, type TypedSchema } from './typed-schema';
 
 interface Limit {

@@ -1,12 +1,6 @@
 import { canonicalText } from './canonical';
-import { decodeString } from '../json/spans';
-import { memberOf, type JsonNode } from '../json/tree';
+import { itemsOf, memberOf, stringOf, type JsonNode } from '../json/tree';
 import { fragmentPointer, pointerSteps } from '../schema/pointer';
-
-export const stringOf = (node: JsonNode | undefined): string | undefined =>
-  node?.type === 'string' ? decodeString(node.text) : undefined;
-
-export const itemsOf = (node: JsonNode | undefined): JsonNode[] => (node?.type === 'array' ? node.items : []);
 
 export const membersOf = (node: JsonNode | undefined): Map<string, JsonNode> =>
   new Map(node?.type === 'object' ? node.members : []);

@@ -1,9 +1,8 @@
 // What is masked depends on the release and on the server's settings, and is no part of a contract.
 import { agreeButForMasks, masksNumber, pairByMasks } from '../fixtures/masked';
-import { parseTree, printTree, type JsonNode } from '../json/tree';
+import { parseTree, printTree, stringOf, type JsonNode } from '../json/tree';
 import { hasMask } from '../secrets/masks';
 import { canonicalText } from './canonical';
-import { stringOf } from './document';
 
 type Pair = [before: JsonNode, after: JsonNode];
 

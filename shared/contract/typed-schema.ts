@@ -1,9 +1,9 @@
 // What one alternative of a schema asks of the values of one type.
 import { canonicalText } from './canonical';
-import { printTree, type JsonNode, type JsonType } from '../json/tree';
+import { itemsOf, printTree, stringOf, type JsonNode, type JsonType } from '../json/tree';
 import { alternativesOf, type SchemaParts } from './alternatives';
 import { isMultipleOf } from '../json/decimal';
-import { itemsOf, stringOf, type SchemaDocument } from './document';
+import type { SchemaDocument } from './document';
 
 export const TYPES: JsonType[] = ['string', 'number', 'boolean', 'object', 'array', 'null'];
 

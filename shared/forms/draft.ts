@@ -21,9 +21,7 @@ export const objectDraft = (members: Member[]): Draft => ({ type: 'object', memb
 export const listDraft = (items: Draft[]): Draft => ({ type: 'array', items });
 
 export const membersOf = (draft?: Draft): Member[] => (draft?.type === 'object' ? draft.members : []);
-export const itemsOf = (draft?: Draft): Draft[] => (draft?.type === 'array' ? draft.items : []);
-export const stringOf = (draft?: Draft): string | undefined =>
-  draft?.type === 'string' ? decodeString(draft.text) : undefined;
+export { itemsOf, stringOf } from '../json/tree';
 
 /** Accepts any text. */
 export function readDraft(text: string): Draft {

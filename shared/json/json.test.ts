@@ -180,8 +180,7 @@ describe('syntax', () => {
     expect(syntaxProblem('{\n "a": 1\n "b": 2}')).toBe('comma expected at line 3, column 2');
   });
 
-  test('comments and trailing commas pass only when lenient', () => {
-    expect(syntaxProblem('[1, /* one */]', { lenient: true })).toBeUndefined();
+  test('a comment is a fault', () => {
     expect(syntaxProblem('[1, /* one */]')).toMatch(/comment/);
   });
 

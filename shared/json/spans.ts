@@ -139,6 +139,9 @@ export function entriesAt(text: string, ...path: JsonPath): [key: string | numbe
   return span ? Array.from(childSpans(text, span.start), ({ key, start, end }) => [key, text.slice(start, end)]) : [];
 }
 
+export const membersExcept = (text: string, keys: string[], ...path: JsonPath): [key: string, text: string][] =>
+  entriesAt(text, ...path).flatMap(([key, value]) => (keys.includes(String(key)) ? [] : [[String(key), value]]));
+
 export function itemsAt(text: string, ...path: JsonPath): string[] {
   const span = spanAt(text, path);
   if (!span || text[span.start] !== '[') return [];
@@ -148,3 +151,12 @@ export function itemsAt(text: string, ...path: JsonPath): string[] {
 /** The string at `path`, decoded, if it is one. */
 export const stringAt = (text: string, ...path: JsonPath): string | undefined =>
   asString(tryParse(textAt(text, ...path) ?? ''));
+
+/** Every number in the text, outside its strings. */
+export function* numbersIn(text: string): Generator<Span & { token: string }> {
+  const tokenStart = /["\d-]/g;
+  for (let match; (match = tokenStart.exec(text));) {
+    const [start, end] = [match.index, (tokenStart.lastIndex = valueEnd(text, match.index))];
+    if (match[0] !== '"') yield { start, end, token: text.slice(start, end) };
+  }
+}

@@ -4,16 +4,14 @@ import { limits } from '../limits';
 import { errorMessage } from '../format';
 import { tryParse } from './value';
 
-/** Says what is wrong with `text` and where, or returns `undefined` for good JSON. `lenient` allows comments and trailing commas. */
-export function syntaxProblem(text: string, { lenient = false } = {}): string | undefined {
-  if (!lenient && tryParse(text) !== undefined) return undefined;
+/** Says what is wrong with `text` and where, or returns `undefined` for good JSON. */
+export function syntaxProblem(text: string): string | undefined {
+  if (tryParse(text) !== undefined) return undefined;
   let depth = 0;
   const enter = () => {
     if (++depth > limits.nesting) throw new NestingError();
   };
-  const leave = () => {
-    depth--;
-  };
+  const leave = () => void depth--;
   try {
     visit(
       text,
@@ -29,10 +27,10 @@ export function syntaxProblem(text: string, { lenient = false } = {}): string | 
           throw new Error(`${words} at line ${line + 1}, column ${column + 1}`);
         },
       },
-      { disallowComments: !lenient, allowTrailingComma: lenient },
+      { disallowComments: true },
     );
   } catch (error) {
     return errorMessage(error);
   }
-  return lenient ? undefined : 'it holds a character that JSON does not allow';
+  return 'it holds a character that JSON does not allow';
 }

@@ -66,3 +66,8 @@ export function printTree(node: JsonNode): string {
 /** Of duplicate keys the last one counts, as in `JSON.parse`. */
 export const memberOf = (node: JsonNode | undefined, key: string): JsonNode | undefined =>
   node?.type === 'object' ? node.members.findLast(([name]) => name === key)?.[1] : undefined;
+
+export const stringOf = (node: JsonNode | undefined): string | undefined =>
+  node?.type === 'string' ? decodeString(node.text) : undefined;
+
+export const itemsOf = (node: JsonNode | undefined): JsonNode[] => (node?.type === 'array' ? node.items : []);

@@ -1,4 +1,4 @@
-import { closes, decodeString, opens, skipSpace, stringEnd, valueEnd } from '../json/spans';
+import { closes, decodeString, numbersIn, opens, skipSpace, stringEnd } from '../json/spans';
 import { cite, type PassiveRule } from './seen';
 
 const QUOTE = 0x22;
@@ -29,10 +29,7 @@ function duplicateKey(text: string): string | undefined {
 
 function unsafeInteger(text: string): string | undefined {
   if (!/\d{16}/.test(text)) return undefined;
-  const tokenStart = /["\d-]/g;
-  for (let match = tokenStart.exec(text); match; match = tokenStart.exec(text)) {
-    tokenStart.lastIndex = valueEnd(text, match.index);
-    const token = match[0] === '"' ? '' : text.slice(match.index, tokenStart.lastIndex);
+  for (const { token } of numbersIn(text)) {
     const beyond = token.length > 15 && /^-?\d+$/.test(token) && Math.abs(Number(token)) >= 2 ** 53;
     if (beyond && !token.endsWith(String(2 ** 53))) return token;
   }

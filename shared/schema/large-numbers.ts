@@ -1,7 +1,7 @@
 // The validator works on doubles, and beyond 2^53 one double stands for many integers. So each such number is given a
 // double of its own, in the true order, which makes bounds, `const`, `enum` and `uniqueItems` exact.
 import { compareDecimals, isMultipleOf } from '../json/decimal';
-import { valueEnd, type Span } from '../json/spans';
+import { numbersIn } from '../json/spans';
 import { asArray, isObject } from '../json/value';
 
 /** Leaves room for the doubles of the numbers above it. */
@@ -31,16 +31,7 @@ export function holdsLargeNumber(value: unknown): boolean {
   return false;
 }
 
-function largeNumbersIn(text: string): (Span & { token: string })[] {
-  const found = [];
-  const tokenStart = /["\d-]/g;
-  for (let match; (match = tokenStart.exec(text));) {
-    const [start, end] = [match.index, (tokenStart.lastIndex = valueEnd(text, match.index))];
-    const token = match[0] === '"' ? '' : text.slice(start, end);
-    if (isLarge(Number(token))) found.push({ start, end, token });
-  }
-  return found;
-}
+const largeNumbersIn = (text: string) => [...numbersIn(text)].filter(({ token }) => isLarge(Number(token)));
 
 export function parseExactly(texts: Texts): Operands {
   const [inSchema, inValue] = [largeNumbersIn(texts.schema), largeNumbersIn(texts.value)];

@@ -38,13 +38,19 @@ export function wrongValue(allowed: unknown[]): string {
 export const typesOf = (schema: JsonObject): string[] => asStrings([schema.type].flat());
 export const valuesOf = (schema: JsonObject): unknown[] => ('const' in schema ? [schema.const] : asArray(schema.enum));
 
-const members = (count: number): string => `${formatCount(count)} ${count === 1 ? 'property' : 'properties'}`;
+const COUNTED: Partial<Record<string, (count: number) => string>> = {
+  Length: (count) => plural(count, 'character'),
+  Items: (count) => plural(count, 'item'),
+  Properties: (count) => `${formatCount(count)} ${count === 1 ? 'property' : 'properties'}`,
+};
 
 /** What a keyword of `schema` asks for, or `undefined` where the validator's own words will do. */
 export function requirement(keyword: string, schema: JsonObject): string | undefined {
   const bound = schema[keyword];
   if (bound === undefined) return undefined;
-  const count = Number(bound);
+  const [, side, noun = ''] = /^(min|max)(\w+)$/.exec(keyword) ?? [];
+  const amount = COUNTED[noun]?.(Number(bound));
+  if (amount) return `Must have at ${side === 'min' ? 'least' : 'most'} ${amount}.`;
   switch (keyword) {
     case 'minimum':
       return `Must be ${schema.exclusiveMinimum === true ? 'more than' : 'at least'} ${literal(bound)}.`;
@@ -56,18 +62,6 @@ export function requirement(keyword: string, schema: JsonObject): string | undef
       return `Must be less than ${literal(bound)}.`;
     case 'multipleOf':
       return `Must be a multiple of ${literal(bound)}.`;
-    case 'minLength':
-      return `Must have at least ${plural(count, 'character')}.`;
-    case 'maxLength':
-      return `Must have at most ${plural(count, 'character')}.`;
-    case 'minItems':
-      return `Must have at least ${plural(count, 'item')}.`;
-    case 'maxItems':
-      return `Must have at most ${plural(count, 'item')}.`;
-    case 'minProperties':
-      return `Must have at least ${members(count)}.`;
-    case 'maxProperties':
-      return `Must have at most ${members(count)}.`;
     case 'pattern':
       return `Must match the pattern ${clipAtWord(asStrings([bound]).join(''), 120)}`;
     case 'uniqueItems':

@@ -25,6 +25,14 @@ export function headerValue(headers: readonly Header[], name: string): string | 
   return headers.find(([candidate]) => candidate.length === wanted.length && candidate.toLowerCase() === wanted)?.[1];
 }
 
+/** For a header that may be repeated. `name` is in lower case. */
+export const headerValues = (headers: readonly Header[], name: string): string[] =>
+  headers.flatMap(([candidate, value]) => (candidate.toLowerCase() === name ? [value] : []));
+
+/** The items of a header that is a list, in lower case. */
+export const headerItems = (headers: readonly Header[], name: string): string[] =>
+  headerValues(headers, name).flatMap((value) => value.split(',').map((item) => item.trim().toLowerCase()));
+
 export const mediaTypeOf = (headers: readonly Header[]): string =>
   (headerValue(headers, 'content-type') ?? '').replace(/;.*/, '').trim().toLowerCase();
 

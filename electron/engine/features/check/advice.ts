@@ -1,6 +1,6 @@
 // What no rule demands, but a person who deploys the server wants to know.
 import type { Advice } from '#shared/api/check';
-import { headerValue, overrideHeaders, type Header } from '#shared/wire/http-head';
+import { headerItems, headerValue, overrideHeaders, type Header } from '#shared/wire/http-head';
 import type { ProbeClient } from './probe-client';
 import { FOREIGN_HOST } from './probe';
 import { got, requireOwnStatus, served, statusOf, runProbe, type ProbeAnswer, type ProbeResult } from './expect';
@@ -16,12 +16,7 @@ async function foreignHost(client: ProbeClient): Promise<ProbeResult> {
   return { outcome: served(answer) ? 'note' : 'passed', detail: `${got(what, answer)} ${detail}`, row: answer.row };
 }
 
-/** The items of a header that may be repeated, in lower case. */
-const itemsOf = ({ http }: ProbeAnswer, name: string): string[] =>
-  (http?.headers ?? [])
-    .filter(([key]) => key.toLowerCase() === name)
-    .flatMap(([, value]) => value.toLowerCase().split(','))
-    .map((item) => item.trim());
+const itemsOf = ({ http }: ProbeAnswer, name: string): string[] => headerItems(http?.headers ?? [], name);
 
 /** A wildcard stands for every name but Authorization. */
 const lacking = (names: string[], allowed: string[]): string[] =>

@@ -108,9 +108,9 @@ export class Check {
     for (const item of advice) this.#advise(item);
     for (const [index, { rule, level, probe }] of due.entries()) {
       client.purpose = rule.id;
-      const probeResult = await runProbe(() => probe(client));
+      const result = await runProbe(() => probe(client));
       step(index + 2);
-      if (probeResult) this.#addProbed(rule, probeResult.level ?? level, revision, probeResult);
+      if (result) this.#addProbed(rule, result.level ?? level, revision, result);
     }
     if (client.gaveUp) {
       throw new FailureError({
@@ -140,22 +140,16 @@ export class Check {
     this.report.results.push({ rule: id, title, expectation, ...seen, outcome, why, fix, specification });
   }
 
-  #addProbed(rule: Rule, level: Level, revision: string, { outcome, row, ...probeResult }: ProbeResult): void {
-    const detail = this.#masked(probeResult.detail);
+  #addProbed(rule: Rule, level: Level, revision: string, { outcome, row, detail: said }: ProbeResult): void {
+    const detail = this.#masked(said);
     const found = outcome === 'failed' || outcome === 'note';
     if (found && row)
       this.#connector.recorders
         .at(-1)
         ?.report({ rule: rule.id, level: outcome === 'note' ? 'note' : level, row, message: detail });
-    if (found && this.target.server.config.options.mutedRules.includes(rule.id))
-      this.#add(rule, {
-        level,
-        revision,
-        outcome: 'note',
-        row,
-        detail: `${detail} The rule is muted for this server.`,
-      });
-    else this.#add(rule, { level, revision, outcome, row, detail });
+    const muted = found && this.target.server.config.options.mutedRules.includes(rule.id);
+    const shown = muted ? { outcome: 'note' as const, detail: `${detail} The rule is muted for this server.` } : {};
+    this.#add(rule, { level, revision, outcome, row, detail, ...shown });
   }
 
   async #addPassiveFindings(): Promise<void> {

@@ -57,7 +57,7 @@ export class Connector {
     };
     const connection = connect(
       { ...server, config: { ...config, target: this.#target, options } },
-      { origin: 'check', handshake: handshake },
+      { origin: 'check', handshake },
     );
     this.#current = connection;
     const isFirst = this.recorders.length === 0;

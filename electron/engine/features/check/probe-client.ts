@@ -41,7 +41,7 @@ const answerOf = (reply: Reply): ProbeAnswer => ({
 const httpOf = ({ transport }: Connection): StreamableHttp | LegacySse | undefined =>
   transport instanceof StreamableHttp || transport instanceof LegacySse ? transport : undefined;
 
-const twisted = (headers: Header[], changes: NonNullable<Deviation['headers']>): Header[] =>
+const withChanges = (headers: Header[], changes: NonNullable<Deviation['headers']>): Header[] =>
   overrideHeaders(
     headers,
     Object.entries(changes).map(([name, value = '']): Header => [name, value]),
@@ -119,6 +119,10 @@ export class ProbeClient {
     return http?.client.headersFor(http.client.url, http.postHeaders({})) ?? [];
   }
 
+  #postUrl(http: StreamableHttp | LegacySse): URL {
+    return http instanceof LegacySse ? http.endpoint : (this.#url ?? http.client.url);
+  }
+
   async #send(method: string, { params, meta = {}, headers }: Deviation = {}): Promise<Reply> {
     const connection = await this.live();
     this.#announce();
@@ -131,9 +135,13 @@ export class ProbeClient {
     }
     const http = httpOf(connection);
     if (!http || !headers) return channel.send(text, { uncancellable: true });
-    const url = http instanceof LegacySse ? http.endpoint : (this.#url ?? http.client.url);
+    const url = this.#postUrl(http);
     const generated = http.postHeaders({ headers: channel.headersFor(text, tryParse(text)) });
-    const verbatim = { url, method: 'POST', headers: twisted(http.client.headersFor(url, generated, text), headers) };
+    const verbatim = {
+      url,
+      method: 'POST',
+      headers: withChanges(http.client.headersFor(url, generated, text), headers),
+    };
     return channel.send(text, { verbatim, uncancellable: true });
   }
 
@@ -200,8 +208,7 @@ export class ProbeClient {
     const connection = await this.live();
     const http = httpOf(connection);
     if (!http) throw new Unclear('The server is not on HTTP.');
-    const posted = http instanceof LegacySse ? http.endpoint : (this.#url ?? http.client.url);
-    const url = method === 'GET' && http instanceof LegacySse ? http.client.url : posted;
+    const url = method === 'GET' && http instanceof LegacySse ? http.client.url : this.#postUrl(http);
     const streaming = new AbortController();
     const signal = AbortSignal.any([
       streaming.signal,
@@ -212,22 +219,11 @@ export class ProbeClient {
       answer.http = response;
       if (method === 'GET' && response.status === 200) streaming.abort();
     };
-    await http.client
-      .verbatim({
-        url,
-        method,
-        headers: overrideHeaders([['Host', url.host]], headers),
-        signal,
-        onHead,
-        onRow: (row) => (answer.row = row),
-      })
-      .catch((error: unknown) => {
-        if (!answer.http)
-          throw new Unclear(
-            `${method} got no answer. ${signal.aborted ? '' : failureOf(error).message}`.trim(),
-            answer.row,
-          );
-      });
+    const request = { url, method, headers: overrideHeaders([['Host', url.host]], headers), signal, onHead };
+    await http.client.verbatim({ ...request, onRow: (row) => (answer.row = row) }).catch((error: unknown) => {
+      const why = signal.aborted ? '' : failureOf(error).message;
+      if (!answer.http) throw new Unclear(`${method} got no answer. ${why}`.trim(), answer.row);
+    });
     return answer;
   }
 

@@ -1,4 +1,4 @@
-import type { Header } from '#shared/wire/http-head';
+import { headerValues, type Header } from '#shared/wire/http-head';
 import type { Log } from '../../model/log';
 import { headIn } from '../../model/payloads';
 
@@ -18,12 +18,12 @@ export class CookieOrigins {
 
   setBy(row: number): string[] {
     const { headers = [] } = headIn(this.log, row, 'responseHead') ?? {};
-    return headers.flatMap(([name, value]) => (name.toLowerCase() === 'set-cookie' ? nameOf(value) : []));
+    return headerValues(headers, 'set-cookie').map(nameOf);
   }
 
   /** The pairs among the request's `headers` that no earlier response had set. */
   configured(row: number, headers: Header[]): string[] {
-    const pairs = headers.flatMap(([name, value]) => (name.toLowerCase() === 'cookie' ? value.split(/; */) : []));
+    const pairs = headerValues(headers, 'cookie').flatMap((value) => value.split(/; */));
     while (pairs.length > 0 && this.#scanned < row) {
       for (const name of this.setBy(++this.#scanned)) {
         const key = this.#keyOf(this.#scanned, name);

@@ -1,5 +1,5 @@
 // HAR 1.2: http://www.softwareishard.com/blog/har-12-spec/
-import { headerValue, parseHead, statusOf, type Header } from '#shared/wire/http-head';
+import { headerValue, headerValues, parseHead, statusOf, type Header } from '#shared/wire/http-head';
 import { exchangesOf, recordsOfExchanges } from '../../model/exchanges';
 import { decodedText, isTraffic, wireText, type Traffic, type WireRecord } from '../../recording/records';
 import { VERSION } from '../../system/version';
@@ -9,10 +9,8 @@ const pairs = (list: Iterable<Header>) => Array.from(list, ([name, value]) => ({
 const elapsed = (from: number, to: number): number => Math.max(0, Math.round((to - from) * 1000) / 1000);
 
 function cookies(headers: Header[], wanted: 'cookie' | 'set-cookie') {
-  return headers
-    .flatMap(([name, value]) =>
-      name.toLowerCase() === wanted ? value.split(';', wanted === 'cookie' ? undefined : 1) : [],
-    )
+  return headerValues(headers, wanted)
+    .flatMap((value) => value.split(';', wanted === 'cookie' ? undefined : 1))
     .map((pair) => {
       const [name = '', ...value] = pair.trim().split('=');
       return { name, value: value.join('=') };

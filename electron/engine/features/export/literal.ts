@@ -9,23 +9,22 @@ const WIDTH = 100;
 /** Parsers refuse deep literals, so what lies deeper is parsed when the test runs. */
 const MAX_DEPTH = 40;
 
-export interface Language {
+/** `like` is for text with gaps, `members` for keys with gaps, and `token` for a gap whose text is kept. */
+type CommonHelper = 'like' | 'members' | 'token';
+
+interface Syntax<Helper> {
   indent: string;
-  words: Record<string, string>;
-  string(text: string): string;
-  key(text: string): string;
-  /** A key that is an expression. */
-  computedKey(expression: string): string;
-  number(digits: string, expected: boolean): string;
-  reference(reference: Reference): string;
-  parse(expression: string): string;
-  /** Equal to any value. */
-  anything: string;
-  /** The name of a function that the file then defines. `like` is for text with gaps, and `members` for such keys. */
-  helper(name: 'like' | 'members'): string;
-  gap(gap: Gap): string;
   /** Goes inside the braces of a one-line object. */
   padding: string;
+  words: Record<string, string>;
+  /** A key that is an expression. */
+  computedKey(expression: string): string;
+  /** The function that parses JSON. */
+  parse: string;
+  /** Equal to any value. */
+  anything: string;
+  /** Accepts any text in a gap. */
+  anyText: Helper;
 }
 
 /** A string that JavaScript and Python read alike, with nothing invisible in it. */
@@ -38,23 +37,42 @@ export function stringLiteral(text: string): string {
   return text.includes('"') && !text.includes("'") ? `'${quoted.slice(1, -1).replaceAll('\\"', '"')}'` : quoted;
 }
 
-export class Literals {
-  constructor(
-    readonly language: Language,
-    readonly environment: Environment,
-  ) {}
+/** Writes values in the language of a subclass, and notes which helper functions the file then has to define. */
+export abstract class Literals<Helper extends string = string> {
+  readonly used = new Set<Helper | CommonHelper>();
+  protected abstract readonly syntax: Syntax<Helper>;
+
+  constructor(readonly environment: Environment) {}
+
+  protected abstract string(text: string): string;
+  protected abstract key(text: string): string;
+  protected abstract number(digits: string, expected: boolean): string;
+  protected abstract reference(reference: Reference): string;
+
+  protected use(helper: Helper | CommonHelper): string {
+    this.used.add(helper);
+    return helper;
+  }
+
+  protected call(helper: Helper | CommonHelper, ...args: string[]): string {
+    return `${this.use(helper)}(${args.join(', ')})`;
+  }
+
+  #gap({ token, encoding }: Gap): string {
+    if (!token) return this.use(this.syntax.anyText);
+    return this.call('token', ...[token, encoding ?? []].flat().map(stringLiteral));
+  }
 
   text(parts: TemplateParts): string {
-    const { language } = this;
     return (
-      parts.map((part) => (typeof part === 'string' ? language.string(part) : language.reference(part))).join(' + ') ||
-      language.string('')
+      parts.map((part) => (typeof part === 'string' ? this.string(part) : this.reference(part))).join(' + ') ||
+      this.string('')
     );
   }
 
   /** Items on one line if they fit, or else one a line. */
   list(open: string, items: string[], close: string, level: number): string {
-    const { indent, padding } = this.language;
+    const { indent, padding } = this.syntax;
     const room = WIDTH - 20 - level * indent.length;
     const fits =
       items.reduce((length, item) => length + item.length + 2, 0) <= room && !items.some((item) => item.includes('\n'));
@@ -65,17 +83,15 @@ export class Literals {
 
   /** `members` are expressions by key. */
   object(members: Iterable<[string, string]>, level: number): string {
-    const { language, environment } = this;
     const items = Array.from(members, ([key, value]) => {
-      const parts = environment.parts(key);
+      const parts = this.environment.parts(key);
       const plain = parts.every((part) => typeof part === 'string');
-      return `${plain ? language.key(key) : language.computedKey(this.text(parts))}: ${value}`;
+      return `${plain ? this.key(key) : this.syntax.computedKey(this.text(parts))}: ${value}`;
     });
     return this.list('{', items, '}', level);
   }
 
   #expectedText(text: string): string {
-    const { language } = this;
     const { texts, gaps } = this.environment.pattern(text);
     if (gaps.length === 0) return this.text(texts[0] ?? []);
     // Inside JSON, a live token may have escapes where the recorded one needed none.
@@ -84,15 +100,15 @@ export class Literals {
       const gap = gaps[at];
       return [
         ...(parts.length > 0 ? [this.text(parts)] : []),
-        ...(gap ? [language.gap({ ...gap, encoding: gap.encoding ?? usual })] : []),
+        ...(gap ? [this.#gap({ ...gap, encoding: gap.encoding ?? usual })] : []),
       ];
     });
-    return `${language.helper('like')}(${items.join(', ')})`;
+    return this.call('like', ...items);
   }
 
   /** For strings that are not otherwise compared: the subscripts and the expected value of each that issues a token. */
   captures(strings: MaskedString[]): [subscripts: string, expected: string][] {
-    const subscript = (key: string | number) => `[${typeof key === 'number' ? key : this.language.string(key)}]`;
+    const subscript = (key: string | number) => `[${typeof key === 'number' ? key : this.string(key)}]`;
     return strings.flatMap(({ path, json }): [string, string][] =>
       this.environment.issues(json) ? [[path.map(subscript).join(''), this.value(json, 0, true)]] : [],
     );
@@ -100,7 +116,6 @@ export class Literals {
 
   /** `expected` is for a value that an answer is compared with. */
   value(json: string, level: number, expected = false, start = skipSpace(json, 0)): string {
-    const { language } = this;
     const first = json.charAt(start);
     const isContainer = first === '{' || first === '[';
     if (isContainer && level < MAX_DEPTH) {
@@ -110,24 +125,19 @@ export class Literals {
       ]);
       if (expected && children.some(([key]) => this.environment.hasGaps(key))) {
         const members = children.map(([key, value]) => `[${this.#expectedText(key)}, ${value}]`);
-        return this.list(`${language.helper('members')}(`, members, ')', level);
+        return this.list(`${this.use('members')}(`, members, ')', level);
       }
-      return first === '{'
-        ? this.object(new Map(children), level)
-        : this.list(
-            '[',
-            children.map(([, item]) => item),
-            ']',
-            level,
-          );
+      if (first === '{') return this.object(new Map(children), level);
+      const items = children.map(([, item]) => item);
+      return this.list('[', items, ']', level);
     }
     const token = json.slice(start, valueEnd(json, start));
-    if (isContainer && expected && this.environment.hasGaps(token)) return language.anything;
-    if (isContainer) return language.parse(this.text(this.environment.parts(token)));
-    if (first !== '"') return language.words[token] ?? language.number(token, expected);
+    if (isContainer && expected && this.environment.hasGaps(token)) return this.syntax.anything;
+    if (isContainer) return `${this.syntax.parse}(${this.text(this.environment.parts(token))})`;
+    if (first !== '"') return this.syntax.words[token] ?? this.number(token, expected);
     const text = decodeString(token);
     if (expected && this.environment.hasGaps(text)) return this.#expectedText(text);
     const expression = this.text(this.environment.parts(text));
-    return isNumberMask(text) ? language.parse(expression) : expression;
+    return isNumberMask(text) ? `${this.syntax.parse}(${expression})` : expression;
   }
 }

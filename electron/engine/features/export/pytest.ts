@@ -1,19 +1,19 @@
 import { isModern } from '#shared/wire/revisions';
 import type { Conversation } from '../../model/index/conversation';
 import { groupCalls, UNCOMPARED } from './calls';
-import { Environment } from './environment';
+import { Environment, type Reference } from './environment';
 import type { Format } from './format';
-import { Literals, stringLiteral, type Language } from './literal';
+import { Literals, stringLiteral } from './literal';
 import {
   connectionOf,
   stepsOf,
   TEST_ROWS,
   transportOf,
-  type InputResponse,
   type ConnectionCode,
+  type InputResponse,
   type TestCall,
 } from './test-plan';
-import { sentBy } from './tokens';
+import { sentBy, type MaskedString } from './tokens';
 
 const preamble = (
   uses: (transport: string) => boolean,
@@ -140,53 +140,36 @@ const CLIENT_METHODS = new Map([
   ['resources/read', { name: 'read_resource', takes: ['uri'] }],
 ]);
 
-class PytestFile {
-  readonly used = new Set<keyof typeof HELPERS>(['plain']);
-  readonly #language: Language = {
+class PytestFile extends Literals<keyof typeof HELPERS> {
+  override readonly used = new Set<keyof typeof HELPERS>(['plain']);
+  protected readonly syntax = {
     indent: '    ',
     padding: '',
     words: { true: 'True', false: 'False', null: 'None' },
-    string: stringLiteral,
-    key: stringLiteral,
-    computedKey: (expression) => expression,
-    number: (digits) => digits,
-    reference: ({ variable, encoding, fallback, issued }) => {
-      if (fallback !== undefined) return `(os.environ.get(${stringLiteral(variable)}) or ${stringLiteral(fallback)})`;
-      const value = issued ? `issued(${stringLiteral(variable)})` : this.#call('env', stringLiteral(variable));
-      if (encoding === 'json') return `json.dumps(${value}, ensure_ascii=False)[1:-1]`;
-      return encoding === 'url' ? `urllib.parse.quote(${value}, safe="")` : value;
-    },
-    parse: (expression) => `json.loads(${expression})`,
+    computedKey: (expression: string) => expression,
+    parse: 'json.loads',
     anything: 'ANY',
-    helper: (name) => this.#use(name),
-    gap: ({ token, encoding }) =>
-      token ? this.#call('token', ...[token, encoding ?? []].flat().map(stringLiteral)) : this.#use('any_text'),
-  };
-  readonly literals: Literals;
+    anyText: 'any_text',
+  } as const;
+  protected string = stringLiteral;
+  protected key = stringLiteral;
+  protected number = (digits: string) => digits;
 
-  constructor(environment: Environment) {
-    this.literals = new Literals(this.#language, environment);
-  }
-
-  #use(helper: keyof typeof HELPERS): string {
-    this.used.add(helper);
-    return helper;
-  }
-
-  #call(helper: keyof typeof HELPERS, ...args: string[]): string {
-    return `${this.#use(helper)}(${args.join(', ')})`;
+  protected reference({ variable, encoding, fallback, issued }: Reference): string {
+    const name = stringLiteral(variable);
+    if (fallback !== undefined) return `(os.environ.get(${name}) or ${stringLiteral(fallback)})`;
+    const value = issued ? `issued(${name})` : this.call('env', name);
+    if (encoding === 'json') return `json.dumps(${value}, ensure_ascii=False)[1:-1]`;
+    return encoding === 'url' ? `urllib.parse.quote(${value}, safe="")` : value;
   }
 
   #server(conversation: Conversation, connection: ConnectionCode): string {
-    if ('command' in connection) {
-      const { command, args, env, cwd } = connection;
-      const options = Object.entries({ command, args, env, cwd }).flatMap(([key, value]) =>
-        value ? `${key}=${value}` : [],
-      );
-      return `    server = ${this.literals.list('StdioServerParameters(', options, ')', 1)}`;
+    if ('process' in connection) {
+      const options = connection.process.map(([key, value]) => `${key}=${value}`);
+      return `    server = ${this.list('StdioServerParameters(', options, ')', 1)}`;
     }
     const { urlVariable, url, headers = '{}' } = connection;
-    const address = `    url = ${url ? `os.environ.get("${urlVariable}") or ${url}` : this.#call('env', `"${urlVariable}"`)}`;
+    const address = `    url = ${url ? `os.environ.get("${urlVariable}") or ${url}` : this.call('env', `"${urlVariable}"`)}`;
     if (transportOf(conversation) === 'sse') return `${address}\n    server = sse_client(url, headers=${headers})`;
     return `${address}\n    http = httpx2.AsyncClient(headers=${headers}, timeout=120)\n    server = streamable_http_client(url, http_client=http)`;
   }
@@ -200,48 +183,46 @@ class PytestFile {
       'cache=None',
       'read_timeout_seconds=120',
     ];
-    const answering = (type: string) => this.#call('answering', 'answers', `types.${type}`);
+    const answering = (type: string) => this.call('answering', 'answers', `types.${type}`);
     if (capabilities.some((capability) => capability.startsWith('elicitation')))
       options.push(`elicitation_callback=${answering('ElicitResult')}`);
     if (capabilities.includes('sampling')) options.push(`sampling_callback=${answering('CreateMessageResult')}`);
     if (capabilities.includes('roots'))
-      options.push(`list_roots_callback=${this.#call('listing_roots', this.literals.value(JSON.stringify(roots), 2))}`);
+      options.push(`list_roots_callback=${this.call('listing_roots', this.value(JSON.stringify(roots), 2))}`);
     yield `\n\n@pytest.fixture\nasync def ${name}(answers):`;
     for (const note of connection.notes) yield `    # ${note}`;
     yield this.#server(conversation, connection);
-    yield `    async with ${transportOf(conversation) === 'http' ? 'http, ' : ''}${this.literals.list('Client(', options, ')', 1)} as connected:`;
+    yield `    async with ${transportOf(conversation) === 'http' ? 'http, ' : ''}${this.list('Client(', options, ')', 1)} as connected:`;
     yield '        yield connected';
   }
 
   #send(client: string, { method, params, continues }: TestCall, level: number): string {
-    const { literals } = this;
-    const members = new Map(Array.from(params, ([key, value]) => [key, literals.value(value, level + 1)]));
+    const members = new Map(Array.from(params, ([key, value]) => [key, this.value(value, level + 1)]));
     const own = CLIENT_METHODS.get(method);
     if (own && [...members.keys()].every((key) => own.takes.includes(key)))
-      return literals.list(
+      return this.list(
         `await ${client}.${own.name}(`,
         own.takes.flatMap((key) => members.get(key) ?? []),
         ')',
         level,
       );
     if (continues) members.set('cursor', `${continues}["nextCursor"]`);
-    return `await ${this.#call('request', client, stringLiteral(method), literals.object(members, level))}`;
+    return `await ${this.call('request', client, stringLiteral(method), this.object(members, level))}`;
   }
 
-  #captures(source: string, strings: InputResponse['masked']): string[] {
-    return this.literals.captures(strings).map(([at, expected]) => `assert ${source}${at} == ${expected}`);
+  #captures(source: string, strings: MaskedString[]): string[] {
+    return this.captures(strings).map(([at, expected]) => `assert ${source}${at} == ${expected}`);
   }
 
   /** It is a function if it has to wait for a token, which its own question may bring. */
   #answer({ result, masked }: InputResponse, afterToken: boolean): string {
     const captures = this.#captures('question', masked);
-    if (captures.length === 0 && !afterToken) return `    answers.append(${this.literals.value(result, 1)})`;
-    const lines = [...captures, `return ${this.literals.value(result, 2)}`];
+    if (captures.length === 0 && !afterToken) return `    answers.append(${this.value(result, 1)})`;
+    const lines = [...captures, `return ${this.value(result, 2)}`];
     return `\n    @answers.append\n    def _(question):\n${lines.map((line) => `        ${line}\n`).join('')}`;
   }
 
   *step(client: string, step: TestCall): Generator<string> {
-    const { literals } = this;
     const { title, answers, expected, uncompared, keptAs = 'result' } = step;
     yield `    # ${title}`;
     if (step.needsToolList) yield `    await ${client}.list_tools()`;
@@ -250,12 +231,12 @@ class PytestFile {
     if ('code' in expected) {
       yield `    with pytest.raises(MCPError) as caught:\n        ${send}`;
       yield `    assert caught.value.code == ${expected.code}`;
-      yield `    assert caught.value.message == ${literals.value(JSON.stringify(expected.message), 1, true)}`;
+      yield `    assert caught.value.message == ${this.value(JSON.stringify(expected.message), 1, true)}`;
       for (const line of this.#captures('plain(caught.value.error)', uncompared)) yield `    ${line}`;
       return;
     }
     yield `    ${keptAs} = ${send}`;
-    yield `    assert ${this.#call('compared', keptAs)} == ${literals.value(expected.result, 1, true)}`;
+    yield `    assert ${this.call('compared', keptAs)} == ${this.value(expected.result, 1, true)}`;
     for (const line of this.#captures(`plain(${keptAs})`, uncompared)) yield `    ${line}`;
     if (answers.length > 0) yield '    assert answers == [], "questions that were not asked"';
   }
@@ -270,7 +251,7 @@ export const pytest: Format = {
     for (const [position, { conversation, calls }] of groups.entries()) {
       const suffix = position === 0 ? '' : `_${position + 1}`;
       const client = `client${suffix}`;
-      yield* file.fixture(client, conversation, connectionOf(log, conversation, file.literals, 2));
+      yield* file.fixture(client, conversation, connectionOf(log, conversation, file, 2));
       yield `\n\nasync def test_answers_as_recorded${suffix}(${client}, answers):`;
       let first = true;
       for (const step of stepsOf(log, calls)) {

@@ -1,6 +1,6 @@
 // What a generated test does, whatever its language.
 import { objectText } from '#shared/json/edit';
-import { entriesAt, stringAt, textAt } from '#shared/json/spans';
+import { entriesAt, membersExcept, stringAt, textAt } from '#shared/json/spans';
 import { asNumber, asString, dig, isObject } from '#shared/json/value';
 import { CLIENT_CAPABILITIES, type ClientCapability, type ServerConfig, type Setting } from '#shared/servers/config';
 import { serverAtHome } from '#shared/servers/home';
@@ -75,9 +75,6 @@ function answersIn(call: Call): InputResponse[] {
   });
 }
 
-const membersAt = (text: string, member: string, except: string[]): [string, string][] =>
-  entriesAt(text, member).flatMap(([key, value]) => (except.includes(String(key)) ? [] : [[String(key), value]]));
-
 /** Each call as a step, or as a sentence that says why it is left out. */
 export function* stepsOf(log: Log, calls: Call[]): Generator<TestCall | string> {
   const pages = new Map<unknown, string>();
@@ -99,11 +96,11 @@ export function* stepsOf(log: Log, calls: Call[]): Generator<TestCall | string> 
     yield {
       title,
       method,
-      params: new Map(membersAt(text, 'params', continues ? ['_meta', 'cursor'] : ['_meta'])),
+      params: new Map(membersExcept(text, continues ? ['_meta', 'cursor'] : ['_meta'], 'params')),
       answers: answersIn(call),
       expected:
         code === undefined
-          ? { result: objectText(membersAt(response?.text ?? '', 'result', UNCOMPARED)) }
+          ? { result: objectText(membersExcept(response?.text ?? '', UNCOMPARED, 'result')) }
           : { code, message: asString(dig(error, 'message')) ?? '' },
       uncompared: maskedStrings(
         textAt(response?.text ?? '', code === undefined ? 'result' : 'error') ?? '',
@@ -121,8 +118,7 @@ export const transportOf = ({ server: { target }, transport }: Conversation): 's
 
 /** Expressions in the test's language. */
 export type ConnectionCode = { server: ServerConfig; notes: string[] } & (
-  | { command: string; args: string; env?: string; cwd?: string }
-  | { urlVariable: string; url?: string; headers?: string }
+  { process: [option: string, value: string][] } | { urlVariable: string; url?: string; headers?: string }
 );
 
 /** A server offers tools by what its client can do, and a command or a tapped host declares less than the settings say. */
@@ -162,16 +158,17 @@ export function connectionOf(
       : undefined;
   if (target.kind === 'stdio') {
     const args = target.args.map((argument) => text(argument, 'argument'));
-    return {
-      server,
-      notes:
-        target.envFile || target.inheritEnv
-          ? ['The server was also given an env file or the whole environment. Add what it needs to env.']
-          : [],
+    const options = {
       command: text(target.command),
       args: literals.list('[', args, ']', level),
       env: settings(target.env, 'env'),
       cwd: target.cwd && text(target.cwd),
+    };
+    const note = 'The server was also given an env file or the whole environment. Add what it needs to env.';
+    return {
+      server,
+      notes: target.envFile || target.inheritEnv ? [note] : [],
+      process: Object.entries(options).filter((option): option is [string, string] => !!option[1]),
     };
   }
   const urlVariable = literals.environment.urlVariable(conversation);

@@ -2,19 +2,19 @@ import { isModern, NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
 import type { Conversation } from '../../model/index/conversation';
 import { clientCapabilities } from '../../client/envelope';
 import { groupCalls, UNCOMPARED } from './calls';
-import { Environment } from './environment';
+import { Environment, type Reference } from './environment';
 import type { Format } from './format';
-import { Literals, stringLiteral, type Language } from './literal';
+import { Literals, stringLiteral } from './literal';
 import {
   connectionOf,
   stepsOf,
   TEST_ROWS,
   transportOf,
-  type InputResponse,
   type ConnectionCode,
+  type InputResponse,
   type TestCall,
 } from './test-plan';
-import { sentBy } from './tokens';
+import { sentBy, type MaskedString } from './tokens';
 
 const TRANSPORTS = { stdio: 'StdioClientTransport', http: 'StreamableHTTPClientTransport', sse: 'SSEClientTransport' };
 
@@ -103,129 +103,102 @@ const significant = (digits: string): string =>
     .replace(/^0+/, '')
     .replace(/(?<!0)0+$/, '');
 
-class VitestFile {
-  readonly used = new Set<keyof typeof HELPERS>();
-  readonly #language: Language = {
+class VitestFile extends Literals<keyof typeof HELPERS> {
+  protected readonly syntax = {
     indent: '  ',
     padding: ' ',
     words: { true: 'true', false: 'false', null: 'null' },
-    // Vitest looks for directives such as @vitest-environment anywhere in a file, strings included.
-    string: (text) =>
-      stringLiteral(text).replace(
-        /@(?=vitest|jest|module-tag)|(?<=source)M(?=appingURL)/g,
-        (char) => `\\x${char.charCodeAt(0).toString(16)}`,
-      ),
-    key: (key) =>
-      key === '__proto__' ? '["__proto__"]' : /^[A-Za-z_]\w*$/.test(key) ? key : this.#language.string(key),
-    computedKey: (expression) => `[${expression}]`,
-    number: (digits, expected) => {
-      if (significant(String(Number(digits))) === significant(digits)) return digits;
-      return expected ? this.#call('rounded', `"${digits}"`) : this.#call('exact', `"${digits}"`, 'context');
-    },
-    reference: ({ variable, encoding, fallback, issued }) => {
-      const name = this.#language.string(variable);
-      if (fallback !== undefined) return `(process.env[${name}] || ${this.#language.string(fallback)})`;
-      const value = issued ? `issued(${name})` : this.#call('env', name);
-      if (encoding === 'json') return `JSON.stringify(${value}).slice(1, -1)`;
-      return encoding === 'url' ? `encodeURIComponent(${value})` : value;
-    },
-    parse: (expression) => `JSON.parse(${expression})`,
+    computedKey: (expression: string) => `[${expression}]`,
+    parse: 'JSON.parse',
     anything: 'expect.anything()',
-    helper: (name) => this.#use(name),
-    gap: ({ token, encoding }) =>
-      token ? this.#call('token', ...[token, encoding ?? []].flat().map(stringLiteral)) : this.#use('anyText'),
-  };
-  readonly literals: Literals;
+    anyText: 'anyText',
+  } as const;
 
-  constructor(environment: Environment) {
-    this.literals = new Literals(this.#language, environment);
+  /** Vitest looks for its directives anywhere in a file, strings included. */
+  protected string(text: string): string {
+    const directive = /@(?=vitest|jest|module-tag)|(?<=source)M(?=appingURL)/g;
+    return stringLiteral(text).replace(directive, (char) => `\\x${char.charCodeAt(0).toString(16)}`);
   }
 
-  #use(helper: keyof typeof HELPERS): string {
-    this.used.add(helper);
-    return helper;
+  protected key(key: string): string {
+    return key === '__proto__' ? '["__proto__"]' : /^[A-Za-z_]\w*$/.test(key) ? key : this.string(key);
   }
 
-  #call(helper: keyof typeof HELPERS, ...args: string[]): string {
-    return `${this.#use(helper)}(${args.join(', ')})`;
+  protected number(digits: string, expected: boolean): string {
+    if (significant(String(Number(digits))) === significant(digits)) return digits;
+    return expected ? this.call('rounded', `"${digits}"`) : this.call('exact', `"${digits}"`, 'context');
+  }
+
+  protected reference({ variable, encoding, fallback, issued }: Reference): string {
+    const name = this.string(variable);
+    if (fallback !== undefined) return `(process.env[${name}] || ${this.string(fallback)})`;
+    const value = issued ? `issued(${name})` : this.call('env', name);
+    if (encoding === 'json') return `JSON.stringify(${value}).slice(1, -1)`;
+    return encoding === 'url' ? `encodeURIComponent(${value})` : value;
   }
 
   #transportArguments(connection: ConnectionCode): string {
-    if ('command' in connection) {
-      const { command, args, env, cwd } = connection;
-      const members = Object.entries({ command, args, env, cwd }).flatMap(([key, value]) =>
-        value ? `${key}: ${value}` : [],
-      );
-      return this.literals.list('{', members, '}', 1);
+    if ('process' in connection) {
+      const members = connection.process.map(([key, value]) => `${key}: ${value}`);
+      return this.list('{', members, '}', 1);
     }
     const { urlVariable, url, headers } = connection;
-    const address = url ? `process.env.${urlVariable} ?? ${url}` : this.#call('env', `"${urlVariable}"`);
+    const address = url ? `process.env.${urlVariable} ?? ${url}` : this.call('env', `"${urlVariable}"`);
     return `new URL(${address})${headers ? `, {\n    requestInit: { headers: ${headers} },\n  }` : ''}`;
   }
 
   *opening(conversation: Conversation, connection: ConnectionCode): Generator<string> {
-    const { literals } = this;
     const { name, options } = connection.server;
     const { revision = NEWEST_LEGACY_REVISION } = conversation;
     const { extensions: _tasks, ...capabilities } = clientCapabilities(options, revision);
     const era = isModern(revision)
       ? { versionNegotiation: { mode: { pin: revision } } }
       : { supportedProtocolVersions: [revision] };
-    yield `\ntest(${this.#language.string(`${name} answers as recorded`)}, { timeout: 120_000 }, async (context) => {`;
-    yield `  const client = new Client({ name: "test", version: "1.0.0" }, ${literals.value(JSON.stringify({ ...era, capabilities }), 1)});`;
+    yield `\ntest(${this.string(`${name} answers as recorded`)}, { timeout: 120_000 }, async (context) => {`;
+    yield `  const client = new Client({ name: "test", version: "1.0.0" }, ${this.value(JSON.stringify({ ...era, capabilities }), 1)});`;
     yield '  const answers: unknown[] = [];';
     for (const [capability, method] of [
       ['elicitation', 'elicitation/create'],
       ['sampling', 'sampling/createMessage'],
     ] as const)
       if (capabilities[capability])
-        yield `  client.setRequestHandler("${method}", ({ params }) => ${this.#call('nextAnswer', 'answers', 'params')});`;
+        yield `  client.setRequestHandler("${method}", ({ params }) => ${this.call('nextAnswer', 'answers', 'params')});`;
     if (capabilities.roots)
-      yield `  client.setRequestHandler("roots/list", () => (${literals.value(JSON.stringify({ roots: options.roots }), 1)}));`;
+      yield `  client.setRequestHandler("roots/list", () => (${this.value(JSON.stringify({ roots: options.roots }), 1)}));`;
     for (const note of connection.notes) yield `  // ${note}`;
     yield `  const transport = new ${TRANSPORTS[transportOf(conversation)]}(${this.#transportArguments(connection)});`;
     yield '  context.onTestFinished(() => client.close());\n  await client.connect(transport);\n  let call;';
   }
 
-  #captures(source: string, strings: InputResponse['masked']): string[] {
-    return this.literals.captures(strings).map(([at, expected]) => `expect(${source}${at}).toEqual(${expected});`);
+  #captures(source: string, strings: MaskedString[]): string[] {
+    return this.captures(strings).map(([at, expected]) => `expect(${source}${at}).toEqual(${expected});`);
   }
 
   /** It is a function if it has to wait for a token, which its own question may bring. */
   #answer({ result, masked }: InputResponse, afterToken: boolean): string {
     const captures = this.#captures('question', masked);
-    if (captures.length === 0 && !afterToken) return this.literals.value(result, 1);
-    const lines = [...captures, `return ${this.literals.value(result, 2)};`];
+    if (captures.length === 0 && !afterToken) return this.value(result, 1);
+    const lines = [...captures, `return ${this.value(result, 2)};`];
     return `(question: any) => {\n${lines.map((line) => `    ${line}\n`).join('')}  }`;
   }
 
-  *step({
-    title,
-    method,
-    params,
-    answers,
-    expected,
-    uncompared,
-    keptAs,
-    continues,
-    needsToolList,
-  }: TestCall): Generator<string> {
-    const { literals } = this;
+  *step(step: TestCall): Generator<string> {
+    const { title, method, params, answers, expected, uncompared, keptAs, continues, needsToolList } = step;
     yield `\n  // ${title}`;
     if (needsToolList) yield '  await client.listTools();';
-    const members = new Map(Array.from(params, ([key, value]) => [key, literals.value(value, 2)]));
+    const members = new Map(Array.from(params, ([key, value]) => [key, this.value(value, 2)]));
     for (const answer of answers) yield `  answers.push(${this.#answer(answer, this.used.has('token'))});`;
     if (continues) members.set('cursor', `${continues}.nextCursor`);
-    const sent = literals.object(members, 1);
-    yield `  call = ${method === 'tools/call' ? `client.callTool(${sent})` : this.#call('request', 'client', this.#language.string(method), sent)};`;
+    const sent = this.object(members, 1);
+    yield `  call = ${method === 'tools/call' ? `client.callTool(${sent})` : this.call('request', 'client', this.string(method), sent)};`;
     if ('code' in expected) {
-      const message = literals.value(JSON.stringify(expected.message), 2, true);
-      yield `  await expect(call).rejects.toMatchObject(${literals.list('{', [`code: ${expected.code}`, `message: ${message}`], '}', 1)});`;
+      const message = this.value(JSON.stringify(expected.message), 2, true);
+      yield `  await expect(call).rejects.toMatchObject(${this.list('{', [`code: ${expected.code}`, `message: ${message}`], '}', 1)});`;
       for (const line of this.#captures('(await call.catch((error) => error))', uncompared)) yield `  ${line}`;
       return;
     }
     if (keptAs) yield `  const ${keptAs} = await call;`;
-    yield `  expect(${this.#call('compared', keptAs ?? 'await call')}).toEqual(${literals.value(expected.result, 1, true)});`;
+    yield `  expect(${this.call('compared', keptAs ?? 'await call')}).toEqual(${this.value(expected.result, 1, true)});`;
     for (const line of this.#captures('((await call) as any)', uncompared)) yield `  ${line}`;
     if (answers.length > 0) yield '  expect(answers, "questions that were not asked").toEqual([]);';
   }
@@ -243,7 +216,7 @@ export const vitest: Format = {
     if (transports.has('stdio')) yield 'import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";';
     yield 'import { expect, test } from "vitest";';
     for (const { conversation, calls } of groups) {
-      yield* file.opening(conversation, connectionOf(log, conversation, file.literals, 2));
+      yield* file.opening(conversation, connectionOf(log, conversation, file, 2));
       for (const step of stepsOf(log, calls)) {
         if (typeof step === 'string') yield `\n  await context.annotate(${stringLiteral(step)}, "warning");`;
         else yield* file.step(step);

@@ -1,8 +1,7 @@
 // What a fixture tells of its server without having recorded it: an opening, and lists.
 import { arrayText, objectText, quote } from '#shared/json/edit';
-import { entriesAt, itemsAt, textAt } from '#shared/json/spans';
+import { entriesAt, itemsAt, stringAt, textAt } from '#shared/json/spans';
 import { typeOfText } from '#shared/json/tree';
-import { asString, tryParse } from '#shared/json/value';
 import { LIST_KINDS, LISTS, type ListKind } from '#shared/wire/lists';
 import { META, TASKS_EXTENSION } from '#shared/wire/revisions';
 import { VERSION } from '../../system/version';
@@ -44,15 +43,18 @@ function definitionFrom(kind: ListKind, subject: string, uses: Recorded[]): stri
   return JSON.stringify({ name: subject, inputSchema: { type: 'object', properties: Object.fromEntries(properties) } });
 }
 
+function groupBy(all: Recorded[], field: 'method' | 'subject'): Map<string, Recorded[]> {
+  const groups = new Map<string, Recorded[]>();
+  for (const one of all) if (!groups.get(one[field])?.push(one)) groups.set(one[field], [one]);
+  return groups;
+}
+
 export class Implied {
-  readonly #byMethod = new Map<string, Recorded[]>();
+  readonly #byMethod: Map<string, Recorded[]>;
   readonly #lists = new Map<ListKind, { listed: Map<string, string>; used: Map<string, string> }>();
 
   constructor(private readonly recorded: Recorded[]) {
-    for (const one of recorded) {
-      if (!this.#byMethod.has(one.method)) this.#byMethod.set(one.method, []);
-      this.#byMethod.get(one.method)?.push(one);
-    }
+    this.#byMethod = groupBy(recorded, 'method');
   }
 
   callsOf(method: string | undefined): Recorded[] {
@@ -65,13 +67,9 @@ export class Implied {
     if (known) return known;
     const { method, member, key } = LISTS[kind];
     const definitions = this.callsOf(method).flatMap((page) => itemsAt(resultOf(page) ?? '', member));
-    const listed = new Map(definitions.map((text) => [asString(tryParse(textAt(text, key) ?? '')) ?? '', text]));
-    const uses = new Map<string, Recorded[]>();
-    for (const use of this.callsOf(USES[kind])) {
-      if (listed.has(use.subject) || wasUnknown(use)) continue;
-      if (!uses.has(use.subject)) uses.set(use.subject, []);
-      uses.get(use.subject)?.push(use);
-    }
+    const listed = new Map(definitions.map((text) => [stringAt(text, key) ?? '', text]));
+    const unlisted = this.callsOf(USES[kind]).filter((use) => !listed.has(use.subject) && !wasUnknown(use));
+    const uses = groupBy(unlisted, 'subject');
     const used = new Map(Array.from(uses, ([subject, all]) => [subject, definitionFrom(kind, subject, all)]));
     this.#lists.set(kind, { listed, used });
     return { listed, used };

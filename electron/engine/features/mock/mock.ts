@@ -3,7 +3,7 @@ import type { FixtureStream } from '#shared/fixtures/fixture';
 import { clip, errorMessage } from '#shared/format';
 import { arrayText, objectText, quote, withoutValue, withValue } from '#shared/json/edit';
 import { compactJson } from '#shared/json/layout';
-import { entriesAt, itemsAt, textAt } from '#shared/json/spans';
+import { entriesAt, itemsAt, stringAt, textAt } from '#shared/json/spans';
 import { asString, dig, tryParse } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import type { Work } from '#shared/work';
@@ -124,7 +124,7 @@ export class Mock {
   async #open(call: Call): Promise<MockReply | undefined> {
     const revisionOf = (request: Request) =>
       metaOf(request, META.protocolVersion) ?? textAt(request.params, 'protocolVersion');
-    const wanted = asString(tryParse(revisionOf(call) ?? ''));
+    const wanted = stringAt(revisionOf(call) ?? '');
     const recorded = this.implied
       .callsOf(call.method)
       .find((one) => (resultOf(one) ? revisionOf(one) === revisionOf(call) : one.params === call.params));
@@ -165,7 +165,7 @@ export class Mock {
   }
 
   #wasModern(recorded: Recorded, resultType: string | undefined): boolean {
-    const revision = asString(tryParse(metaOf(recorded, META.protocolVersion) ?? '')) ?? this.#revision;
+    const revision = stringAt(recorded.params, '_meta', META.protocolVersion) ?? this.#revision;
     return revision === undefined ? resultType !== undefined : isModern(revision);
   }
 
@@ -215,12 +215,8 @@ export class Mock {
         else if (INPUT_METHODS.includes(method)) {
           const inputRequests = objectText({ input: objectText({ method, params: textAt(body, 'params') }) });
           const requestState = quote(`wirelens-mock:${recorded.number}:${step + 1}`);
-          return {
-            body: message({
-              id: call.id,
-              result: objectText({ resultType: '"input_required"', inputRequests, requestState }),
-            }),
-          };
+          const result = objectText({ resultType: '"input_required"', inputRequests, requestState });
+          return { body: message({ id: call.id, result }) };
         }
       } else if (method === '"notifications/progress"') {
         if (token) call.outlet.send(withValue(body, ['params', 'progressToken'], token));

@@ -6,8 +6,7 @@ import type { Exchange } from '#shared/fixtures/fixture';
 import { wholeMask } from '#shared/fixtures/masked';
 import { withoutValue } from '#shared/json/edit';
 import { parseTree } from '#shared/json/tree';
-import { maskOf } from '#shared/secrets/masks';
-import { variableFor } from '#shared/secrets/masks';
+import { maskOf, variableFor } from '#shared/secrets/masks';
 
 const MAX_NAMED = 10;
 

@@ -46,6 +46,10 @@ export class Feed {
     this.#timer ??= setTimeout(() => this.#send(), BATCH_MS);
   }
 
+  note(message: string): void {
+    this.add({ type: 'event', event: 'note', message });
+  }
+
   /** Forwards first and records after. `source` waits for whichever of the two is behind. */
   relay(source: Readable, sink: Writable, lane: Lane, exchange = 0): void {
     let holds = 0;

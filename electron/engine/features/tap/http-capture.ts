@@ -187,7 +187,7 @@ export class HttpCapture implements Capture {
     const { recorder } = connection;
     const { number, requestId: id, endpoint, losses } = exchange;
     this.#exchanges.delete(number);
-    for (const message of losses) recorder.record({ type: 'event', event: 'error', message });
+    for (const loss of losses) connection.noteLoss(loss);
     if (byHost && broken && id !== undefined)
       recorder.record({ type: 'unanswered', id, exchange: number, reason: 'cancelled', message: broken });
     recorder.record({ type: 'end', exchange: number, message: broken });

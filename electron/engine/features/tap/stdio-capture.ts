@@ -19,7 +19,7 @@ export class StdioCapture implements Capture {
   #splitter(type: 'line' | 'stderr', direction: 'in' | 'out', name: string): LineSplitter {
     return new LineSplitter(
       (line) => this.#connection?.record(lineData(type, direction, line)),
-      () => this.#connection?.noteTooLarge(`A line on ${name}`),
+      () => this.#connection?.noteLoss(`A line on ${name} was passed on, but is too large to record.`),
     );
   }
 

@@ -8,7 +8,7 @@ import { errorCode } from '../../system/files';
 import { isRunning } from '../../storage/sessions/lock';
 import { ProcessTree } from '../../net/transports/process-tree';
 import { startFailure } from '../../net/transports/child';
-import { describeExit } from '../../net/transports/stdio';
+import { exitEvent } from '../../net/transports/stdio';
 import { startWatchdog } from '../../net/transports/watchdog';
 import { settlesWithin } from '../../system/waiting';
 import type { Feed } from './feed';
@@ -66,11 +66,7 @@ async function endAbandoned(child: Child, exited: Promise<unknown>, feed: Feed):
   if (child.exitCode !== null || child.signalCode !== null) return;
   const tree = new ProcessTree(child.pid ?? NaN);
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
-    feed.add({
-      type: 'event',
-      event: 'note',
-      message: `The server has outlived its stdin by over ${formatDuration(QUIET_MS)}, so the tap sends it ${signal}.`,
-    });
+    feed.note(`The server has outlived its stdin by over ${formatDuration(QUIET_MS)}, so the tap sends it ${signal}.`);
     tree.survey();
     tree.signal(signal);
     child.kill(signal);
@@ -102,7 +98,7 @@ export async function tapStdio(target: TargetOf<'stdio'>, feed: Feed): Promise<E
     process.on(signal, () => {
       child.kill(signal);
       toldToEnd ||= signal === 'SIGTERM' || signal === 'SIGINT';
-      feed.add({ type: 'event', event: 'note', message: `The tap was sent ${signal}, and passed it on.` });
+      feed.note(`The tap was sent ${signal}, and passed it on.`);
     });
   }
   try {
@@ -131,7 +127,7 @@ export async function tapStdio(target: TargetOf<'stdio'>, feed: Feed): Promise<E
   const hungUp = new Promise((done) => stdin.on('end', done).on('error', done)).then(() => {
     hostClosed.stdin = true;
     input.end();
-    feed.add({ type: 'event', event: 'note', message: "The host closed the server's stdin." });
+    feed.note("The host closed the server's stdin.");
   });
   stderr.on('error', () => child.stderr.destroy());
   stdout.removeAllListeners('error').on('error', () => {
@@ -154,13 +150,6 @@ export async function tapStdio(target: TargetOf<'stdio'>, feed: Feed): Promise<E
     .then(() => settlesWhileActive(drained, child, DRAIN_MS))
     .then(() => Promise.all([stdout, stderr].map(flushed)));
   await Promise.race([passedOn, signalled]);
-  const { code, signal } = ending;
-  feed.add({
-    type: 'event',
-    event: 'exit',
-    code: code ?? undefined,
-    signal: signal ?? undefined,
-    message: describeExit(code, signal),
-  });
+  feed.add(exitEvent(ending.code, ending.signal));
   return ending;
 }

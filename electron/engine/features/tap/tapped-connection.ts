@@ -53,12 +53,9 @@ export class TappedConnection {
     this.recorder.record({ type: 'event', event: 'ready', transport, revision, message });
   }
 
-  noteTooLarge(what: string): void {
-    this.recorder.record({
-      type: 'event',
-      event: 'error',
-      message: `${what} was passed on, but is too large to record.`,
-    });
+  /** `loss` says what was passed on and is not in the recording. */
+  noteLoss(loss: string): void {
+    this.recorder.record({ type: 'event', event: 'error', message: loss });
   }
 
   close(message: string): void {

@@ -1,7 +1,7 @@
 // Undoes a body's Content-Encoding as its bytes arrive. Compressed bytes cannot be masked, so they are never recorded.
 import type { Transform } from 'node:stream';
 import { limits } from '#shared/limits';
-import type { Header } from '#shared/wire/http-head';
+import { headerItems, type Header } from '#shared/wire/http-head';
 import { errorCode } from '../../system/files';
 import { DecodingError, type Layer } from './decoding-layer';
 
@@ -45,9 +45,7 @@ async function openLayer(coding: string, [first = 0]: Buffer): Promise<Layer> {
 /** In the order in which they are undone. */
 const codingsOf = (headers: Header[]): string[] =>
   ['content-encoding', 'transfer-encoding']
-    .flatMap((wanted) => headers.filter(([name]) => name.toLowerCase() === wanted))
-    .flatMap(([, value]) => value.toLowerCase().split(','))
-    .map((coding) => coding.trim())
+    .flatMap((name) => headerItems(headers, name))
     .filter((coding) => !PLAIN.test(coding))
     .reverse();
 

@@ -1,13 +1,12 @@
 import type { CookieJar } from 'tough-cookie';
-import type { Header } from '#shared/wire/http-head';
+import { headerValues, type Header } from '#shared/wire/http-head';
 
 /** A connection's cookies. Most servers set none, and the library is loaded only for those that do. */
 export class Cookies {
   #jar: Promise<CookieJar> | undefined;
 
   async store(url: URL, headers: Header[]): Promise<void> {
-    for (const [name, value] of headers) {
-      if (name.toLowerCase() !== 'set-cookie') continue;
+    for (const value of headerValues(headers, 'set-cookie')) {
       this.#jar ??= import('tough-cookie').then(({ CookieJar }) => new CookieJar(undefined, { looseMode: true }));
       (await this.#jar).setCookieSync(value, url.href, { ignoreError: true });
     }

@@ -1,15 +1,12 @@
 // After a failure to connect, looks on the same server for the address that the person meant.
 import type { Failure } from '#shared/api/servers';
-import { mediaTypeOf, type Header } from '#shared/wire/http-head';
+import { mediaTypeOf } from '#shared/wire/http-head';
 import { accepts } from './address';
 import type { HttpClient, HttpResponse } from './client';
+import { MESSAGE_HEADERS } from './heads';
 
 const PROBE_MS = 2000;
 const PING = '{"jsonrpc":"2.0","id":"path-check","method":"ping"}';
-const POST_HEADERS: Header[] = [
-  ['Accept', 'application/json, text/event-stream'],
-  ['Content-Type', 'application/json'],
-];
 const OTHER_LOOPBACKS: Partial<Record<string, string[]>> = {
   '127.0.0.1': ['[::1]'],
   '[::1]': ['127.0.0.1'],
@@ -23,7 +20,9 @@ async function speaksMcp(client: HttpClient, url: URL, method: 'POST' | 'GET'): 
     .request({
       url,
       method,
-      ...(method === 'POST' ? { headers: POST_HEADERS, body: PING } : { headers: [['Accept', 'text/event-stream']] }),
+      ...(method === 'POST'
+        ? { headers: MESSAGE_HEADERS, body: PING }
+        : { headers: [['Accept', 'text/event-stream']] }),
       signal: AbortSignal.any([enough.signal, AbortSignal.timeout(PROBE_MS)]),
       onHead: (received) => (head = received),
       onEvent: () => enough.abort(),

@@ -12,8 +12,10 @@ import type { Receiver, Transport } from './transport';
 /** How long the pipes may stay open after the exit, held by a process that could not be ended. */
 const DRAIN_MS = 1000;
 
-export const describeExit = (code: number | null, signal: string | null): string =>
-  signal ? `The server was ended by ${signal}.` : `The server exited with code ${code}.`;
+export function exitEvent(code: number | null, signal: string | null) {
+  const message = signal ? `The server was ended by ${signal}.` : `The server exited with code ${code}.`;
+  return { type: 'event', event: 'exit', code: code ?? undefined, signal: signal ?? undefined, message } as const;
+}
 
 function exitHint(stderr: string, env: Record<string, string>, spoke: boolean): string {
   if (/\/dev\/std(?:out|err)/.test(stderr))
@@ -51,8 +53,9 @@ export async function openStdio(
     if (!(await settlesWithin(pipes.drained(), DRAIN_MS)))
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
     await pipes.drained();
-    const message = describeExit(code, signal);
-    recorder.record({ type: 'event', event: 'exit', code: code ?? undefined, signal: signal ?? undefined, message });
+    const event = exitEvent(code, signal);
+    const { message } = event;
+    recorder.record(event);
     const output = pipes.lastStderr;
     if (!closing) receiver.onClose(notStarted ?? { message, hint: exitHint(output, env, pipes.hasSpoken), output });
   });

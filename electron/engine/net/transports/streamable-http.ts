@@ -9,16 +9,13 @@ import { carriesMessage } from '#shared/wire/sse';
 import { failureOf } from '../../system/failure';
 import type { HttpClient, HttpResponse } from '../http/client';
 import { NetworkError } from '../http/exchange';
+import { MESSAGE_HEADERS } from '../http/heads';
 import { loadSecrets, storeSecrets } from '../../storage/library/secret-store';
 import { contentOf, sseFieldsOf, type Content, type TrafficData } from '../../recording/records';
 import { pause } from '../../system/waiting';
 import { passAside } from './aside';
 import type { Delivery, Outgoing, Receiver, Transport } from './transport';
 
-const MESSAGE_HEADERS: Header[] = [
-  ['Accept', 'application/json, text/event-stream'],
-  ['Content-Type', 'application/json'],
-];
 const FIRST_REVISION_WITH_HEADER = '2025-06-18';
 const END_SESSION_MS = 5000;
 const FRESH_SESSION_MS = 2000;
