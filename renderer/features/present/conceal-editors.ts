@@ -1,25 +1,17 @@
-import { editor } from '../../ui/code/monaco';
+import { editor, Range } from '../../ui/code/monaco';
 import styles from './present.module.css';
 
-/** Blots out private text in every code editor, present or future. Returns the function that ends it. */
+/** An editor cuts its lines into pieces, so its own text is searched. Returns the function that ends it. */
 export function concealEditors(pattern: RegExp): () => void {
   const undo = new Map<editor.ITextModel, () => void>();
 
   function watch(model: editor.ITextModel) {
     let blots: string[] = [];
     function blot() {
-      const found = Array.from(model.getValue().matchAll(pattern), ({ index, 0: { length } }) => {
-        const [start, end] = [model.getPositionAt(index), model.getPositionAt(index + length)];
-        return {
-          range: {
-            startLineNumber: start.lineNumber,
-            startColumn: start.column,
-            endLineNumber: end.lineNumber,
-            endColumn: end.column,
-          },
-          options: { inlineClassName: styles.blot },
-        };
-      });
+      const found = Array.from(model.getValue().matchAll(pattern), ({ index, 0: { length } }) => ({
+        range: Range.fromPositions(model.getPositionAt(index), model.getPositionAt(index + length)),
+        options: { inlineClassName: styles.blot },
+      }));
       blots = model.deltaDecorations(blots, found);
     }
     blot();

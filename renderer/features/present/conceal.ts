@@ -9,32 +9,26 @@ const outOfReach = () => document.querySelectorAll('input, textarea, option, [ti
 
 /** Returns the function that ends it. */
 export function concealPage(pattern: RegExp): () => void {
-  const found = new WeakMap<Text, { text: string; ranges: StaticRange[] }>();
+  const found = new WeakMap<Node, { text: string; matches: RegExpExecArray[] }>();
   const titles = new WeakMap<Element, { real: string; shown: string }>();
-  const isPrivate = (text: string) => text.search(pattern) >= 0;
 
-  function rangesIn(node: Text): StaticRange[] {
-    const known = found.get(node);
-    if (known?.text === node.data) return known.ranges;
-    const ranges = Array.from(
-      node.data.matchAll(pattern),
-      ({ index, 0: { length } }) =>
-        new StaticRange({ startContainer: node, startOffset: index, endContainer: node, endOffset: index + length }),
-    );
-    found.set(node, { text: node.data, ranges });
-    return ranges;
+  /** The whole page is visited at each change, and only what changed is searched again. */
+  function matchesIn(node: Node, text: string): RegExpExecArray[] {
+    if (found.get(node)?.text !== text) found.set(node, { text, matches: [...text.matchAll(pattern)] });
+    return found.get(node)?.matches ?? [];
   }
 
   function cover(element: Element) {
+    const holds = (text: string) => matchesIn(element, text).length > 0;
     if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
-      element.toggleAttribute('data-concealed', isPrivate(element.value || element.placeholder));
-    if (element instanceof SVGTextElement) element.toggleAttribute('data-concealed', isPrivate(element.textContent));
+      element.toggleAttribute('data-concealed', holds(element.value || element.placeholder));
+    if (element instanceof SVGTextElement) element.toggleAttribute('data-concealed', holds(element.textContent));
     if (element instanceof HTMLOptionElement) {
-      if (isPrivate(element.text)) element.label = conceal(element.text, pattern);
+      if (holds(element.text)) element.label = conceal(element.text, pattern);
       else element.removeAttribute('label');
     }
     const real = element.getAttribute('title');
-    if (real && real !== titles.get(element)?.shown && isPrivate(real)) {
+    if (real && real !== titles.get(element)?.shown && real.search(pattern) >= 0) {
       // No style reaches a tooltip, so this alone is swapped for a while.
       const shown = conceal(real, pattern);
       titles.set(element, { real, shown });
@@ -52,7 +46,16 @@ export function concealPage(pattern: RegExp): () => void {
   function paint() {
     const highlight = new Highlight();
     const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-    for (let node; (node = texts.nextNode()) instanceof Text;) for (const range of rangesIn(node)) highlight.add(range);
+    for (let node; (node = texts.nextNode()) instanceof Text;)
+      for (const { index, 0: match } of matchesIn(node, node.data))
+        highlight.add(
+          new StaticRange({
+            startContainer: node,
+            startOffset: index,
+            endContainer: node,
+            endOffset: index + match.length,
+          }),
+        );
     CSS.highlights.set(HIGHLIGHT, highlight);
     outOfReach().forEach(cover);
     observer.takeRecords();
