@@ -20,6 +20,8 @@ export interface ExportPreview extends ShownText {
 
 /** Secrets and session ids are masked in all of these. Each export rejects if its scope has nothing for the format. */
 export interface ExportApi {
+  /** `leftOut` are the rows that pass the filter, but are not a server's ordinary traffic. */
+  countRows(scope: Pick<RowScope, 'query'>): Promise<{ kept: number; leftOut: number }>;
   previewExport(format: ExportFormat, scope: RowScope): Promise<ExportPreview>;
   /** Rejects if it is too long for the clipboard. */
   exportText(format: ExportFormat, scope: RowScope): Promise<string>;

@@ -17,6 +17,11 @@ export async function exportOf(
 }
 
 export const exportsApi = (session: Session): ExportApi => ({
+  async countRows({ query }) {
+    const kept = await rowsInScope(session.log, { query });
+    const matching = await rowsInScope(session.log, { query, ranges: [[1, Infinity]] });
+    return { kept: kept.length, leftOut: matching.length - kept.length };
+  },
   previewExport: async (format, scope) => (await exportOf(session, format, scope)).preview(),
   exportText: async (format, scope) => (await exportOf(session, format, scope)).forClipboard(),
   curlCommands: async (scope) => (await exportOf(session, 'curl', scope)).forClipboard({ bare: true }).trimEnd(),
