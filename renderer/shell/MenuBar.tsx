@@ -1,8 +1,8 @@
 import { Search } from 'lucide-react';
 import { useRef, useState, type KeyboardEvent } from 'react';
 import { flushSync } from 'react-dom';
-import { runCommand, type Command } from '../state/commands/command';
-import { commands } from '../state/commands/table';
+import { runCommand, type Command } from '../state/command';
+import { allCommands } from '../state/feature';
 import { paletteCommand } from './palette/commands';
 import { Button } from '../ui';
 import { deferred } from '../ui/deferred';
@@ -19,7 +19,7 @@ const isEmptySlot = ({ shortcut = '', enabled }: Command) => /\+\d$/.test(shortc
 
 /** A line parts the commands of one feature from those of the next. */
 const itemsOf = (name: string): MenuItem[] =>
-  commands
+  allCommands()
     .filter((command) => command.menu === name && !isEmptySlot(command))
     .flatMap((command, position, listed): MenuItem[] => {
       const { id, title, shortcut, enabled } = command;
@@ -30,7 +30,7 @@ const itemsOf = (name: string): MenuItem[] =>
 /** The command table, for a browser tab, which has no native menu. */
 export function MenuBar() {
   const [menu, open] = useState<OpenMenu>();
-  const labels = [...new Set(commands.map((command) => command.menu))];
+  const labels = [...new Set(allCommands().map((command) => command.menu))];
   const buttons = useRef<(HTMLButtonElement | null)[]>([]);
 
   function onKeyDown(event: KeyboardEvent, at: number) {

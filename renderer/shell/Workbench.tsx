@@ -1,60 +1,13 @@
-import { useEffect } from 'react';
-import { CheckHost } from '../features/check/CheckHost';
-import { SignInPrompts } from '../features/auth/SignInPrompts';
-import { isComposer } from '../features/composer/store';
-import { FirstScreen } from '../features/connect/FirstScreen';
-import { entryId, useDesk } from '../state/desk/store';
-import { DiagramHost } from '../features/diagram/DiagramHost';
-import { useWorkspace } from '../state/engine';
 import { LogPanel } from '../features/log/LogPanel';
-import { useSelectedServer } from '../features/servers/actions';
-import { ChangeSummary } from '../features/servers/ChangeMarks';
-import { useRepeatedCalls } from '../features/sessions/repeated-calls';
-import { ServerPane } from '../features/servers/ServerPane';
-import { Sidebar } from '../features/servers/Sidebar';
-import { EntryView } from '../features/entry/EntryView';
+import { ServerList } from '../features/servers/ServerList';
+import { slot } from '../state/feature';
+import { tabArea } from '../state/tabs';
 import { Pane, PaneBoundary } from '../ui';
 import { Split } from '../ui/Split';
-import { deferred } from '../ui/deferred';
 import styles from './app.module.css';
-import { sidebarSplit, stageSplit, workbench } from './commands';
+import { sidebar } from './commands';
 import { StatusBar } from './StatusBar';
-
-const Composer = deferred(() => import('../features/composer/Composer'));
-const QuestionDock = deferred(() => import('../features/questions/QuestionDock'));
-
-function Stage() {
-  const selection = useDesk((desk) => desk.selection);
-  const server = useSelectedServer();
-  useRepeatedCalls();
-  if (!server) return <FirstScreen compact />;
-  if (server.status.state === 'asking') return <ServerPane key={server.config.id} server={server} />;
-  if (selection?.kind && selection.serverId === server.config.id) {
-    return <EntryView key={entryId(selection)} server={server} at={selection} />;
-  }
-  if (selection?.serverId === server.config.id && isComposer(selection))
-    return <Composer key={server.config.id} server={server} />;
-  return <ServerPane key={server.config.id} server={server} />;
-}
-
-function Questions() {
-  const questions = useWorkspace((workspace) => workspace.questions);
-  const firstId = questions[0]?.id;
-  useEffect(() => {
-    if (firstId) stageSplit.current?.expand();
-  }, [firstId]);
-  return firstId && <QuestionDock questions={questions} />;
-}
-
-function GuardedStage() {
-  const selection = useDesk((desk) => desk.selection);
-  return (
-    <PaneBoundary name="This pane" subject={selection}>
-      <Stage />
-      <CheckHost />
-    </PaneBoundary>
-  );
-}
+import { TabArea } from './TabArea';
 
 export default function Workbench() {
   return (
@@ -62,40 +15,37 @@ export default function Workbench() {
       <main className={styles.workbench}>
         <h1 className="visually-hidden">Wirelens</h1>
         <Split
-          id="sidebar"
+          id="servers"
           label="Resize the servers"
-          defaultSize="14rem"
+          defaultSize="16rem"
           minSize="11rem"
           collapsible="first"
-          ref={sidebarSplit}
-          elementRef={workbench}
+          ref={sidebar}
         >
           <Pane label="Servers">
-            <Sidebar />
+            <div className={styles.sidebar}>
+              <ServerList />
+              {/* They stack up from the bottom edge. */}
+              {slot('sidebar')
+                .map((Section, index) => <Section key={index} />)
+                .toReversed()}
+            </div>
           </Pane>
           <Split
-            id="stage"
+            id="tabs"
             label="Resize the log"
-            ref={stageSplit}
+            ref={tabArea}
             direction="vertical"
-            defaultSize="47%"
+            defaultSize="55%"
             minSize="8rem"
             collapsible="first"
           >
-            <div className={styles.stage}>
-              <SignInPrompts onAsk={() => stageSplit.current?.expand()} />
-              <ChangeSummary />
-              <GuardedStage />
-              <Questions />
-            </div>
+            <TabArea />
             <PaneBoundary name="The log">
               <LogPanel />
             </PaneBoundary>
           </Split>
         </Split>
-        <PaneBoundary name="The diagram">
-          <DiagramHost />
-        </PaneBoundary>
       </main>
       <StatusBar />
     </>

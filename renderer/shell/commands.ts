@@ -1,13 +1,13 @@
 import { createRef } from 'react';
-import { viewCommand, type Command } from '../state/commands/command';
-import { preferences } from '../state/host/preferences';
+import { viewCommand, type Command } from '../state/command';
+import { preferences } from '../state/preferences';
+import { toggleEnlarged } from '../ui/enlarge';
 import { focusNextPane } from '../ui/focus';
 import type { SplitHandle } from '../ui/Split';
 import { UNDO } from '../ui/toast';
+import { paletteCommand, shortcutsCommand } from './palette/commands';
 
-export const workbench = createRef<HTMLDivElement>();
-export const sidebarSplit = createRef<SplitHandle>();
-export const stageSplit = createRef<SplitHandle>();
+export const sidebar = createRef<SplitHandle>();
 
 const THEMES = { system: 'System Theme', light: 'Light Theme', dark: 'Dark Theme' };
 
@@ -20,16 +20,42 @@ export const themeCommands: Command[] = Object.entries(THEMES).map(([theme, titl
   run: () => preferences.setItem('theme', (document.documentElement.dataset.theme = theme)),
 }));
 
-export const sidebarCommand: Command = {
-  id: 'view.sidebar',
-  title: 'Show or Hide the Servers',
+export const enlargeCommand: Command = {
+  id: 'view.enlarge',
+  title: 'Enlarge or Restore the Pane',
   menu: 'View',
-  shortcut: 'Mod+B',
-  run: () => sidebarSplit.current?.toggle(),
+  shortcut: 'F9',
+  run: () => toggleEnlarged(),
 };
 
-export const appCommands: Command[] = [
-  sidebarCommand,
+export const nextTabCommand = viewCommand({
+  id: 'tab.next',
+  title: 'Go to the Next Tab',
+  menu: 'View',
+  shortcut: 'F7',
+});
+export const previousTabCommand = viewCommand({
+  id: 'tab.previous',
+  title: 'Go to the Previous Tab',
+  menu: 'View',
+  shortcut: 'Shift+F7',
+});
+export const closeTabCommand = viewCommand({ id: 'tab.close', title: 'Close the Tab', menu: 'View', shortcut: 'F4' });
+
+export const windowCommands: Command[] = [
+  paletteCommand,
+  nextTabCommand,
+  previousTabCommand,
+  closeTabCommand,
+  enlargeCommand,
+  {
+    id: 'view.sidebar',
+    title: 'Show or Hide the Servers',
+    menu: 'View',
+    shortcut: 'Mod+B',
+    needsAllPanes: true,
+    run: () => sidebar.current?.toggle(),
+  },
   { id: 'view.next', title: 'Go to the Next Pane', menu: 'View', shortcut: 'F6', run: () => focusNextPane(1) },
   {
     id: 'view.previous',
@@ -40,4 +66,5 @@ export const appCommands: Command[] = [
   },
   viewCommand({ ...UNDO, title: 'Bring Back a Draft or Note', menu: 'File' }),
   ...themeCommands,
+  shortcutsCommand,
 ];

@@ -1,18 +1,20 @@
 import { createBirpc } from 'birpc';
-import { useEffect, useEffectEvent, useState } from 'react';
 import { create } from 'zustand';
-import { rpcOptions, type EngineApi, type EngineEvents, type WorkspaceState } from '#shared/api/index';
+import { rpcOptions, type EngineApi, type EngineEvents, type Update, type WorkspaceState } from '#shared/api/index';
 import type { LogState } from '#shared/api/log';
 import type { EntryLists } from '#shared/api/servers';
-import { errorMessage } from '#shared/format';
 import { host } from './host';
 
-/** `ready` turns true with the engine's first word. */
-export const useWorkspace = create<WorkspaceState & { ready: boolean }>(() => ({
+const LINK_LOST = 'The window has lost its link to the engine.';
+const OWN_SESSION = 'session';
+
+/** `ready` turns true with the engine's first word, and `lost` while the link to it is down. */
+export const useWorkspace = create<WorkspaceState & { ready: boolean; lost: boolean }>(() => ({
   servers: [],
   operations: [],
   questions: [],
   ready: false,
+  lost: false,
 }));
 
 /** A copy of every server's lists. */
@@ -20,50 +22,60 @@ export const useEntries = create<EntryLists>(() => ({}));
 
 export const useLogState = create<LogState>(() => ({ version: 0, total: 0, matched: 0, query: '', slowestMs: 0 }));
 
-export const useLink = create(() => ({ lost: false }));
+/** A store that is emptied whenever another session opens, since its rows, servers and runs then mean nothing. */
+export function sessionStore<State>(initial: () => State) {
+  const store = create(initial);
+  useWorkspace.subscribe(
+    (now, before) => isAnotherSession(now, before) && store.setState(store.getInitialState(), true),
+  );
+  return store;
+}
 
-const LINK_LOST = 'The window has lost its link to the engine.';
+export const isAnotherSession = ({ session }: WorkspaceState, before: WorkspaceState): boolean =>
+  before.session !== undefined && ![session?.id, session?.formerId].includes(before.session.id);
+
+function show({ workspace, lists, log }: Update) {
+  if (workspace?.session && workspace.session.id !== useWorkspace.getState().session?.id) {
+    sessionStorage.setItem(OWN_SESSION, workspace.session.id);
+    useEntries.setState({}, true);
+  }
+  if (lists) useEntries.setState(lists);
+  if (workspace) useWorkspace.setState({ ...workspace, ready: true, lost: false });
+  if (log) useLogState.setState(log, true);
+}
+
+/** What the engine has said while the page is on its way back to its own session. */
+let held: Update | undefined;
+
+/** A page that attaches is given the session that was chosen last, which may be another tab's. */
+function onUpdate(update: Update) {
+  const { ready, lost } = useWorkspace.getState();
+  const own = sessionStorage.getItem(OWN_SESSION) ?? '';
+  const { session, openSessions } = update.workspace ?? {};
+  if (held) {
+    const lists = session && session.id !== held.workspace?.session?.id ? {} : held.lists;
+    held = { ...held, ...update, lists: { ...lists, ...update.lists } };
+    if (session?.id === own) release();
+  } else if ((lost || !ready) && session?.id !== own && openSessions?.includes(own)) {
+    held = update;
+    engine.openSession(own).catch(() => useWorkspace.getState().lost === lost && release());
+  } else show(update);
+}
+
+function release() {
+  const update = held;
+  held = undefined;
+  if (update) show(update);
+}
 
 export const engine = createBirpc<EngineApi, EngineEvents>(
-  {
-    onUpdate({ workspace, lists, log }) {
-      if (workspace && workspace.session?.id !== useWorkspace.getState().session?.id) useEntries.setState({}, true);
-      if (lists) useEntries.setState(lists);
-      if (workspace) useWorkspace.setState({ ...workspace, ready: true });
-      if (log) useLogState.setState(log, true);
-    },
-  },
+  { onUpdate },
   { ...rpcOptions, post: (message: string) => host.send(message), on: (listener) => host.onMessage(listener) },
 );
 
 host.onLink((up) => {
-  useLink.setState({ lost: !up });
-  if (!up) void engine.$rejectPendingCalls(({ reject }) => reject(new Error(LINK_LOST)));
+  if (up) return;
+  held = undefined;
+  useWorkspace.setState({ lost: true });
+  void engine.$rejectPendingCalls(({ reject }) => reject(new Error(LINK_LOST)));
 });
-
-export interface Query<Answer> {
-  /** The latest answer. While `loading`, it is the answer to earlier `deps`. */
-  data: Answer | undefined;
-  error: string | undefined;
-  loading: boolean;
-}
-
-/** Asks again whenever `deps`, which must be JSON values, change. An answer that was overtaken is dropped. */
-export function useEngineQuery<Answer>(load: () => Promise<Answer> | undefined, deps: unknown[]): Query<Answer> {
-  const lost = useLink((link) => link.lost);
-  const key = JSON.stringify(deps);
-  const [settled, setSettled] = useState<{ key?: string; data?: Answer; error?: string }>({});
-  const ask = useEffectEvent(async () => load());
-  useEffect(() => {
-    if (lost) return;
-    let current = true;
-    ask().then(
-      (data) => current && setSettled({ key, data }),
-      (error: unknown) => current && setSettled({ key, error: errorMessage(error) }),
-    );
-    return () => {
-      current = false;
-    };
-  }, [key, lost]);
-  return { data: settled.data, error: settled.error, loading: settled.key !== key };
-}

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps } from 'react';
-import { shortcutLabel } from '../state/commands/shortcuts';
+import { shortcutLabel } from './shortcuts';
 import styles from './Button.module.css';
 import { cx } from './cx';
 import { useHandler } from './handlers';

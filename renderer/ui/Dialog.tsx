@@ -4,7 +4,7 @@ import { IconButton } from './Button';
 import { cx } from './cx';
 import styles from './overlays.module.css';
 
-interface DialogProps {
+interface FrameProps {
   title: string;
   /** `small` is for one question, and `wide` has room for two texts side by side. */
   size?: 'small' | 'wide';
@@ -31,7 +31,7 @@ export function Modal({
   return <dialog ref={ref} className={cx(styles.dialog, className)} onCancel={onClose} {...rest} />;
 }
 
-export function Dialog({ title, size, onClose, onSubmit, footer, children }: DialogProps) {
+export function Dialog({ title, size, onClose, onSubmit, footer, children }: FrameProps) {
   const titleId = useId();
   return (
     <Modal data-size={size} aria-labelledby={titleId} onClose={onClose}>

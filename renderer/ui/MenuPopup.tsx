@@ -1,7 +1,7 @@
 import { Menu } from '@base-ui/react/menu';
 import type { LucideIcon } from 'lucide-react';
 import { useMemo, useState, type KeyboardEvent, type SyntheticEvent } from 'react';
-import { shortcutLabel } from '../state/commands/shortcuts';
+import { shortcutLabel } from './shortcuts';
 import styles from './overlays.module.css';
 import { toastError } from './toast';
 

@@ -1,13 +1,15 @@
 import { Component, type ComponentProps, type ReactNode } from 'react';
 import { errorMessage } from '#shared/format';
 import { Button } from './Button';
+import { useEnlargeable } from './enlarge';
 import { Notice } from './Notice';
 import styles from './layout.module.css';
 
 /** A named region that fills its place as a column: a header, then a body. */
 export function Pane({ label, children }: { label: string; children: ReactNode }) {
+  const { attributes } = useEnlargeable();
   return (
-    <section aria-label={label} data-pane tabIndex={-1} className={styles.pane}>
+    <section aria-label={label} data-pane tabIndex={-1} className={styles.pane} {...attributes}>
       <PaneBoundary name={label}>{children}</PaneBoundary>
     </section>
   );

@@ -1,7 +1,7 @@
-import { useImperativeHandle, type ReactNode, type Ref } from 'react';
+import { use, useImperativeHandle, type ReactNode, type Ref } from 'react';
 import { Group, Panel, Separator, useDefaultLayout, usePanelRef } from 'react-resizable-panels';
-import { preferences } from '../state/host/preferences';
 import styles from './layout.module.css';
+import { SplitSizes } from './split-sizes';
 
 export interface SplitHandle {
   /** Collapses the first side, or brings it back. */
@@ -22,7 +22,6 @@ interface SplitProps {
   collapsible?: 'first' | 'second';
   children: [ReactNode, ReactNode];
   ref?: Ref<SplitHandle>;
-  elementRef?: Ref<HTMLDivElement>;
 }
 
 export function Split({
@@ -34,9 +33,8 @@ export function Split({
   collapsible,
   children: [first, second],
   ref,
-  elementRef,
 }: SplitProps) {
-  const remembered = useDefaultLayout({ id, storage: preferences });
+  const remembered = useDefaultLayout({ id, storage: use(SplitSizes) });
   const firstPanel = usePanelRef();
   useImperativeHandle(ref, () => ({
     expand: () => firstPanel.current?.expand(),
@@ -44,7 +42,6 @@ export function Split({
   }));
   return (
     <Group
-      elementRef={elementRef}
       orientation={direction}
       className={styles.split}
       defaultLayout={remembered.defaultLayout}

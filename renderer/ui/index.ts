@@ -1,9 +1,7 @@
 export { Badge } from './Badge';
 export { Button, IconButton } from './Button';
-export { copyMasked, copyText } from './clipboard';
 export { CodeDiff, CodeEditor } from './CodeEditor';
-export { askToConfirm } from './confirm';
-export { CopyButton } from './CopyButton';
+export { askForText, askToConfirm } from './ask';
 export { Dialog } from './Dialog';
 export { EmptyState } from './EmptyState';
 export { Checkbox, Select, TextArea, TextInput } from './inputs';
@@ -12,4 +10,3 @@ export { Notice } from './Notice';
 export { Pane, PaneBody, PaneBoundary, PaneFacts, PaneFooter, PaneHeader } from './Pane';
 export { Tabs } from './Tabs';
 export { toast, toastError } from './toast';
-export { askForText } from './prompt';

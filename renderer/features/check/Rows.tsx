@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Advice, CheckResult } from '#shared/api/check';
 import { standingOf, type Standing } from '#shared/check/report';
-import { revealRow } from '../log/store';
-import { Link } from '../result/Link';
+import { revealRow } from '../../state/log/view';
+import { Link } from '../../state/views/Link';
 import { Badge, Button } from '../../ui';
 import type { Tone } from '../../ui/Badge';
 import styles from './check.module.css';

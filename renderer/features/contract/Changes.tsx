@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { SEVERITIES, type Change } from '#shared/contract/difference';
 import { formatCount } from '#shared/format';
-import { useEngineQuery } from '../../state/engine';
+import { useEngineQuery } from '../../state/queries';
 import { Badge, Button, CodeDiff, Notice } from '../../ui';
 import styles from './contract.module.css';
 
@@ -17,9 +17,9 @@ export function Changes({ changes, definitionsOf }: ChangesProps) {
   const [chosen, setChosen] = useState(0);
   const [shown, setShown] = useState(PAGE);
   const tool = changes[chosen]?.tool ?? '';
-  const { data: definitions, error } = useEngineQuery(() => definitionsOf(tool), [tool]);
+  const { data: definitions, error } = useEngineQuery(['contractDefinitions', tool], () => definitionsOf(tool));
   return (
-    <>
+    <div className={styles.columns}>
       <p role="status" className={styles.counts}>
         {SEVERITIES.map((severity) => {
           const { length } = changes.filter((change) => change.severity === severity);
@@ -46,12 +46,12 @@ export function Changes({ changes, definitionsOf }: ChangesProps) {
           </Button>
         )}
       </div>
-      {error && <Notice failure={{ message: error }} />}
       <div className={styles.diff}>
+        {error && <Notice failure={{ message: error }} />}
         {definitions && (
           <CodeDiff label="Definition" language="json" original={definitions[0]} modified={definitions[1]} />
         )}
       </div>
-    </>
+    </div>
   );
 }

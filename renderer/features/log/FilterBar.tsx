@@ -1,13 +1,11 @@
 import { BellOff, ChartColumn, CircleX, Download, Workflow, Wrench } from 'lucide-react';
 import { formatCount, plural } from '#shared/format';
-import { diagramCommands } from '../diagram/commands';
 import { useLogState } from '../../state/engine';
-import { exportCommand } from '../exports/commands';
-import { toggleStats, useStats } from '../stats/store';
 import { IconButton, PaneHeader } from '../../ui';
+import { diagramCommand, exportCommand, statsCommand } from './commands';
 import styles from './filter.module.css';
 import { FilterBox } from './FilterBox';
-import { setQuery, useLog } from './store';
+import { setQuery, useLog } from '../../state/log/view';
 
 const QUICK_TERMS = [
   { term: 'is:error', label: 'Only errors', icon: CircleX },
@@ -46,14 +44,9 @@ function RowCount() {
   );
 }
 
-function ExportButton() {
-  const empty = useLogState(({ total }) => total === 0);
-  const { shortcut, run } = exportCommand;
-  return <IconButton icon={Download} label="Export" shortcut={shortcut} disabled={empty} onClick={run} />;
-}
-
 export function FilterBar() {
-  const showsStats = useStats((stats) => stats.open);
+  const showsStats = useLog((log) => log.showsStats === true);
+  const empty = useLogState(({ total }) => total === 0);
   return (
     <div className={styles.bar}>
       <PaneHeader
@@ -61,11 +54,20 @@ export function FilterBar() {
         actions={
           <>
             <QuickToggles />
-            <IconButton icon={ChartColumn} label="Statistics" aria-pressed={showsStats} onClick={toggleStats} />
-            {diagramCommands.map(({ id, shortcut, run }) => (
-              <IconButton key={id} icon={Workflow} label="Sequence diagram" shortcut={shortcut} onClick={run} />
-            ))}
-            <ExportButton />
+            <IconButton icon={ChartColumn} label="Statistics" aria-pressed={showsStats} onClick={statsCommand.run} />
+            <IconButton
+              icon={Workflow}
+              label="Sequence diagram"
+              shortcut={diagramCommand.shortcut}
+              onClick={diagramCommand.run}
+            />
+            <IconButton
+              icon={Download}
+              label="Export"
+              shortcut={exportCommand.shortcut}
+              disabled={empty}
+              onClick={exportCommand.run}
+            />
           </>
         }
       >

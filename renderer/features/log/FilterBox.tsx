@@ -4,14 +4,15 @@ import { ListFilter, X } from 'lucide-react';
 import { useId, useMemo, useState, type KeyboardEvent } from 'react';
 import { flushSync } from 'react-dom';
 import { completeFilter, type FilterCompletion } from '#shared/log/filter';
-import { engine, useEngineQuery } from '../../state/engine';
+import { engine } from '../../state/engine';
+import { useEngineQuery } from '../../state/queries';
 import { IconButton, TextInput } from '../../ui';
 import { useHandler } from '../../ui/handlers';
 import { Option } from '../../ui/Option';
 import { filterCommand } from './commands';
 import styles from './filter.module.css';
-import { setQuery, useLog } from './store';
-import { visibleText } from './visible-text';
+import { setQuery, useLog } from '../../state/log/view';
+import { visibleText } from '../../ui/visible-text';
 
 export function FilterBox() {
   const query = useLog((log) => log.query);
@@ -20,7 +21,7 @@ export function FilterBox() {
   const [highlighted, setHighlighted] = useState<FilterCompletion>();
   const input = useHandler<HTMLInputElement>(filterCommand.id, (box) => box.focus());
   const errorId = useId();
-  const vocabulary = useEngineQuery(() => (open ? engine.vocabulary() : undefined), [open]);
+  const vocabulary = useEngineQuery(['vocabulary', open], () => (open ? engine.vocabulary() : undefined));
   const options = useMemo(
     () => (open ? completeFilter(query, vocabulary.data ?? {}) : []),
     [open, query, vocabulary.data],

@@ -8,8 +8,8 @@ import styles from './list.module.css';
 import { HeadingRow, LogRow, rowElementId } from './LogRow';
 import { heldRow, useVisibleRows } from './page';
 import { rowMenu } from './row-menu';
-import { includes } from './selection';
-import { followTail, selectRow, setQuery, useLog } from './store';
+import { includes } from '../../state/log/selection';
+import { followTail, selectRow, setQuery, useLog } from '../../state/log/view';
 import { useScroller } from './use-scroller';
 
 function rowIdAt({ target }: MouseEvent): number | undefined {

@@ -1,7 +1,6 @@
 import { useLogState } from '../../state/engine';
-import { useFindingsPanel } from '../findings/store';
-import { useStats } from '../stats/store';
-import { TimelineStrip } from '../stats/TimelineStrip';
+import { useLog } from '../../state/log/view';
+import { TimelineStrip } from './stats/TimelineStrip';
 import { Notice, Pane } from '../../ui';
 import { Split } from '../../ui/Split';
 import { deferred } from '../../ui/deferred';
@@ -9,14 +8,14 @@ import { DetailPane } from './detail/DetailPane';
 import { FilterBar } from './FilterBar';
 import { LogList } from './LogList';
 
-const FindingsPanel = deferred(() => import('../findings/FindingsPanel'));
-const StatsTable = deferred(() => import('../stats/StatsTable'));
-const LineDetails = deferred(() => import('../stats/LineDetails'));
+const FindingsPanel = deferred(() => import('./findings/FindingsPanel'));
+const StatsTable = deferred(() => import('./stats/StatsTable'));
+const LineDetails = deferred(() => import('./stats/LineDetails'));
 
 export function LogPanel() {
-  const showsStats = useStats((stats) => stats.open);
+  const showsStats = useLog((log) => log.showsStats);
   const writeError = useLogState((log) => log.writeError);
-  const showsFindings = useFindingsPanel((panel) => panel.open);
+  const showsFindings = useLog((log) => log.showsFindings);
   return (
     <Split id="log" label="Resize the row details" defaultSize="60%" minSize="16rem" collapsible="second">
       <Pane label="Wire">

@@ -1,10 +1,10 @@
 import { ArrowLeft, ArrowRight, CircleDot, CircleX, StickyNote, Terminal, TriangleAlert } from 'lucide-react';
 import { memo, type Ref } from 'react';
 import { clip, formatBytes, formatDuration } from '#shared/format';
-import { isErrorState, statusLabel, type Row } from '#shared/log/rows';
-import { RowMark } from '../findings/LevelMark';
+import { isErrorState, isProbe, statusLabel, type Row } from '#shared/log/rows';
+import { RowMark } from './findings/LevelMark';
 import styles from './list.module.css';
-import { visibleText } from './visible-text';
+import { visibleText } from '../../ui/visible-text';
 
 export const rowElementId = (id: number): string => `log-row-${id}`;
 
@@ -92,6 +92,7 @@ export const LogRow = memo(function LogRow(row: LogRowProps) {
             title={`Part of row ${parent}`}
           />
         )}
+        {isProbe(row.origin) && <span className={styles.origin}>{row.origin} </span>}
         <span className={styles.method}>{visibleText(row.method)}</span>{' '}
         {row.name && <span className={styles.name}>{visibleText(row.name)} </span>}
         {row.level && row.rules && <RowMark level={row.level} rules={row.rules} />}

@@ -1,7 +1,11 @@
-import { viewCommand, type Command } from '../../state/commands/command';
-import { engine } from '../../state/engine';
+import { viewCommand, type Command } from '../../state/command';
+import { engine, useLogState } from '../../state/engine';
+import { closeTab, openTab } from '../../state/tabs';
+import { tabId, useWindowState } from '../../state/window-state';
+import { copyAsCurl, openExport } from './exports/scope';
+import { findingsCommand } from './findings/commands';
 import { editNote, NOTE_SHORTCUT } from './notes';
-import { followTail, useLog } from './store';
+import { followTail, useLog } from '../../state/log/view';
 
 export const filterCommand = viewCommand({
   id: 'log.filter',
@@ -10,7 +14,44 @@ export const filterCommand = viewCommand({
   shortcut: 'Mod+Shift+F',
 });
 
+const hasRows = () => useLogState.getState().total > 0;
+
+export const exportCommand: Command = {
+  id: 'export.open',
+  title: 'Export the Log…',
+  menu: 'File',
+  shortcut: 'Mod+Shift+X',
+  enabled: hasRows,
+  run: () => openExport(),
+};
+
+export const statsCommand: Command = {
+  id: 'stats.toggle',
+  title: 'Statistics',
+  menu: 'View',
+  run: () => useLog.setState(({ showsStats }) => ({ showsStats: !showsStats })),
+};
+
+const DIAGRAM = { kind: 'diagram' };
+
+export const diagramCommand: Command = {
+  id: 'diagram.toggle',
+  title: 'Show or Hide the Sequence Diagram',
+  menu: 'View',
+  shortcut: 'Mod+Shift+G',
+  enabled: hasRows,
+  run: () => (useWindowState.getState().activeTab === tabId(DIAGRAM) ? closeTab(tabId(DIAGRAM)) : openTab(DIAGRAM)),
+};
+
 export const logCommands: Command[] = [
+  exportCommand,
+  {
+    id: 'export.curl',
+    title: 'Copy the Selected Rows as curl',
+    menu: 'File',
+    enabled: () => useLog.getState().selection.length > 0,
+    run: copyAsCurl,
+  },
   filterCommand,
   {
     id: 'log.note',
@@ -24,4 +65,7 @@ export const logCommands: Command[] = [
     },
   },
   { id: 'log.follow', title: 'Go to the Latest Row', menu: 'View', run: followTail },
+  statsCommand,
+  findingsCommand,
+  diagramCommand,
 ];

@@ -1,9 +1,10 @@
 import { formatCount, plural } from '#shared/format';
 import { compactJson } from '#shared/json/layout';
 import { limits } from '#shared/limits';
+import { copyText } from '../../state/clipboard';
 import { engine, useLogState } from '../../state/engine';
-import { copyText, toast } from '../../ui';
-import { useLog } from './store';
+import { toast } from '../../ui';
+import { useLog } from '../../state/log/view';
 
 export type PayloadPart = 'message' | 'response';
 

@@ -1,10 +1,18 @@
 import type { KeyboardEvent } from 'react';
-import { isShortcut } from '../../state/commands/shortcuts';
+import { isShortcut } from '../../ui/shortcuts';
 import { engine, useLogState } from '../../state/engine';
 import { toastError } from '../../ui';
 import { copySelection } from './copy';
-import { clamp, topOf } from './geometry';
-import { clearSelection, followTail, scrollIntoView, selectAll, selectRow, useLog, type SelectMode } from './store';
+import { clamp, topOf } from '../../state/log/geometry';
+import {
+  clearSelection,
+  followTail,
+  scrollIntoView,
+  selectAll,
+  selectRow,
+  useLog,
+  type SelectMode,
+} from '../../state/log/view';
 
 async function move(distance: number, mode: SelectMode) {
   const view = useLog.getState();

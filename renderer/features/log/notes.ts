@@ -1,17 +1,16 @@
-import { create } from 'zustand';
 import type { Row } from '#shared/log/rows';
 import { engine } from '../../state/engine';
+import { askAgain } from '../../state/queries';
 import { askForText, toastError } from '../../ui';
 import { offerUndo } from '../../ui/toast';
 
 export const NOTE_SHORTCUT = 'Mod+Shift+M';
 
-/** Counts this window's edits, since a finished row is otherwise never read again. */
-export const useNoteEdits = create(() => 0);
-
 async function setNote(rowId: number, note: string): Promise<void> {
   await engine.setNote(rowId, note);
-  useNoteEdits.setState((count) => count + 1, true);
+  // A finished row is otherwise never read again.
+  askAgain('detail');
+  askAgain('diagramAround');
 }
 
 export async function removeNote({ id, note = '' }: Row): Promise<void> {

@@ -1,15 +1,16 @@
+import { useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import { create } from 'zustand';
 import type { Row } from '#shared/log/rows';
-import { engine, useLink, useLogState } from '../../state/engine';
-import { resetWithSession } from '../sessions/lifetime';
+import { engine, useLogState, useWorkspace } from '../../state/engine';
+import { clamp, topOf } from '../../state/log/geometry';
+import { useLog } from '../../state/log/view';
+import { queries } from '../../state/queries';
 import { toastError } from '../../ui';
-import { clamp, topOf } from './geometry';
-import { useLog } from './store';
 
 /** Rows held on each side of the view, so that ordinary scrolling needs no wait. */
 const MARGIN = 40;
 
+/** The only rows that the window holds. */
 interface Page {
   start: number;
   rows: Row[];
@@ -17,9 +18,8 @@ interface Page {
   version?: number;
 }
 
-/** The only rows that the window holds. */
-const usePage = create<Page>(() => ({ start: 0, rows: [] }));
-resetWithSession(usePage);
+const pageKey = () => ['rows', useWorkspace.getState().session?.id];
+const heldPage = (): Page => queries.getQueryData(pageKey()) ?? { start: 0, rows: [] };
 
 function rowsAroundView(margin: number) {
   const view = useLog.getState();
@@ -31,45 +31,36 @@ function rowsAroundView(margin: number) {
   };
 }
 
-let asking = false;
-let askAgain = false;
-
-/** One request is in flight at most, so a flood or a fast drag skips views rather than queueing them. */
-function refresh() {
-  askAgain = asking;
-  if (asking || useLink.getState().lost) return;
+async function loadPage(): Promise<Page> {
   const { version } = useLogState.getState();
-  const held = usePage.getState();
-  const needed = rowsAroundView(MARGIN / 2);
-  if (held.version === version && held.start <= needed.start && needed.end <= held.start + held.rows.length) return;
   const { start, end } = rowsAroundView(MARGIN);
-  asking = true;
-  void engine
-    .rows(start, end - start)
-    .then((rows) => {
-      // The filter narrowed meanwhile. Its count is on the way, and the old rows stand until then.
-      if (rows.length > 0 || start === 0) usePage.setState({ start, rows, version });
-    }, toastError)
-    .finally(() => {
-      asking = false;
-      if (askAgain) refresh();
-    });
+  const rows = await engine.rows(start, end - start);
+  // The filter narrowed meanwhile. Its count is on the way, and the old rows stand until then.
+  return rows.length > 0 || start === 0 ? { start, rows, version } : { ...heldPage() };
+}
+
+function coversView({ start, rows, version }: Page): boolean {
+  const needed = rowsAroundView(MARGIN / 2);
+  return version === useLogState.getState().version && start <= needed.start && needed.end <= start + rows.length;
 }
 
 /** The rows to draw. Until new ones arrive the view stays on those it has, so it is never blank. */
 export function useVisibleRows(): { first: number; hiddenPart: number; rows: Row[] } {
+  const { data = heldPage(), refetch, error } = useQuery({ queryKey: pageKey(), queryFn: loadPage });
+  const view = useLog();
+  const log = useLogState();
+  // The key leaves out the view and one request is in flight at most, so a flood or a fast drag skips views.
   useEffect(() => {
-    refresh();
-    const stops = [useLog, useLogState, useLink].map((store) => store.subscribe(refresh));
-    return () => stops.forEach((stop) => stop());
-  }, []);
-  const { start, rows } = usePage();
+    if (!coversView(data)) void refetch({ cancelRefetch: false });
+  }, [data, view, log, refetch]);
+  useEffect(() => {
+    if (error && !useWorkspace.getState().lost) toastError(error);
+  }, [error]);
+  const { start, rows } = data;
   const end = start + rows.length;
-  const height = useLog((view) => view.height);
-  const top = useLog((view) => clamp(topOf(view, end), start, end));
+  const top = clamp(topOf(view, end), start, end);
   const first = Math.floor(top);
-  return { first, hiddenPart: top - first, rows: rows.slice(first - start, Math.ceil(top + height) - start) };
+  return { first, hiddenPart: top - first, rows: rows.slice(first - start, Math.ceil(top + view.height) - start) };
 }
 
-export const heldRow = (id: number | undefined): Row | undefined =>
-  usePage.getState().rows.find((row) => row.id === id);
+export const heldRow = (id: number | undefined): Row | undefined => heldPage().rows.find((row) => row.id === id);

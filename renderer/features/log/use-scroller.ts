@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef } from 'react';
 import { useLogState } from '../../state/engine';
-import { lastTop, topOf } from './geometry';
-import { scrollBy, scrollTo, useLog } from './store';
+import { lastTop, topOf } from '../../state/log/geometry';
+import { scrollBy, scrollTo, useLog } from '../../state/log/view';
 
 const scrollRange = (element: HTMLElement) => element.scrollHeight - element.clientHeight;
 

@@ -3,17 +3,17 @@ import type { RunningMock } from '#shared/api/mock';
 import { listed } from '#shared/contract/difference';
 import { plural } from '#shared/format';
 import { newServer } from '#shared/servers/target';
-import { engine, useEngineQuery } from '../../state/engine';
-import { connect } from '../servers/actions';
-import { Button, CopyButton, Dialog, EmptyState, Notice, toastError } from '../../ui';
+import { engine } from '../../state/engine';
+import { askAgain, useEngineQuery } from '../../state/queries';
+import { connect } from '../../state/servers';
+import { CopyButton } from '../../state/views/CopyButton';
+import { Button, Dialog, EmptyState, Notice, toastError } from '../../ui';
+import type { DialogProps } from '../../ui/dialogs';
 import styles from './mock.module.css';
-import { showMocks, useMocks } from './store';
 
-const close = () => useMocks.setState({ open: false });
-
-function MockRow({ url, exchanges, tools }: RunningMock) {
+function MockRow({ url, exchanges, tools, onClose }: RunningMock & DialogProps) {
   function connectToMock() {
-    close();
+    onClose();
     connect(newServer({ kind: 'url', url }, {}, `mock :${new URL(url).port}`)).catch(toastError);
   }
   return (
@@ -31,18 +31,17 @@ function MockRow({ url, exchanges, tools }: RunningMock) {
       <Button icon={Plug} onClick={connectToMock}>
         Connect
       </Button>
-      <Button icon={Square} onClick={() => void engine.stopMock(url).then(showMocks, toastError)}>
+      <Button icon={Square} onClick={() => void engine.stopMock(url).then(() => askAgain('runningMocks'), toastError)}>
         Stop
       </Button>
     </li>
   );
 }
 
-export default function MockDialog() {
-  const version = useMocks((mocks) => mocks.version);
-  const { data: mocks, error } = useEngineQuery(() => engine.runningMocks(), [version]);
+export default function MockDialog({ onClose }: DialogProps) {
+  const { data: mocks, error } = useEngineQuery(['runningMocks'], () => engine.runningMocks());
   return (
-    <Dialog title="Running mocks" onClose={close}>
+    <Dialog title="Running mocks" onClose={onClose}>
       {error && <Notice failure={{ message: error }} />}
       {mocks?.length === 0 && (
         <EmptyState icon={Drama} title="No mock is running">
@@ -53,7 +52,7 @@ export default function MockDialog() {
         <>
           <ul className={styles.mocks} aria-label="Mocks">
             {mocks.toReversed().map((mock) => (
-              <MockRow key={mock.url} {...mock} />
+              <MockRow key={mock.url} {...mock} onClose={onClose} />
             ))}
           </ul>
           <p className={styles.note}>

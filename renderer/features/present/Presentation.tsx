@@ -1,7 +1,8 @@
 import { useLayoutEffect, useState } from 'react';
-import { useShallow } from 'zustand/react/shallow';
+import { useShallow } from 'zustand/shallow';
 import { foldersOf, privatePattern, type PrivateWords } from '#shared/present/private-text';
-import { engine, useEngineQuery, useLogState, useWorkspace } from '../../state/engine';
+import { engine, useLogState, useWorkspace } from '../../state/engine';
+import { useEngineQuery } from '../../state/queries';
 import { Button } from '../../ui';
 import { presentCommand } from './commands';
 import { concealPage } from './conceal';
@@ -24,10 +25,10 @@ function usePrivateWords(): PrivateWords | undefined {
   const version = useLogState((log) => log.version);
   const sessionId = useWorkspace(({ session }) => session?.id);
   const [known, setKnown] = useState<PrivateWords>();
-  useEngineQuery(async () => {
+  useEngineQuery(['privateWords', version, sessionId], async () => {
     const words = await engine.privateWords();
     setKnown((before) => (JSON.stringify(before) === JSON.stringify(words) ? before : words));
-  }, [version, sessionId]);
+  });
   return known;
 }
 

@@ -1,5 +1,5 @@
-import type { Command } from '../../state/commands/command';
-import { usePresenting } from './store';
+import type { Command } from '../../state/command';
+import { usePresenting } from '../../state/presenting';
 
 export const presentCommand: Command = {
   id: 'present.toggle',

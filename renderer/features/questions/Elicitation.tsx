@@ -4,11 +4,12 @@ import { isWebUrl } from '#shared/api/host';
 import { initialValue } from '#shared/forms/initial';
 import { objectText, quote } from '#shared/json/edit';
 import { stringAt, textAt } from '#shared/json/spans';
+import { engine } from '../../state/engine';
 import { ValueEditor } from '../../ui/forms/ValueEditor';
 import { host } from '../../state/host';
 import { Button, PaneBody, Tabs, PaneFooter } from '../../ui';
 import { answerCommand } from './commands';
-import { Destination } from './Destination';
+import { Destination } from '../../ui/Destination';
 import { shown, type QuestionProps } from './params';
 import styles from './questions.module.css';
 
@@ -44,7 +45,16 @@ export function FormQuestion({ question: { params }, onAnswer }: QuestionProps) 
   const schema = textAt(params, 'requestedSchema') ?? '{"type":"object"}';
   const [content, setContent] = useState(() => initialValue(schema, { optionalDefaults: true }));
   const [view, setView] = useState<'form' | 'json'>('form');
-  const editor = <ValueEditor label="Answer" view={view} schema={schema} value={content} onChange={setContent} />;
+  const editor = (
+    <ValueEditor
+      label="Answer"
+      view={view}
+      schema={schema}
+      value={content}
+      onChange={setContent}
+      validate={engine.validate}
+    />
+  );
   return (
     <>
       {view === 'json' ? (

@@ -4,7 +4,9 @@ import type { Answer, OpenQuestion } from '#shared/api/protocol';
 import { errorMessage } from '#shared/format';
 import { stringAt } from '#shared/json/spans';
 import { engine, useWorkspace } from '../../state/engine';
+import { useServer } from '../../state/servers';
 import { IconButton, Notice, PaneBoundary, PaneHeader } from '../../ui';
+import { useEnlargeable } from '../../ui/enlarge';
 import { questionDock, useFolded } from './commands';
 import { FormQuestion, UrlQuestion } from './Elicitation';
 import styles from './questions.module.css';
@@ -19,8 +21,11 @@ function kindOf({ method, params }: OpenQuestion) {
 function Question({ question }: { question: OpenQuestion }) {
   const [problem, setProblem] = useState<string>();
   const { View } = kindOf(question);
+  // The call's result may come before the engine's next state, and Mod+Enter must not find this question still here.
+  const dismiss = () =>
+    useWorkspace.setState(({ questions }) => ({ questions: questions.filter(({ id }) => id !== question.id) }));
   const onAnswer = (answer: Answer) =>
-    void engine.answer(question.id, answer).catch((error: unknown) => setProblem(errorMessage(error)));
+    void engine.answer(question.id, answer).then(dismiss, (error: unknown) => setProblem(errorMessage(error)));
   return (
     <>
       {problem && <Notice className={styles.problem} title="Nothing was sent" failure={{ message: problem }} />}
@@ -38,7 +43,8 @@ export default function QuestionDock({ questions }: { questions: OpenQuestion[] 
     0,
   );
   const question = questions[at];
-  const asker = useWorkspace(({ servers }) => servers.find(({ config }) => config.id === question?.serverId));
+  const asker = useServer(question?.serverId);
+  const { attributes } = useEnlargeable();
   if (!question) return null;
   const folded = foldedId === question.id;
   const step = (by: number) => choose(questions.at((at + by) % questions.length)?.id);
@@ -50,6 +56,7 @@ export default function QuestionDock({ questions }: { questions: OpenQuestion[] 
       tabIndex={-1}
       className={styles.dock}
       data-folded={folded}
+      {...attributes}
     >
       <PaneHeader
         actions={

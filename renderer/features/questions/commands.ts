@@ -1,8 +1,10 @@
 import { createRef } from 'react';
+import { flushSync } from 'react-dom';
 import { create } from 'zustand';
-import { viewCommand, type Command } from '../../state/commands/command';
+import { viewCommand, type Command } from '../../state/command';
 import { useWorkspace } from '../../state/engine';
-import { FIELD, focusOnceDrawn } from '../../ui/focus';
+import { showTabArea } from '../../state/tabs';
+import { FIELD, focusOnceDrawn, isInView } from '../../ui/focus';
 
 export const questionDock = createRef<HTMLElement>();
 export const signInPrompts = createRef<HTMLElement>();
@@ -12,6 +14,7 @@ export const useFolded = create<string | undefined>(() => undefined);
 
 function enterQuestion(): void {
   const dock = questionDock.current;
+  if (!dock || !isInView(dock)) flushSync(showTabArea);
   if (!dock) return signInPrompts.current?.focus();
   useFolded.setState(undefined, true);
   focusOnceDrawn(() => {

@@ -2,12 +2,13 @@ import { Check, ListEnd, X } from 'lucide-react';
 import type { ShownDifference, Verdict } from '#shared/api/replay';
 import type { MatchRules } from '#shared/fixtures/fixture';
 import { formatCount } from '#shared/format';
-import { engine, useEngineQuery } from '../../state/engine';
-import { revealRow } from '../log/store';
+import { engine, useWorkspace } from '../../state/engine';
+import { revealRow } from '../../state/log/view';
+import { useEngineQuery } from '../../state/queries';
 import { Badge, Button, CodeDiff, CodeEditor, IconButton, Notice, toastError } from '../../ui';
 import { lookOf } from './VerdictList';
 import styles from './replay.module.css';
-import { track, useReplay } from './store';
+import { useReplay } from './store';
 
 const RULE_WORDS = [
   ['ignore', 'Ignored'],
@@ -17,7 +18,7 @@ const RULE_WORDS = [
 /** The exchange stays selected when the change makes it pass. */
 function change(index: number, work: Promise<unknown>): void {
   useReplay.setState({ index });
-  void track(work).catch(toastError);
+  work.catch(toastError);
 }
 
 const setRule = (index: number, path: string, kind?: keyof MatchRules) =>
@@ -55,17 +56,11 @@ function DifferenceRow({
   );
 }
 
-function showInLog(rowId: number): void {
-  useReplay.setState({ open: false });
-  revealRow(rowId);
-}
-
 export function VerdictView({ verdict, serverId }: { verdict: Verdict; serverId?: string }) {
   const { index, label, state, reason, rowId } = verdict;
-  const version = useReplay((replay) => replay.version);
-  const { data: detail, error } = useEngineQuery(
-    () => engine.verdictDetail(index, serverId),
-    [index, serverId, state, version],
+  const version = useWorkspace((workspace) => workspace.reportVersion);
+  const { data: detail, error } = useEngineQuery(['verdictDetail', index, serverId, state, version], () =>
+    engine.verdictDetail(index, serverId),
   );
   const { word, tone } = lookOf(verdict);
   const differs = !!detail?.differences.length;
@@ -76,7 +71,7 @@ export function VerdictView({ verdict, serverId }: { verdict: Verdict; serverId?
         <h3>{label}</h3>
         <Badge tone={tone}>{word}</Badge>
         {rowId !== undefined && (
-          <Button size="small" variant="ghost" icon={ListEnd} onClick={() => showInLog(rowId)}>
+          <Button size="small" variant="ghost" icon={ListEnd} onClick={() => revealRow(rowId)}>
             Show in the log
           </Button>
         )}

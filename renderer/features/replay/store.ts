@@ -1,31 +1,27 @@
-import { create } from 'zustand';
 import { errorMessage } from '#shared/format';
 import { startOf } from '#shared/text-encoding';
-import { engine } from '../../state/engine';
+import { engine, sessionStore } from '../../state/engine';
 import { host } from '../../state/host';
-import { cancelJob, runJob } from '../../state/jobs/store';
-import { askToConfirm } from '../../ui/confirm';
+import { cancelOperation, runOperation } from '../../state/operations';
+import { openTab } from '../../state/tabs';
+import { tabId, useWindowState, type WindowState } from '../../state/window-state';
+import { askToConfirm } from '../../ui';
 
 interface ReplayStore {
-  open: boolean;
   serverId?: string;
   /** The exchange that the person chose. */
   index?: number;
   /** Why the last file could not be read. */
   error?: string;
-  /** Changes whenever the engine's side may have. */
-  version: number;
 }
 
-export const useReplay = create<ReplayStore>(() => ({ open: false, version: 0 }));
+export const useReplay = sessionStore<ReplayStore>(() => ({}));
 
-const refresh = () => useReplay.setState(({ version }) => ({ version: version + 1 }));
+const TAB = { kind: 'replay' };
 
-/** Shows the state as `work` begins and again when it ends. */
-export async function track(work: Promise<unknown>): Promise<void> {
-  refresh();
-  await work.finally(refresh);
-}
+export const showReplay = (): void => openTab(TAB);
+
+export const isReplayShown = ({ activeTab }: WindowState): boolean => activeTab === tabId(TAB);
 
 export async function openFixture(file: File): Promise<void> {
   const unsaved = (await engine.replayState())?.unsaved;
@@ -35,10 +31,11 @@ export async function openFixture(file: File): Promise<void> {
     action: 'Discard',
   };
   if (unsaved && !(await askToConfirm(question))) return;
-  cancelJob('fixture');
-  useReplay.setState({ open: true, error: undefined });
+  cancelOperation('fixture');
+  useReplay.setState({ error: undefined });
+  showReplay();
   try {
-    await runJob('fixture', `Reading ${file.name}`, async (signal) => {
+    await runOperation('fixture', `Reading ${file.name}`, async (signal) => {
       const path = await host.pathOf(file);
       signal.throwIfAborted();
       await engine.openFixture(path);
@@ -47,12 +44,11 @@ export async function openFixture(file: File): Promise<void> {
   } catch (error) {
     useReplay.setState({ error: errorMessage(error) });
   }
-  refresh();
 }
 
-/** While the dialog is open any dropped file is meant for it, so that a broken one gets the right error. */
+/** While its tab is shown, a dropped file that is no recording is meant for it, so that a broken one gets the right error. */
 export const isFixture = async (file: File): Promise<boolean> =>
-  useReplay.getState().open ||
+  (isReplayShown(useWindowState.getState()) && !file.name.endsWith('.wirelens')) ||
   /^\s*(?:\{\s*"wirelens"\s*:\s*\d+\s*,\s*"(?:exchanges|revision|capabilities|rules)"|\[?\s*\{\s*"(?:request|exchanges)"\s*:)/.test(
     await startOf(file),
   );

@@ -1,16 +1,19 @@
 import { GitCompareArrows, X } from 'lucide-react';
+import type { EntryChange } from '#shared/api/servers';
 import { formatCount, plural } from '#shared/format';
-import { select } from '../../state/desk/store';
-import { useSelectedServer } from './actions';
-import { Badge, IconButton } from '../../ui';
-import { dismissChanges, useChanges } from './changes';
+import { engine } from '../../state/engine';
+import { askAgain } from '../../state/queries';
+import { select } from '../../state/window-state';
+import { useSelectedServer } from '../../state/servers';
+import { Badge, IconButton, toastError } from '../../ui';
+import { changesTo, useChanges, type Changes } from './changes';
 import styles from './changes.module.css';
 
 const TONES = { added: 'success', changed: 'warning', removed: 'danger' } as const;
 const SHOWN_CHANGES = 200;
 
-export function ChangeCount({ serverId }: { serverId: string }) {
-  const count = useChanges(serverId)?.size;
+export function ChangeCount({ serverId, changes }: { serverId: string; changes: Changes }) {
+  const count = changesTo(serverId, changes).length || undefined;
   return (
     count && (
       <Badge tone="accent" title="Since an earlier connection">
@@ -20,8 +23,7 @@ export function ChangeCount({ serverId }: { serverId: string }) {
   );
 }
 
-export function ChangeMark({ serverId, id }: { serverId: string; id: string }) {
-  const change = useChanges(serverId)?.get(id)?.change;
+export function ChangeMark({ change }: { change: EntryChange['change'] | undefined }) {
   return (
     change && (
       <Badge tone={TONES[change]} className={styles.mark}>
@@ -34,14 +36,15 @@ export function ChangeMark({ serverId, id }: { serverId: string; id: string }) {
 /** For the selected server. Removed entries show only here, since the tree no longer has them. */
 export function ChangeSummary() {
   const serverId = useSelectedServer()?.config.id ?? '';
-  const changes = useChanges(serverId);
-  if (!changes) return null;
+  const changes = changesTo(serverId, useChanges());
+  if (changes.length === 0) return null;
+  const dismiss = () => void engine.dismissChanges(serverId).then(() => askAgain('changes'), toastError);
   return (
     <div role="status" aria-label="Changes since an earlier connection" className={styles.summary}>
       <GitCompareArrows />
       <span>Since an earlier connection</span>
       <ul>
-        {[...changes].slice(0, SHOWN_CHANGES).map(([id, { kind, key, change }]) => (
+        {changes.slice(0, SHOWN_CHANGES).map(([id, { kind, key, change }]) => (
           <li key={id}>
             <Badge tone={TONES[change]}>{change}</Badge>{' '}
             <button
@@ -54,9 +57,9 @@ export function ChangeSummary() {
             </button>
           </li>
         ))}
-        {changes.size > SHOWN_CHANGES && <li>and {formatCount(changes.size - SHOWN_CHANGES)} more</li>}
+        {changes.length > SHOWN_CHANGES && <li>and {formatCount(changes.length - SHOWN_CHANGES)} more</li>}
       </ul>
-      <IconButton icon={X} label="Dismiss the changes" onClick={() => dismissChanges(serverId)} />
+      <IconButton icon={X} label="Dismiss the changes" onClick={dismiss} />
     </div>
   );
 }

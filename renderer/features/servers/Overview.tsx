@@ -7,15 +7,16 @@ import { compactJson } from '#shared/json/layout';
 import { entriesAt } from '#shared/json/spans';
 import { asString, dig, tryParse } from '#shared/json/value';
 import type { ServerConfig, ServerOptions } from '#shared/servers/config';
-import { select } from '../../state/desk/store';
-import { engine, useEngineQuery, useWorkspace } from '../../state/engine';
-import { revealRow } from '../log/store';
-import { CAPABILITY_LABELS, LogLevelField, RootsField } from '../settings/OptionFields';
-import { openSettings } from '../settings/store';
+import { useEngineQuery } from '../../state/queries';
+import { select } from '../../state/window-state';
+import { engine, useWorkspace } from '../../state/engine';
+import { revealRow } from '../../state/log/view';
+import { LongText } from '../../ui/LongText';
+import { CAPABILITY_LABELS, LogLevelField, RootsField } from './settings/OptionFields';
+import { openSettings } from './settings/open';
 import { Badge, Button, toastError } from '../../ui';
 import styles from './overview.module.css';
 
-const SHOWN_CHARS = 10_000;
 const SHORT_CHARS = 200;
 const SHOWN_BADGES = 30;
 
@@ -84,7 +85,7 @@ function ServerFacts({ server, overview }: { server: ServerState; overview: Serv
       )}
       {instructions && (
         <Fact label="Instructions">
-          <p tabIndex={0}>{clip(instructions, SHOWN_CHARS)}</p>
+          <LongText text={instructions} lines={5} />
         </Fact>
       )}
     </div>
@@ -140,7 +141,9 @@ export function Overview({ server }: { server: ServerState }) {
   const { config, status, lists } = server;
   // In a tapped run the client was the host, whose own words are in the log.
   const isHosts = useWorkspace(({ session }) => session && isTapSession(session.id)) && status.state === 'disconnected';
-  const { data } = useEngineQuery(() => engine.overview(config.id), [config.id, status.state, lists.tools?.version]);
+  const { data } = useEngineQuery(['overview', config.id, status.state, lists.tools?.version], () =>
+    engine.overview(config.id),
+  );
   return (
     data && (
       <div className={styles.overview}>

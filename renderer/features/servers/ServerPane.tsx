@@ -1,22 +1,21 @@
-import { BookmarkPlus, Settings2, SquarePen } from 'lucide-react';
+import { BookmarkPlus, Settings2 } from 'lucide-react';
 import { listId, type ServerState } from '#shared/api/servers';
 import { formatCount } from '#shared/format';
 import { describeTarget } from '#shared/servers/describe';
 import { LIST_KINDS, type ListKind } from '#shared/wire/lists';
-import { CheckButton } from '../check/CheckButton';
-import { SignInPanel } from '../auth/SignInPanel';
-import { UnverifiedBadge } from '../auth/UnverifiedBadge';
-import { openComposer } from '../composer/store';
-import { select } from '../../state/desk/store';
-import { runCommand } from '../../state/commands/command';
+import { slot } from '../../state/feature';
+import { SignInPanel } from './auth/SignInPanel';
+import { UnverifiedBadge } from './auth/UnverifiedBadge';
+import { select } from '../../state/window-state';
+import { runCommand } from '../../state/command';
 import { useEntries } from '../../state/engine';
-import { Asking } from '../library/Asking';
-import { saveServerCommand } from '../library/commands';
-import { useIsSaved } from '../library/store';
-import { ConnectionActions } from '../sessions/ConnectionActions';
-import { openSettings } from '../settings/store';
+import { Asking } from './library/Asking';
+import { saveServerCommand } from './library/commands';
+import { useIsSaved } from '../../state/library';
+import { ConnectionActions } from './ConnectionActions';
+import { openSettings } from './settings/open';
 import { Badge, Button, Notice, Pane, PaneBody, PaneHeader } from '../../ui';
-import { isLive } from './actions';
+import { isLive } from '../../state/servers';
 import { Overview } from './Overview';
 import { LIST_TITLES } from './list-titles';
 import styles from './servers.module.css';
@@ -62,10 +61,22 @@ export function ServerPane({ server }: { server: ServerState }) {
         title={config.name}
         actions={
           <>
-            <Button variant="ghost" size="small" icon={SquarePen} onClick={() => openComposer(config.id)}>
-              Compose
-            </Button>
-            <CheckButton server={server} />
+            {slot('serverActions').map(
+              ({ id, icon, button, enabled, run }) =>
+                button && (
+                  <Button
+                    key={id}
+                    variant="ghost"
+                    size="small"
+                    icon={icon}
+                    title={button.title}
+                    disabled={enabled?.(server) === false}
+                    onClick={() => void runCommand({ run: () => run(server) })}
+                  >
+                    {button.label}
+                  </Button>
+                ),
+            )}
             {isLive(server) && <ConnectionActions server={server} />}
             {!isSaved && (
               <Button

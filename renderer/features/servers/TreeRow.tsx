@@ -1,9 +1,10 @@
 import { Ban, ChevronRight, TriangleAlert } from 'lucide-react';
 import { formatCount } from '#shared/format';
-import { setCollapsed } from '../../state/desk/store';
-import { KIND_ICONS } from '../entry/kinds';
+import { setCollapsed } from '../../state/window-state';
+import { KIND_ICONS } from '../../state/entries/kinds';
 import { Menu } from '../../ui';
 import { ChangeCount, ChangeMark } from './ChangeMarks';
+import type { Changes } from './changes';
 import { serverMenu } from './commands';
 import { LIST_TITLES } from './list-titles';
 import styles from './servers.module.css';
@@ -28,7 +29,7 @@ export function nodeLabel(node: TreeNode): string {
   return node.level === 2 ? LIST_TITLES[node.kind] : node.entry.key;
 }
 
-export function TreeRowContent({ node }: { node: TreeNode }) {
+export function TreeRowContent({ node, changes }: { node: TreeNode; changes: Changes }) {
   // URIs differ at their ends, so they are cut at the start.
   const isUri = node.level === 3 && (node.kind === 'resources' || node.kind === 'templates');
   const name = (
@@ -42,7 +43,7 @@ export function TreeRowContent({ node }: { node: TreeNode }) {
       <>
         <Icon />
         {name}
-        <ChangeMark serverId={node.server.config.id} id={node.id} />
+        <ChangeMark change={changes.get(node.id)?.change} />
         <Problem text={node.entry.problem} rejected={node.entry.rejected} />
       </>
     );
@@ -75,7 +76,7 @@ export function TreeRowContent({ node }: { node: TreeNode }) {
       {twisty}
       <StatusDot status={status} />
       {name}
-      <ChangeCount serverId={config.id} />
+      <ChangeCount serverId={config.id} changes={changes} />
       <span className={styles.tag}>{transport && TRANSPORT_TAGS[transport]}</span>
       <Menu label={`Actions for ${config.name}`} items={serverMenu(node.server)} tabIndex={-1} />
     </>

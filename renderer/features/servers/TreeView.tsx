@@ -1,7 +1,8 @@
 import { useEffect, useEffectEvent, useRef, useState, type KeyboardEvent } from 'react';
-import { select, setCollapsed, useDesk } from '../../state/desk/store';
-import { focusEntry } from '../entry/focus';
+import { select, setCollapsed, useWindowState } from '../../state/window-state';
+import { focusEntry } from '../../state/entries/focus';
 import { ContextMenu } from '../../ui';
+import { useChanges } from './changes';
 import { serverMenu } from './commands';
 import styles from './servers.module.css';
 import { nodeIdOf, selectionOf, type TreeNode } from './tree';
@@ -17,8 +18,9 @@ const rowPixels = () => ROW_REM * parseFloat(getComputedStyle(document.documentE
 /** Draws only the rows in view. The focus stays on the tree, and a cursor names the row that it acts on. */
 export function Tree({ nodes }: { nodes: TreeNode[] }) {
   const ref = useRef<HTMLDivElement>(null);
-  const selectedId = useDesk(({ selection }) => selection && nodeIdOf(selection));
+  const selectedId = useWindowState(({ selection }) => selection && nodeIdOf(selection));
   const [groupCursor, setGroupCursor] = useState<{ id: string; beside?: string }>();
+  const changes = useChanges();
   const [top, setTop] = useState(0);
   const cursorId = groupCursor && groupCursor.beside === selectedId ? groupCursor.id : selectedId;
   const cursor = nodes.findIndex(({ id }) => id === cursorId);
@@ -96,7 +98,7 @@ export function Tree({ nodes }: { nodes: TreeNode[] }) {
               if (node.level === 2) setCollapsed(node.id, node.open);
             }}
           >
-            <TreeRowContent node={node} />
+            <TreeRowContent node={node} changes={changes} />
           </div>
         ))}
       </div>

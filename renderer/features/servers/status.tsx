@@ -5,10 +5,11 @@ import { TRANSPORT_NAMES } from '#shared/servers/describe';
 import { newServer } from '#shared/servers/target';
 import { useWorkspace } from '../../state/engine';
 import { Button, Notice, toastError } from '../../ui';
-import { openSettings } from '../settings/store';
-import { ConnectionActions } from '../sessions/ConnectionActions';
-import { isDown } from '../sessions/resume';
-import { connectAs, isWaiting, retype } from './actions';
+import { UnverifiedBadge } from './auth/UnverifiedBadge';
+import { openSettings } from './settings/open';
+import { ConnectionActions } from './ConnectionActions';
+import { isDown } from '../../state/resume';
+import { connectAs, isWaiting, retype, useSelectedServer } from '../../state/servers';
 import styles from './servers.module.css';
 
 const STATUS_WORDS: Record<ServerStatus['state'], string> = {
@@ -124,5 +125,19 @@ export function ConnectionNotice({ server, brief }: { server: ServerState; brief
         </>
       }
     />
+  );
+}
+
+export function ServerStatusItem() {
+  const server = useSelectedServer();
+  return (
+    server && (
+      <>
+        <StatusDot status={server.status} />
+        <b>{server.config.name}</b>
+        <span>{[statusWord(server.status), ...connectionFacts(server)].join(' · ')}</span>
+        <UnverifiedBadge config={server.config} />
+      </>
+    )
   );
 }

@@ -1,6 +1,6 @@
 import { listId, type Entry, type EntryLists, type ServerState } from '#shared/api/servers';
 import { LIST_KINDS, type ListKind } from '#shared/wire/lists';
-import { entryId, type Selection } from '../../state/desk/store';
+import { entryId, type Selection } from '../../state/window-state';
 
 export type TreeNode = { id: string; server: ServerState; parentId?: string } & (
   | { level: 1; open: boolean }

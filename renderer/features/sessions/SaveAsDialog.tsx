@@ -1,28 +1,28 @@
 import { Download } from 'lucide-react';
 import type { SecretReport } from '#shared/api/secrets';
-import { SecretList } from '../secrets/SecretList';
-import { useReview } from '../secrets/use-review';
+import { SecretList } from '../../state/secrets/SecretList';
+import { useReview } from '../../state/secrets/use-review';
 import { Button, Dialog, toastError } from '../../ui';
+import type { DialogProps } from '../../ui/dialogs';
 import { writeSession } from './actions';
-import { closeSaveAs } from './save-as';
 import styles from './sessions.module.css';
 
-export default function SaveAsDialog({ first }: { first: Promise<SecretReport | undefined> }) {
+export default function SaveAsDialog({ first, onClose }: DialogProps & { first: Promise<SecretReport | undefined> }) {
   const review = useReview('session', first);
   function save() {
     if (review.choosing) return;
-    closeSaveAs();
+    onClose();
     writeSession().catch(toastError);
   }
   return (
     <Dialog
       size="wide"
       title="Save the session"
-      onClose={closeSaveAs}
+      onClose={onClose}
       onSubmit={save}
       footer={
         <>
-          <Button onClick={closeSaveAs}>Cancel</Button>
+          <Button onClick={onClose}>Cancel</Button>
           <Button data-start type="submit" variant="primary" icon={Download}>
             Save…
           </Button>

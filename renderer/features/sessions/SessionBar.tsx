@@ -1,14 +1,12 @@
-import { FileText, Play, Radio, TriangleAlert, Unplug, type LucideIcon } from 'lucide-react';
+import { FileText, Radio, TriangleAlert, Unplug, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isTapSession } from '#shared/api/tap';
 import { plural } from '#shared/format';
-import { runCommand } from '../../state/commands/command';
+import { runCommand } from '../../state/command';
 import { useWorkspace } from '../../state/engine';
-import { useReplay } from '../replay/store';
-import { TapOffers } from '../tap/TapOffers';
 import { Button } from '../../ui';
 import { resumeAllCommand } from './commands';
-import { isDown } from './resume';
+import { isDown } from '../../state/resume';
 import styles from './sessions.module.css';
 
 function Fact({ icon: Icon, warns, children }: { icon: LucideIcon; warns?: boolean; children: ReactNode }) {
@@ -20,15 +18,13 @@ function Fact({ icon: Icon, warns, children }: { icon: LucideIcon; warns?: boole
 }
 
 /** What is out of the ordinary about the open session. Usually nothing. */
-function SessionFacts() {
+export function SessionBar() {
   const session = useWorkspace((workspace) => workspace.session);
   // A lone server has its own notice, with the same offer.
   const down = useWorkspace(({ servers }) => servers.length > 1 && servers.every(isDown));
-  const replayShown = useReplay(({ open }) => open);
-  const replaying = useWorkspace(({ operations }) => operations.some(({ kind }) => kind === 'replay')) && !replayShown;
   if (!session) return null;
   const { id, source, following, damagedLines, problem } = session;
-  if (!source && !following && !damagedLines && !problem && !down && !replaying) return null;
+  if (!source && !following && !damagedLines && !problem && !down) return null;
   return (
     <div role="status" aria-label="About this session" className={styles.bar}>
       {problem && (
@@ -52,14 +48,6 @@ function SessionFacts() {
           {plural(damagedLines, 'damaged line')} left out. The rest is intact.
         </Fact>
       )}
-      {replaying && (
-        <Fact icon={Play}>
-          A replay is running.{' '}
-          <Button size="small" onClick={() => useReplay.setState({ open: true })}>
-            Show it
-          </Button>
-        </Fact>
-      )}
       {down && !following && (
         <Fact icon={Unplug}>
           No server is connected.{' '}
@@ -76,10 +64,3 @@ function SessionFacts() {
     </div>
   );
 }
-
-export const SessionBar = () => (
-  <>
-    <TapOffers />
-    <SessionFacts />
-  </>
-);

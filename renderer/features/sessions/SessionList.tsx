@@ -1,27 +1,24 @@
-import { Download, Pencil, Trash2 } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { Download, FolderOpen, History, Pencil, Plus, Trash2 } from 'lucide-react';
+import { useState } from 'react';
 import type { SessionSummary } from '#shared/api/sessions';
 import { isTapSession } from '#shared/api/tap';
 import { formatBytes } from '#shared/format';
-import { engine, useEngineQuery, useLogState, useWorkspace } from '../../state/engine';
-import { Badge, Button, Menu, toastError, type MenuItem } from '../../ui';
-import { deleteSession, openSession, renameSession, saveSessionAs, useSessionEdits } from './actions';
-import styles from './sessions.module.css';
+import { runCommand } from '../../state/command';
+import { engine, useLogState, useWorkspace } from '../../state/engine';
+import { useEngineQuery } from '../../state/queries';
+import { Item, Section } from '../../state/views/Section';
+import { Badge, Button, IconButton, toastError, type MenuItem } from '../../ui';
+import { deleteSession, openSession, renameSession, saveSessionAs } from './actions';
+import { newCommand, openCommand, saveAsCommand } from './commands';
 
 /** Sizes grow and other processes record, and the engine announces neither. */
 const REFRESH_MS = 5000;
 const PAGE = 20;
 
-export function useSessions(): SessionSummary[] {
+function useSessions(): SessionSummary[] {
   const open = useWorkspace(({ session }) => session);
   const hasRows = useLogState(({ total }) => total > 0);
-  const edits = useSessionEdits();
-  const [tick, setTick] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || setTick(Date.now()), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, []);
-  return useEngineQuery(() => engine.sessions(), [open, hasRows, edits, tick]).data ?? [];
+  return useEngineQuery(['sessions', open, hasRows], () => engine.sessions(), { restMs: () => REFRESH_MS }).data ?? [];
 }
 
 function formatDate(time: number): string {
@@ -46,15 +43,15 @@ function SessionRow({ session, current }: { session: SessionSummary; current: bo
     { label: source ? 'Take Off the List…' : 'Delete…', icon: Trash2, danger: true, run: () => deleteSession(session) },
   ];
   return (
-    <li>
-      <button
-        type="button"
-        aria-current={current}
-        title={[name, facts, source].filter(Boolean).join('\n')}
-        onClick={() => void openSession(id).catch(toastError)}
-      >
-        <b>{name}</b> <small>{facts}</small>
-      </button>
+    <Item
+      icon={History}
+      name={name}
+      aria-current={current}
+      title={[name, facts, source].filter(Boolean).join('\n')}
+      menuLabel={`Session actions: ${name}`}
+      menu={items}
+      onClick={() => void openSession(id).catch(toastError)}
+    >
       {live && (
         <Badge tone="success" title="Another process is writing it">
           live
@@ -62,16 +59,16 @@ function SessionRow({ session, current }: { session: SessionSummary; current: bo
       )}
       {!live && isTapSession(id) && <Badge title="Recorded between a host and its server">tap</Badge>}
       {source && <Badge>file</Badge>}
-      <Menu label={`Session actions: ${name}`} items={items} />
-    </li>
+      <small>{facts}</small>
+    </Item>
   );
 }
 
-export function SessionList({ sessions, first }: { sessions: SessionSummary[]; first: number }) {
+function SessionList({ sessions, first }: { sessions: SessionSummary[]; first: number }) {
   const openId = useWorkspace(({ session }) => session?.id);
   const [shown, setShown] = useState(first);
   return (
-    <ul className={styles.list}>
+    <>
       {sessions.slice(0, shown).map((session) => (
         <SessionRow key={session.id} session={session} current={session.id === openId} />
       ))}
@@ -82,6 +79,38 @@ export function SessionList({ sessions, first }: { sessions: SessionSummary[]; f
           </Button>
         </li>
       )}
-    </ul>
+    </>
+  );
+}
+
+const BUTTONS = [
+  { icon: Download, label: 'Save the session as a file', command: saveAsCommand },
+  { icon: FolderOpen, label: 'Open a session file', command: openCommand },
+  { icon: Plus, label: 'Start an empty session', command: newCommand },
+];
+
+export function SessionsSection() {
+  const sessions = useSessions();
+  const actions = BUTTONS.map(({ command, ...button }) => (
+    <IconButton key={command.id} {...button} shortcut={command.shortcut} onClick={() => void runCommand(command)} />
+  ));
+  return (
+    <Section title="Sessions" count={sessions.length} preference="sessions" chrome actions={actions}>
+      <SessionList sessions={sessions} first={PAGE} />
+    </Section>
+  );
+}
+
+export function RecentSessions() {
+  const sessions = useSessions();
+  const open = (
+    <Button variant="ghost" size="small" icon={FolderOpen} onClick={() => void runCommand(openCommand)}>
+      Open a session file…
+    </Button>
+  );
+  return (
+    <Section title="Recent sessions" count={sessions.length} chrome actions={open}>
+      <SessionList sessions={sessions} first={5} />
+    </Section>
   );
 }

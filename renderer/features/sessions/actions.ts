@@ -1,34 +1,37 @@
-import { create } from 'zustand';
 import type { SessionSummary } from '#shared/api/sessions';
 import { formatBytes } from '#shared/format';
-import { saveDeskNow } from '../../state/desk/persistence';
-import { engine, useWorkspace } from '../../state/engine';
+import { startOf } from '#shared/text-encoding';
+import { saveWindowStateNow } from '../../state/keep-window-state';
+import { engine, isAnotherSession, useWorkspace } from '../../state/engine';
 import { host } from '../../state/host';
-import { runJob, saveAsJob } from '../../state/jobs/store';
-import { runReport } from '../secrets/use-review';
+import { runOperation, saveAsOperation } from '../../state/operations';
+import { askAgain } from '../../state/queries';
+import { runReport } from '../../state/secrets/use-review';
 import { askForText, askToConfirm, toast } from '../../ui';
-import { closeSaveAs, useSaveAs } from './save-as';
+import { deferred } from '../../ui/deferred';
+import { showDialog } from '../../ui/dialogs';
 
-export const EXTENSION = '.wirelens';
+const SaveAsDialog = deferred(() => import('./SaveAsDialog'));
 
-/** Counts this window's changes to the list of sessions. */
-export const useSessionEdits = create(() => 0);
-export const countEdit = () => useSessionEdits.setState((count) => count + 1, true);
+const EXTENSION = '.wirelens';
+
+export const isRecording = async (file: File): Promise<boolean> =>
+  file.name.endsWith(EXTENSION) || (await startOf(file)).startsWith('{"wirelens":');
 
 export async function newSession(): Promise<void> {
-  saveDeskNow();
+  saveWindowStateNow();
   await engine.newSession();
 }
 
 export async function openSession(id: string): Promise<void> {
-  saveDeskNow();
+  saveWindowStateNow();
   await engine.openSession(id);
 }
 
 export async function openRecording(file: File): Promise<void> {
-  const path = await runJob('upload', `Reading ${file.name}`, () => host.pathOf(file));
+  const path = await runOperation('upload', `Reading ${file.name}`, () => host.pathOf(file));
   if (path === undefined) return;
-  saveDeskNow();
+  saveWindowStateNow();
   await engine.openFile(path, host.kind === 'browser');
 }
 
@@ -44,24 +47,22 @@ export async function pickRecording(): Promise<void> {
 
 /** Shows first what the file would mask and what it would not, if there is any such thing. */
 export async function saveSessionAs(): Promise<void> {
-  saveDeskNow();
+  saveWindowStateNow();
   const report = runReport('session');
-  useSaveAs.setState({ report }, true);
+  const before = useWorkspace.getState();
   const next = await report.then(
     (found) => found && (found.values.length > 0 || found.problem ? 'review' : 'save'),
     // The dialog says why, and still offers to save.
     () => 'review',
   );
-  // Another Save As, or another session, has taken its place.
-  if (useSaveAs.getState().report !== report) return;
-  if (next === 'review') return useSaveAs.setState({ reviewing: true });
-  closeSaveAs();
+  if (isAnotherSession(useWorkspace.getState(), before)) return;
+  if (next === 'review') showDialog(SaveAsDialog, { first: report });
   if (next === 'save') await writeSession();
 }
 
 export async function writeSession(): Promise<void> {
   const name = useWorkspace.getState().session?.name.replace(/[^\p{L}\p{N}]+/gu, '-') ?? 'session';
-  if (await saveAsJob('session', 'Saving the session', name.slice(0, 80) + EXTENSION, engine.saveSessionAs))
+  if (await saveAsOperation('session', 'Saving the session', name.slice(0, 80) + EXTENSION, engine.saveSessionAs))
     toast('Saved the session as one file.', 'success');
 }
 
@@ -69,7 +70,7 @@ export async function renameSession({ id, name }: { id: string; name: string }):
   const chosen = await askForText({ title: 'Name the session', label: 'Name', initial: name, action: 'Save' });
   if (chosen === undefined) return;
   await engine.renameSession(id, chosen);
-  countEdit();
+  askAgain('sessions');
 }
 
 export async function deleteSession({ id, name, source, bytes }: SessionSummary): Promise<void> {
@@ -86,5 +87,5 @@ export async function deleteSession({ id, name, source, bytes }: SessionSummary)
       };
   if (!(await askToConfirm(question))) return;
   await engine.deleteSession(id);
-  countEdit();
+  askAgain('sessions');
 }

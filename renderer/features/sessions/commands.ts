@@ -1,7 +1,8 @@
-import type { Command } from '../../state/commands/command';
-import { useLogState, useWorkspace } from '../../state/engine';
-import { newSession, pickRecording, renameSession, saveSessionAs } from './actions';
-import { isDown, resumeAll } from './resume';
+import type { Command } from '../../state/command';
+import { engine, useLogState, useWorkspace } from '../../state/engine';
+import { toast } from '../../ui';
+import { newSession, openSession, pickRecording, renameSession, saveSessionAs } from './actions';
+import { isDown, resumeAll } from '../../state/resume';
 
 const hasRows = () => useLogState.getState().total > 0;
 
@@ -46,4 +47,22 @@ export const resumeAllCommand: Command = {
   run: resumeAll,
 };
 
-export const sessionCommands = [newCommand, openCommand, saveAsCommand, renameCommand, resumeAllCommand];
+const newestRunCommand: Command = {
+  id: 'session.newestRun',
+  title: 'Show the Newest Tapped Run',
+  menu: 'File',
+  async run() {
+    const [newest] = await engine.tapRuns();
+    if (newest) await openSession(newest.sessionId);
+    else toast('No tap has recorded anything yet. "Tap in a Host…" in a server\'s menu sets one up.');
+  },
+};
+
+export const sessionCommands = [
+  newCommand,
+  openCommand,
+  saveAsCommand,
+  renameCommand,
+  newestRunCommand,
+  resumeAllCommand,
+];

@@ -1,8 +1,8 @@
 import type { DemoFault } from '#shared/servers/faults';
 import { newServer } from '#shared/servers/target';
 import { engine, useWorkspace } from '../../state/engine';
-import { openCall } from '../entry/open';
-import { connect } from '../servers/actions';
+import { openCall } from '../../state/entries/open';
+import { connect } from '../../state/servers';
 import { STOPS } from './stops';
 import { useTour } from './store';
 

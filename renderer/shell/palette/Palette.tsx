@@ -3,31 +3,26 @@ import { Search } from 'lucide-react';
 import { useMemo, useRef, useState, type KeyboardEvent } from 'react';
 import { flushSync } from 'react-dom';
 import { formatCount } from '#shared/format';
-import { runCommand } from '../../state/commands/command';
-import { shortcutLabel } from '../../state/commands/shortcuts';
-import { engine, useEngineQuery, useEntries, useWorkspace } from '../../state/engine';
-import { useLibrary } from '../../features/library/store';
+import { runCommand } from '../../state/command';
+import { useEngineQuery } from '../../state/queries';
+import type { DialogProps } from '../../ui/dialogs';
+import { shortcutLabel } from '../../ui/shortcuts';
+import { engine, useEntries, useWorkspace } from '../../state/engine';
+import { useLibrary } from '../../state/library';
 import { Modal } from '../../ui/Dialog';
 import { Option } from '../../ui/Option';
 import { allChoices, type Choice } from './choices';
 import styles from './palette.module.css';
 import { rank } from './rank';
-import { closePalette } from './store';
 
 const SHOWN = 60;
 const PAGE_STEPS: Record<string, number> = { PageDown: 10, PageUp: -10 };
 
-function choose(choice: Choice) {
-  // The page is inert until the dialog has gone, and a choice may move the focus.
-  flushSync(closePalette);
-  void runCommand(choice);
-}
-
-export default function Palette() {
+export default function Palette({ onClose }: DialogProps) {
   const servers = useWorkspace((workspace) => workspace.servers);
   const lists = useEntries();
   const library = useLibrary();
-  const sessions = useEngineQuery(() => engine.sessions(), []).data;
+  const sessions = useEngineQuery(['sessions'], () => engine.sessions()).data;
   const [query, setQuery] = useState('');
   const list = useRef<HTMLDivElement>(null);
   const active = useRef(0);
@@ -37,6 +32,12 @@ export default function Palette() {
   );
   const matches = useMemo(() => rank(choices, query), [choices, query]);
   const shown = useMemo(() => matches.slice(0, SHOWN), [matches]);
+
+  function choose(choice: Choice) {
+    // The page is inert until the dialog has gone, and a choice may move the focus.
+    flushSync(onClose);
+    void runCommand(choice);
+  }
 
   /** Base UI has no page keys, and moves its highlight only for an arrow or the pointer. */
   function turnPage(event: KeyboardEvent) {
@@ -49,7 +50,7 @@ export default function Palette() {
   }
 
   return (
-    <Modal aria-label="Go to anything" closedby="any" className={styles.palette} onClose={closePalette}>
+    <Modal aria-label="Go to anything" closedby="any" className={styles.palette} onClose={onClose}>
       <Autocomplete.Root
         inline
         open

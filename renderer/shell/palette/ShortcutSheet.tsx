@@ -1,15 +1,15 @@
 import { Fragment } from 'react';
-import { shortcutLabel } from '../../state/commands/shortcuts';
-import { commands } from '../../state/commands/table';
-import { callCommands } from '../../features/library/commands';
+import { callCommands } from '../../features/calls/saved/commands';
+import { allCommands } from '../../state/feature';
+import type { DialogProps } from '../../ui/dialogs';
+import { shortcutLabel } from '../../ui/shortcuts';
 import { Dialog } from '../../ui';
 import styles from './palette.module.css';
-import { closePalette } from './store';
 
 type Line = [title: string, shortcut: string];
 
 const linesOf = (menu: string) =>
-  commands.flatMap((command): Line[] => {
+  allCommands().flatMap((command): Line[] => {
     if (command.menu !== menu || !command.shortcut) return [];
     if (command === callCommands[0]) return [['Run a Saved Call', `${command.shortcut}…${callCommands.length}`]];
     return callCommands.includes(command) ? [] : [[command.title.replace(/…$/, ''), command.shortcut]];
@@ -23,11 +23,11 @@ const IN_THE_LOG: Line[] = [
   ['Open the Row’s Menu', 'Shift+F10'],
 ];
 
-export default function ShortcutSheet() {
-  const menus = [...new Set(commands.map(({ menu }) => menu))];
+export default function ShortcutSheet({ onClose }: DialogProps) {
+  const menus = [...new Set(allCommands().map(({ menu }) => menu))];
   const groups = [...menus.map((name) => ({ name, lines: linesOf(name) })), { name: 'In the log', lines: IN_THE_LOG }];
   return (
-    <Dialog title="Keyboard shortcuts" onClose={closePalette}>
+    <Dialog title="Keyboard shortcuts" onClose={onClose}>
       <div role="group" aria-label="Shortcuts" tabIndex={0} className={styles.sheet}>
         {groups.map(({ name, lines }) => (
           <div key={name}>

@@ -5,13 +5,14 @@ import type { SessionSummary } from '#shared/api/sessions';
 import { clip } from '#shared/format';
 import { newServer } from '#shared/servers/target';
 import { LIST_KINDS } from '#shared/wire/lists';
-import { commands } from '../../state/commands/table';
-import { select, type EntryRef } from '../../state/desk/store';
-import { focusEntry } from '../../features/entry/focus';
-import { KIND_ICONS, KIND_WORDS } from '../../features/entry/kinds';
-import { callCommands } from '../../features/library/commands';
-import { runSavedCall } from '../../features/library/run-call';
-import { connect } from '../../features/servers/actions';
+import { callCommands } from '../../features/calls/saved/commands';
+import { runCommand } from '../../state/command';
+import { allCommands } from '../../state/feature';
+import { select } from '../../state/window-state';
+import { focusEntry } from '../../state/entries/focus';
+import { KIND_ICONS, KIND_WORDS } from '../../state/entries/kinds';
+import { runSavedCall } from '../../features/calls/saved/run-call';
+import { connect } from '../../state/servers';
 import { openSession } from '../../features/sessions/actions';
 import { paletteCommand } from './commands';
 import type { Searchable } from './rank';
@@ -33,11 +34,6 @@ function choice(given: Omit<Choice, keyof Searchable>): Choice {
   return { ...given, label, name: label.toLowerCase(), context };
 }
 
-function openEntry(at: EntryRef) {
-  select(at);
-  focusEntry(at);
-}
-
 const entryChoices = ({ config: { id: serverId, name } }: ServerState, lists: EntryLists, alone: boolean) =>
   LIST_KINDS.flatMap((kind) =>
     (lists[listId(serverId, kind)] ?? []).map(({ key, title, summary = title }) =>
@@ -46,7 +42,7 @@ const entryChoices = ({ config: { id: serverId, name } }: ServerState, lists: En
         kind: KIND_WORDS[kind].noun,
         detail: [!alone && name, summary && clip(summary, SEARCHED_CHARS)].filter(Boolean).join(' · '),
         icon: KIND_ICONS[kind],
-        run: () => openEntry({ serverId, kind, key }),
+        run: () => focusEntry({ serverId, kind, key }),
       }),
     ),
   );
@@ -90,10 +86,17 @@ export const allChoices = (
   ),
   ...servers.flatMap((server) => entryChoices(server, lists, servers.length === 1)),
   ...serverChoices(servers, library),
-  ...commands
+  ...allCommands()
     .filter((command) => command !== paletteCommand && !callCommands.includes(command) && (command.enabled?.() ?? true))
-    .map(({ title, menu, shortcut, run }) =>
-      choice({ label: title, kind: 'Command', detail: menu, icon: CommandIcon, shortcut, run }),
+    .map((command) =>
+      choice({
+        label: command.title,
+        kind: 'Command',
+        detail: command.menu,
+        icon: CommandIcon,
+        shortcut: command.shortcut,
+        run: () => runCommand(command),
+      }),
     ),
   ...sessions.map(({ id, name, modified }) =>
     choice({

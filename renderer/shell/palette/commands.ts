@@ -1,12 +1,18 @@
-import type { Command } from '../../state/commands/command';
-import { usePalette } from './store';
+import type { Command } from '../../state/command';
+import { deferred } from '../../ui/deferred';
+import { showDialog } from '../../ui/dialogs';
+
+const Palette = deferred(() => import('./Palette'));
+const ShortcutSheet = deferred(() => import('./ShortcutSheet'));
+
+export const preloadPalette = Palette.preload;
 
 export const paletteCommand: Command = {
   id: 'palette.open',
   title: 'Go to Anything…',
   menu: 'View',
   shortcut: 'Mod+K',
-  run: () => usePalette.setState({ open: 'palette' }),
+  run: () => showDialog(Palette, {}),
 };
 
 export const shortcutsCommand: Command = {
@@ -14,5 +20,5 @@ export const shortcutsCommand: Command = {
   title: 'Keyboard Shortcuts',
   menu: 'Help',
   shortcut: 'Mod+/',
-  run: () => usePalette.setState({ open: 'shortcuts' }),
+  run: () => showDialog(ShortcutSheet, {}),
 };

@@ -1,5 +1,6 @@
 import type { SchemaProblem } from '#shared/schema/validation';
 import { clip } from '#shared/format';
+import { LongText } from '../LongText';
 import styles from './forms.module.css';
 
 const MAX_SHOWN = 5;
@@ -21,11 +22,7 @@ export function Fault({ fault }: { fault: string | undefined }) {
 export function Help({ help, hint }: { help: string; hint: string }) {
   return (
     <>
-      {help && (
-        <p className={styles.help} title={clip(help, 4000)}>
-          {clip(help, 600)}
-        </p>
-      )}
+      {help && <LongText className={styles.help} text={help} lines={3} />}
       {hint && <p className={styles.hint}>{hint}</p>}
     </>
   );

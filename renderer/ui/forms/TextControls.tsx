@@ -1,7 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import { useState, type ComponentProps } from 'react';
 import { numberDraft, readDraft, stringDraft, stringOf } from '#shared/forms/draft';
 import { printTree } from '#shared/json/tree';
-import { useEngineQuery } from '../../state/engine';
 import { TextArea, TextInput } from '..';
 import { controlAttributes, placeholderOf, stateOf, type ControlProps } from './control';
 
@@ -43,7 +43,11 @@ export function TextControl(props: ControlProps<'text'>) {
 
 function CompletedText({ control, ...box }: ComponentProps<'input'> & { control: ControlProps; value: string }) {
   const [focused, setFocused] = useState(false);
-  const { data } = useEngineQuery(() => (focused ? control.suggest?.(box.value) : undefined), [focused, box.value]);
+  const { data } = useQuery({
+    queryKey: ['suggestions', control.id, box.value],
+    queryFn: async () => (await control.suggest?.(box.value)) ?? [],
+    enabled: focused,
+  });
   return (
     <SuggestingInput
       {...box}

@@ -13,7 +13,7 @@ import type { Complete } from './control';
 import { FieldRow } from './FieldRow';
 import styles from './forms.module.css';
 import { Fault, Problems } from './Notes';
-import { useVerdict, type ToolRef } from './use-verdict';
+import { useVerdict, type Validate } from './use-verdict';
 
 /** About as many as a tall window shows. */
 const FIRST_ROWS = 24;
@@ -30,17 +30,16 @@ interface ValueEditorProps {
   label: string;
   /** Suggests values for a string field at the top level. */
   complete?: Complete;
-  /** The listed tool whose `inputSchema` this is. */
-  tool?: ToolRef;
+  validate: Validate;
 }
 
 /** Edits JSON text through a form made from `schema`, or directly. */
-export function ValueEditor({ schema, value, onChange, view, label, complete, tool }: ValueEditorProps) {
+export function ValueEditor({ schema, value, onChange, view, label, complete, validate }: ValueEditorProps) {
   const text = useMemo(() => value ?? initialValue(schema), [value, schema]);
   const field = useMemo(() => rootField(schema), [schema]);
   const forCompletion = useMemo(() => (view === 'json' ? completionSchema(field) : undefined), [field, view]);
   const fault = useMemo(() => syntaxProblem(text), [text]);
-  const { verdict, checking } = useVerdict(schema, fault ? undefined : text, tool);
+  const { verdict, checking } = useVerdict(schema, fault ? undefined : text, validate);
   const problems = verdict?.state === 'invalid' ? verdict.problems : [];
 
   // The text alone cannot say which field holds half-typed JSON, so the form keeps the draft that it made it from.

@@ -1,12 +1,8 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { Validation } from '#shared/schema/validation';
 import { errorMessage } from '#shared/format';
-import { engine } from '../../state/engine';
 
-export interface ToolRef {
-  serverId: string;
-  key: string;
-}
+export type Validate = (schema: string, json: string) => Promise<Validation>;
 
 /**
  * The engine's latest verdict on `json`, or none while that is `undefined`. A check waits for the one before and is
@@ -15,13 +11,11 @@ export interface ToolRef {
 export function useVerdict(
   schema: string,
   json: string | undefined,
-  tool?: ToolRef,
+  check: Validate,
 ): { verdict?: Validation; checking: boolean } {
   const [latest, setLatest] = useState<{ schema: string; json: string; verdict: Validation }>();
   const queue = useRef(Promise.resolve());
-  const validate = useEffectEvent((text: string, value: string) =>
-    tool ? engine.validateArguments(tool.serverId, tool.key, value) : engine.validate(text, value),
-  );
+  const validate = useEffectEvent(check);
   useEffect(() => {
     if (json === undefined) return;
     let wanted = true;

@@ -1,20 +1,20 @@
-import { MousePointerClick, SquarePen, StickyNote, Trash2 } from 'lucide-react';
+import { MousePointerClick, StickyNote, Trash2 } from 'lucide-react';
 import { useState, type ComponentType } from 'react';
+import { Slot } from '../../../state/feature';
 import { formatTime } from './format-time';
 import type { RowDetail } from '#shared/log/rows';
-import { canResend, editAndResend } from '../../composer/store';
 import { useLogState } from '../../../state/engine';
 import { EmptyState, IconButton, Notice, PaneBody, PaneHeader, Tabs, toastError, PaneFacts } from '../../../ui';
 import { deferred } from '../../../ui/deferred';
 import { editNote, NOTE_SHORTCUT, removeNote } from '../notes';
-import { useLog } from '../store';
+import { useLog } from '../../../state/log/view';
 import styles from './detail.module.css';
 import { EventsTab } from './EventsTab';
 import { HeadersTab } from './HeadersTab';
 import { MessageTab, RawTab } from './PayloadTabs';
 import { useRowDetail } from './use-row-detail';
 
-const RowFindings = deferred(() => import('../../findings/RowFindings'));
+const RowFindings = deferred(() => import('../findings/RowFindings'));
 
 interface DetailTab {
   id: string;
@@ -32,7 +32,7 @@ const TABS: DetailTab[] = [
 ];
 
 function RowDetails({ rowId }: { rowId: number }) {
-  const { detail, error } = useRowDetail(rowId);
+  const { data: detail, error } = useRowDetail(rowId);
   const [chosen, choose] = useState(MESSAGE_TAB.id);
   const anyFindings = useLogState(({ findings }) => findings !== undefined);
   if (!detail) {
@@ -52,6 +52,7 @@ function RowDetails({ rowId }: { rowId: number }) {
         <span className={styles.spacer} />
         <PaneFacts>
           #{detail.row.id} · {formatTime(detail.row.time)}
+          {detail.row.origin && ` · ${detail.row.origin}`}
         </PaneFacts>
         <IconButton
           icon={StickyNote}
@@ -59,13 +60,7 @@ function RowDetails({ rowId }: { rowId: number }) {
           shortcut={NOTE_SHORTCUT}
           onClick={() => void editNote(detail.row).catch(toastError)}
         />
-        {canResend(detail.row) && (
-          <IconButton
-            icon={SquarePen}
-            label="Edit and resend"
-            onClick={() => void editAndResend(detail.row).catch(toastError)}
-          />
-        )}
+        <Slot name="rowButtons" row={detail.row} />
       </PaneHeader>
       {detail.row.note && (
         <div role="note" className={styles.rowNote}>

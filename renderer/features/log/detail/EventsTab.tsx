@@ -2,10 +2,11 @@ import { ChevronLeft, ChevronRight, ChevronsLeft, ChevronsRight } from 'lucide-r
 import { useState } from 'react';
 import { formatCount, formatDuration } from '#shared/format';
 import type { RowDetail } from '#shared/log/rows';
-import { engine, useEngineQuery } from '../../../state/engine';
+import { engine } from '../../../state/engine';
+import { goToRow } from '../../../state/log/view';
+import { useEngineQuery } from '../../../state/queries';
 import { IconButton, Notice } from '../../../ui';
-import { revealRow } from '../store';
-import { visibleLines } from '../visible-text';
+import { visibleLines } from '../../../ui/visible-text';
 import styles from './detail.module.css';
 
 const PAGE_SIZE = 50;
@@ -15,7 +16,9 @@ function Events({ row, eventCount }: RowDetail) {
   const lastPage = Math.ceil(eventCount / PAGE_SIZE) - 1;
   const start = page * PAGE_SIZE;
   const count = Math.min(PAGE_SIZE, eventCount - start);
-  const { data = [], error } = useEngineQuery(() => engine.streamEvents(row.id, start, count), [row.id, start, count]);
+  const { data = [], error } = useEngineQuery(['streamEvents', row.id, start, count], () =>
+    engine.streamEvents(row.id, start, count),
+  );
   const steps = [
     { label: 'First events', icon: ChevronsLeft, to: 0 },
     { label: 'Earlier events', icon: ChevronLeft, to: Math.max(page - 1, 0) },
@@ -39,7 +42,7 @@ function Events({ row, eventCount }: RowDetail) {
         {data.map(({ time, raw, rowId }, index) => (
           <li key={index}>
             <div>
-              <button type="button" aria-label={`Go to row ${rowId}`} onClick={() => revealRow(rowId)}>
+              <button type="button" aria-label={`Go to row ${rowId}`} onClick={() => goToRow(rowId)}>
                 #{rowId}
               </button>
               +{formatDuration(Math.max(time - row.time, 0))}

@@ -3,10 +3,11 @@ import type { RowDetail, ShownHead } from '#shared/log/rows';
 import { maskNamesIn, maskOf, replaceMasks } from '#shared/secrets/masks';
 import { decodeHeaderValue } from '#shared/wire/mcp-headers';
 import { engine } from '../../../state/engine';
-import { Timing } from '../../timing/Timing';
-import { CopyButton, EmptyState, toast, toastError } from '../../../ui';
-import { visibleText } from '../visible-text';
-import { useRevealed } from '../../present/store';
+import { useRevealed } from '../../../state/presenting';
+import { CopyButton } from '../../../state/views/CopyButton';
+import { Timing } from './Timing';
+import { EmptyState, toast, toastError } from '../../../ui';
+import { visibleText } from '../../../ui/visible-text';
 import styles from './detail.module.css';
 import { headerNote, type HeadSide } from './header-notes';
 

@@ -2,9 +2,11 @@ import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatBytes } from '#shared/format';
 import type { RowDetail, RowKind, ShownPayload, ShownText } from '#shared/log/rows';
-import { engine, useEngineQuery } from '../../../state/engine';
+import { engine } from '../../../state/engine';
 import { host } from '../../../state/host';
-import { Badge, Button, CodeEditor, CopyButton, EmptyState, Notice, PaneBody, toastError } from '../../../ui';
+import { useEngineQuery } from '../../../state/queries';
+import { CopyButton } from '../../../state/views/CopyButton';
+import { Badge, Button, CodeEditor, EmptyState, Notice, PaneBody, toastError } from '../../../ui';
 import { Split } from '../../../ui/Split';
 import type { PayloadPart } from '../copy';
 import styles from './detail.module.css';
@@ -83,7 +85,7 @@ export function MessageTab({ detail }: { detail: RowDetail }) {
 export function RawTab({ detail: { row, eventCount } }: { detail: RowDetail }) {
   // A stream that is still running can be megabytes long, so it is read again only when its length has doubled.
   const growth = row.state === 'pending' ? Math.ceil(Math.log2(eventCount + 1)) : eventCount;
-  const { data, error } = useEngineQuery(() => engine.raw(row.id), [row.id, row.state, row.httpStatus, growth]);
+  const { data, error } = useEngineQuery(['raw', row.id, row.state, row.httpStatus, growth], () => engine.raw(row.id));
   if (!data) return <PaneBody>{error && <Notice failure={{ message: error }} />}</PaneBody>;
   return (
     <Pair

@@ -1,0 +1,31 @@
+import type { Progress, TaskStatus } from '#shared/api/operations';
+import { formatProgress } from '#shared/format';
+import type { EntryRef } from '../../state/window-state';
+import { Badge, Button, toastError } from '../../ui';
+import { cancelCommand } from './commands';
+import { cancelRun } from '../../state/entries/runs';
+import styles from './entry.module.css';
+
+export function Running({ at, progress }: { at: EntryRef; progress: Progress | undefined }) {
+  return (
+    <div className={styles.running}>
+      <Button command={cancelCommand.id} onClick={() => void cancelRun(at).catch(toastError)}>
+        Cancel
+      </Button>
+      <div className={styles.progress}>
+        <progress aria-label="Progress" max={progress?.total} value={progress?.total ? progress.progress : undefined} />
+        <span title={progress?.message}>{progress && formatProgress(progress)}</span>
+      </div>
+    </div>
+  );
+}
+
+export function TaskStrip({ task: { taskId, status, message } }: { task: TaskStatus }) {
+  return (
+    <div role="status" aria-label="Task" className={styles.strip}>
+      <span title={taskId}>Task</span>
+      <span>{message}</span>
+      <Badge tone={status === 'input_required' ? 'warning' : 'accent'}>{status}</Badge>
+    </div>
+  );
+}

@@ -1,0 +1,86 @@
+import { FileJson, GitCompareArrows, Save } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { Baseline } from '#shared/api/contract';
+import type { ServerState } from '#shared/api/servers';
+import { plural } from '#shared/format';
+import { engine, useWorkspace } from '../../state/engine';
+import { host } from '../../state/host';
+import { useEngineQuery } from '../../state/queries';
+import { OperationBar } from '../../state/views/OperationBar';
+import { cancelOperation, runOperation } from '../../state/operations';
+import { Button, EmptyState, Notice, Pane, PaneBody, PaneHeader, Select, toastError } from '../../ui';
+import { FileButton } from '../../ui/FileButton';
+import { Changes } from './Changes';
+import styles from './contract.module.css';
+import { saveContract } from './save';
+
+export default function CompareTools({ server, server: { config } }: { server: ServerState }) {
+  const servers = useWorkspace((workspace) => workspace.servers);
+  const [choice, setChoice] = useState('previous');
+  const [file, setFile] = useState<{ path: string; name: string; pickedAt: number }>();
+  const baseline: Baseline =
+    choice === 'file' && file
+      ? { kind: 'file', ...file }
+      : choice === 'previous'
+        ? { kind: 'previous' }
+        : { kind: 'server', serverId: choice };
+  const inputs = [config.id, baseline, servers.map(({ status, lists }) => [status.state, lists.tools?.version])];
+  const { data, error, loading } = useEngineQuery(['compareContract', ...inputs], () =>
+    runOperation('contract', 'Comparing the tools', () => engine.compareContract(config.id, baseline)),
+  );
+
+  useEffect(() => () => cancelOperation('contract'), []);
+
+  async function pick(picked: File) {
+    setFile({ path: await host.pathOf(picked), name: picked.name, pickedAt: Date.now() });
+    setChoice('file');
+  }
+
+  return (
+    <Pane label="Compare the tools">
+      <PaneHeader
+        actions={
+          <Button size="small" icon={Save} onClick={() => void saveContract(server).catch(toastError)}>
+            Save as a contract…
+          </Button>
+        }
+      >
+        <label className={styles.baseline}>
+          Changes since
+          <Select value={choice} onChange={(event) => setChoice(event.target.value)}>
+            <option value="previous">The previous connection</option>
+            {servers
+              .filter((other) => other.config.id !== config.id && other.lists.tools)
+              .map(({ config: { id, name } }) => (
+                <option key={id} value={id}>
+                  Server: {name}
+                </option>
+              ))}
+            {file && <option value="file">File: {file.name}</option>}
+          </Select>
+        </label>
+        <FileButton size="small" icon={FileJson} inputLabel="Contract file" accept=".json" onFile={pick}>
+          Choose a file…
+        </FileButton>
+      </PaneHeader>
+      <PaneBody>
+        <OperationBar kind="contract" />
+        {error && <Notice failure={{ message: error }} />}
+        {data === null && !loading && (
+          <EmptyState icon={GitCompareArrows} title="This is the first connection">
+            Reconnect after you change the server, or compare it with a contract file or another server.
+          </EmptyState>
+        )}
+        {data?.changes.length === 0 && !loading && (
+          <Notice tone="success" title={`No changes in ${plural(data.toolCount, 'tool')}`} />
+        )}
+        {!!data?.changes.length && !loading && (
+          <Changes
+            changes={data.changes}
+            definitionsOf={(tool) => engine.contractDefinitions(config.id, baseline, tool)}
+          />
+        )}
+      </PaneBody>
+    </Pane>
+  );
+}

@@ -1,0 +1,77 @@
+import { ChevronDown, ChevronUp, Download } from 'lucide-react';
+import { useEffect } from 'react';
+import { formatCount } from '#shared/format';
+import { useLogState } from '../../../state/engine';
+import { openExport } from '../exports/scope';
+import { chosenRow, setQuery, useLog } from '../../../state/log/view';
+import { Badge, Button, EmptyState, IconButton, Pane, PaneHeader } from '../../../ui';
+import { Split } from '../../../ui/Split';
+import { Canvas } from './Canvas';
+import styles from './diagram.module.css';
+import { StepPane } from './StepPane';
+import { moveBy, useSteps } from './steps';
+
+const exportDiagram = () => openExport(useLogState.getState().query.trim() ? 'filter' : 'log', 'svg');
+
+export default function DiagramView() {
+  const rowId = useLog((log) => log.activeId ?? 1);
+  const query = useLogState((log) => log.query.trim());
+  const total = useLogState((log) => log.total);
+  const stretch = useSteps(rowId);
+  const current = stretch?.steps.find(({ lastId }) => lastId >= rowId) ?? stretch?.steps.at(-1);
+  useEffect(() => {
+    // Looking chooses no row, so the details go on following new calls.
+    if (chosenRow() !== undefined) moveBy(0);
+  }, []);
+
+  return (
+    <Split id="diagram" label="Resize the step" defaultSize="62%" minSize="16rem" collapsible="second">
+      <Pane label="Sequence diagram">
+        <PaneHeader
+          title="Sequence"
+          actions={
+            <>
+              <IconButton data-repeats icon={ChevronUp} label="Previous step" onClick={() => moveBy(-1)} />
+              <IconButton data-repeats icon={ChevronDown} label="Next step" onClick={() => moveBy(1)} />
+              <Button
+                data-chrome
+                size="small"
+                variant="ghost"
+                icon={Download}
+                disabled={!current}
+                onClick={exportDiagram}
+              >
+                Export…
+              </Button>
+            </>
+          }
+        >
+          {current && (
+            <span className={styles.aside}>
+              Row {formatCount(current.row.id)} of {formatCount(total)}
+            </span>
+          )}
+          {query && (
+            <Badge tone="accent" title="The log’s filter">
+              {query}
+            </Badge>
+          )}
+        </PaneHeader>
+        {stretch && current && <Canvas stretch={stretch} current={current} />}
+        {stretch && !current && (
+          <EmptyState
+            title="No row matches the filter"
+            action={
+              <Button autoFocus onClick={() => setQuery('')}>
+                Clear the filter
+              </Button>
+            }
+          >
+            The diagram draws the rows that the log shows.
+          </EmptyState>
+        )}
+      </Pane>
+      <Pane label="Step">{current && <StepPane step={current} />}</Pane>
+    </Split>
+  );
+}

@@ -1,0 +1,38 @@
+import { StickyNote } from 'lucide-react';
+import { titleOf, type Step } from '#shared/diagram/step';
+import { formatCount } from '#shared/format';
+import RowFindings from '../findings/RowFindings';
+import { MessageTab } from '../detail/PayloadTabs';
+import { useRowDetail } from '../detail/use-row-detail';
+import { editNote, NOTE_SHORTCUT } from '../notes';
+import { IconButton, Notice, PaneHeader, toastError } from '../../../ui';
+import styles from './diagram.module.css';
+
+export function StepPane({ step: { row, count } }: { step: Step }) {
+  const { data: detail, error } = useRowDetail(row.id);
+  return (
+    <>
+      <PaneHeader
+        title={titleOf(row)}
+        actions={
+          <IconButton
+            icon={StickyNote}
+            label={row.note ? 'Edit the note' : 'Add a note'}
+            shortcut={NOTE_SHORTCUT}
+            onClick={() => void editNote(row).catch(toastError)}
+          />
+        }
+      >
+        {count > 1 && <span className={styles.aside}>first of {formatCount(count)}</span>}
+      </PaneHeader>
+      {row.note && (
+        <p role="note" className={styles.note}>
+          {row.note}
+        </p>
+      )}
+      {row.rules && <RowFindings row={row} />}
+      {error && <Notice failure={{ message: error }} />}
+      {detail && <MessageTab detail={detail} />}
+    </>
+  );
+}

@@ -1,8 +1,0 @@
-import { deferred } from '../../ui/deferred';
-import { useReplay } from './store';
-
-const ReplayDialog = deferred(() => import('./ReplayDialog'));
-
-export function ReplayHost() {
-  return useReplay(({ open }) => open) && <ReplayDialog />;
-}

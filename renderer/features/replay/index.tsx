@@ -1,0 +1,28 @@
+import { Play } from 'lucide-react';
+import { useWorkspace } from '../../state/engine';
+import type { Feature } from '../../state/feature';
+import { useWindowState } from '../../state/window-state';
+import { Button } from '../../ui';
+import { deferred } from '../../ui/deferred';
+import { isFixture, isReplayShown, openFixture, showReplay } from './store';
+
+const ReplayPane = deferred(() => import('./ReplayPane'));
+
+/** A replay makes real calls, so it never runs unseen. */
+function RunningNotice() {
+  const running = useWorkspace(({ operations }) => operations.some(({ kind }) => kind === 'replay'));
+  const shown = useWindowState(isReplayShown);
+  if (!running || shown) return null;
+  return (
+    <Button size="small" variant="ghost" icon={Play} onClick={showReplay}>
+      A replay is running
+    </Button>
+  );
+}
+
+export const replay: Feature = {
+  commands: [{ id: 'replay.open', title: 'Replay a Fixture', menu: 'File', shortcut: 'Mod+Shift+H', run: showReplay }],
+  tabs: [{ id: 'replay', title: 'Replay', icon: Play, View: ReplayPane }],
+  status: [RunningNotice],
+  files: [{ accepts: isFixture, open: openFixture }],
+};

@@ -1,0 +1,84 @@
+import { LogOut, RefreshCw } from 'lucide-react';
+import type { AuthGrant } from '#shared/api/auth';
+import type { ServerState } from '#shared/api/servers';
+import { clip, plural } from '#shared/format';
+import { prettyJson } from '#shared/json/layout';
+import { runCommand } from '../../../state/command';
+import { visibleText } from '../../../ui/visible-text';
+import { openSettings } from '../settings/open';
+import { Badge, Button } from '../../../ui';
+import styles from './auth.module.css';
+import { forgetCommand, refreshCommand } from './commands';
+import { Expiry } from './Expiry';
+import { Steps } from './Steps';
+
+const SHOWN_CHARS = 10_000;
+const SHOWN_SCOPES = 30;
+
+function Token({ grant: { issuer, resource, clientId, tokenType, claims } }: { grant: AuthGrant }) {
+  const facts = { Issuer: issuer, Resource: resource, 'Client ID': clientId, Type: tokenType };
+  return (
+    <dl aria-label="Token" className={styles.token}>
+      {Object.entries(facts).map(([label, value]) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>
+            <code>{visibleText(clip(value, SHOWN_CHARS))}</code>
+          </dd>
+        </div>
+      ))}
+      <div>
+        <dt title="Decoded only. The signature is not checked.">Claims</dt>
+        <dd>
+          {claims ? <pre tabIndex={0}>{prettyJson(claims, SHOWN_CHARS)}</pre> : 'None to show: the token is not a JWT.'}
+        </dd>
+      </div>
+    </dl>
+  );
+}
+
+/** For the selected server. It folds to one line once all is well. */
+export function SignInPanel({ server: { config, auth } }: { server: ServerState }) {
+  if (!auth || (!auth.grant && auth.steps.length === 0)) return null;
+  const { steps, grant, prompt } = auth;
+  const failed = steps.some(({ state }) => state === 'failed');
+  const running = prompt !== undefined || steps.some(({ state }) => state === 'running');
+  const scopes = grant?.scopes ?? [];
+  return (
+    <section aria-label="Sign-in" className={styles.panel}>
+      <details open={failed || !grant || prompt !== undefined}>
+        <summary>
+          <h3>{grant ? 'Signed in' : running ? 'Signing in…' : failed ? 'Sign-in failed' : 'Signed out'}</h3>
+          {grant && <Expiry grant={grant} />}
+          {!grant && !running && <span>The next request that needs a token starts a sign-in.</span>}
+          {scopes.slice(0, SHOWN_SCOPES).map((scope, index) => (
+            <Badge key={index} title="A granted scope">
+              {visibleText(clip(scope, 80))}
+            </Badge>
+          ))}
+          {scopes.length > SHOWN_SCOPES && <span>and {plural(scopes.length - SHOWN_SCOPES, 'other scope')}</span>}
+        </summary>
+        <div className={styles.columns}>
+          {steps.length > 0 && <Steps steps={steps} />}
+          {grant && <Token grant={grant} />}
+        </div>
+      </details>
+      <div className={styles.actions}>
+        {grant?.refreshable && (
+          <Button size="small" variant="ghost" icon={RefreshCw} onClick={() => void runCommand(refreshCommand)}>
+            Refresh now
+          </Button>
+        )}
+        {grant ? (
+          <Button size="small" variant="ghost" icon={LogOut} onClick={() => void runCommand(forgetCommand)}>
+            Forget
+          </Button>
+        ) : (
+          <Button size="small" variant="ghost" onClick={() => openSettings(config, 'auth')}>
+            Sign-in settings
+          </Button>
+        )}
+      </div>
+    </section>
+  );
+}

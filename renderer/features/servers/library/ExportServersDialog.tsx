@@ -1,0 +1,60 @@
+import { useState } from 'react';
+import { plural } from '#shared/format';
+import { EXPORT_HOSTS } from '#shared/import/write';
+import { engine } from '../../../state/engine';
+import { host } from '../../../state/host';
+import { useEngineQuery } from '../../../state/queries';
+import { CopyButton } from '../../../state/views/CopyButton';
+import { Button, Dialog, Notice, Select, toastError } from '../../../ui';
+import type { DialogProps } from '../../../ui/dialogs';
+import styles from './library.module.css';
+
+export default function ExportServersDialog({ ids, onClose }: DialogProps & { ids: string[] }) {
+  const [hostName, setHostName] = useState(EXPORT_HOSTS[0] ?? '');
+  const { data, error } = useEngineQuery(['exportServers', ids, hostName], () => engine.exportServers(ids, hostName));
+
+  async function save() {
+    if (await host.saveFile('mcp.json', (path) => engine.saveExport(ids, hostName, path))) onClose();
+  }
+
+  return (
+    <Dialog
+      title={`Export ${plural(ids.length, 'server')}`}
+      onClose={onClose}
+      footer={
+        <>
+          <small>Each secret has become a variable.</small>
+          <Button onClick={onClose}>Done</Button>
+          <Button variant="primary" disabled={!data} onClick={() => void save().catch(toastError)}>
+            Save as a file…
+          </Button>
+        </>
+      }
+    >
+      <div className={styles.line}>
+        <Select aria-label="Host to export for" value={hostName} onChange={({ target }) => setHostName(target.value)}>
+          {EXPORT_HOSTS.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </Select>
+        {data && <CopyButton text={data.text} label="Copy the configuration" />}
+      </div>
+      {error && <Notice failure={{ message: error }} />}
+      {data?.skipped.map(({ name, reason }, position) => (
+        <Notice key={position} tone="warning" failure={{ message: `${name} is left out. ${reason}` }} />
+      ))}
+      {data?.incomplete.map(({ name, lacks }, position) => (
+        <Notice
+          key={position}
+          tone="warning"
+          failure={{ message: `${name} is written without ${lacks.join(', ')}.` }}
+        />
+      ))}
+      {data && (
+        <pre role="group" aria-label="Exported configuration" tabIndex={0} className={styles.text}>
+          {data.text}
+        </pre>
+      )}
+    </Dialog>
+  );
+}

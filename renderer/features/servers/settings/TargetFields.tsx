@@ -1,0 +1,128 @@
+import type { Target, TargetOf } from '#shared/servers/config';
+import { TRANSPORT_NAMES } from '#shared/servers/describe';
+import { Checkbox, Select } from '../../../ui';
+import { Field, FieldGroup, ListField, SecretInput, SettingList, TextField } from './fields';
+
+interface Props<Shown extends Target> {
+  serverId: string;
+  target: Shown;
+  onChange: (target: Target) => void;
+}
+
+function Environment({ serverId, target, onChange }: Props<TargetOf<'stdio' | 'module'>>) {
+  return (
+    <SettingList
+      label="Environment"
+      noun="variable"
+      serverId={serverId}
+      items={target.env}
+      onChange={(env) => onChange({ ...target, env })}
+    />
+  );
+}
+
+function CommandFields({ serverId, target, onChange }: Props<TargetOf<'stdio'>>) {
+  return (
+    <>
+      <TextField
+        label="Command"
+        placeholder="node"
+        value={target.command}
+        onChange={(command) => onChange({ ...target, command })}
+      />
+      <ListField<{ value: string; secret?: boolean; quoted?: boolean }>
+        label="Arguments"
+        noun="argument"
+        blank={{ value: '' }}
+        items={target.args.map((value, index) => ({
+          value,
+          secret: target.secretArgs.includes(index),
+          quoted: target.quotedArgs?.includes(index),
+        }))}
+        onChange={(items) =>
+          onChange({
+            ...target,
+            args: items.map(({ value }) => value),
+            secretArgs: items.flatMap(({ secret }, index) => (secret ? [index] : [])),
+            quotedArgs: target.quotedArgs && items.flatMap(({ quoted }, index) => (quoted ? [index] : [])),
+          })
+        }
+      >
+        {(item, set, name) => <SecretInput label={name} serverId={serverId} {...item} onChange={set} />}
+      </ListField>
+      <TextField
+        label="Working folder"
+        placeholder="Where Wirelens was started"
+        value={target.cwd ?? ''}
+        onChange={(cwd) => onChange({ ...target, cwd: cwd || undefined })}
+      />
+      <Environment serverId={serverId} target={target} onChange={onChange} />
+      <TextField
+        label="Env file"
+        placeholder="Such as .env, read at each connection"
+        value={target.envFile ?? ''}
+        onChange={(envFile) => onChange({ ...target, envFile: envFile || undefined })}
+      />
+      <FieldGroup label="Inheritance">
+        <Checkbox
+          label="Pass on my whole environment, secrets included"
+          checked={target.inheritEnv}
+          onChange={(event) => onChange({ ...target, inheritEnv: event.target.checked })}
+        />
+      </FieldGroup>
+    </>
+  );
+}
+
+function UrlFields({ serverId, target, onChange }: Props<TargetOf<'url'>>) {
+  return (
+    <>
+      <TextField
+        label="URL"
+        placeholder="http://localhost:8000/mcp"
+        value={target.url}
+        onChange={(url) => onChange({ ...target, url })}
+      />
+      <Field label="Transport">
+        <Select
+          value={target.transport}
+          onChange={(event) => onChange({ ...target, transport: event.target.value as typeof target.transport })}
+        >
+          <option value="auto">Detect</option>
+          <option value="http">{TRANSPORT_NAMES.http}</option>
+          <option value="sse">{TRANSPORT_NAMES.sse}</option>
+        </Select>
+      </Field>
+      <SettingList
+        label="Headers"
+        noun="header"
+        serverId={serverId}
+        items={target.headers}
+        onChange={(headers) => onChange({ ...target, headers })}
+      />
+    </>
+  );
+}
+
+export function TargetFields({ target, ...rest }: Props<Target>) {
+  switch (target.kind) {
+    case 'stdio':
+      return <CommandFields target={target} {...rest} />;
+    case 'url':
+      return <UrlFields target={target} {...rest} />;
+    case 'module':
+      return (
+        <>
+          <TextField
+            label="File"
+            placeholder="A module that exports a server or a factory"
+            value={target.file}
+            onChange={(file) => rest.onChange({ ...target, file })}
+          />
+          <Environment target={target} {...rest} />
+        </>
+      );
+    case 'demo':
+      return null;
+  }
+}

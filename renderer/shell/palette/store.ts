@@ -1,5 +1,0 @@
-import { create } from 'zustand';
-
-export const usePalette = create<{ open?: 'palette' | 'shortcuts' }>(() => ({}));
-
-export const closePalette = (): void => usePalette.setState({ open: undefined });
