@@ -7,8 +7,6 @@ export default defineConfig<HostOption>({
   globalSetup: './e2e/support/setup.ts',
   forbidOnly: Boolean(process.env.CI),
   fullyParallel: true,
-  // A test that passes only the second time is reported as flaky.
-  retries: process.env.CI ? 1 : 0,
   timeout: 60_000,
   expect: { timeout: 10_000 },
   reporter: 'list',

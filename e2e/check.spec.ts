@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { expect, nodeCommand, test } from './support';
-import { connect, pane, statusBar } from './support/actions';
+import { connect, logRows, pane, statusBar } from './support/actions';
 
 const PROBED = fileURLToPath(new URL('./servers/probed-server.mjs', import.meta.url));
 
@@ -28,7 +28,7 @@ test('a check finds the faults of server-everything, and each leads to its excha
   await origin.press('Enter');
   await expect(result('Browser client')).toContainText('A page at https://app.example would work');
 
-  await page.keyboard.press('Escape');
+  await page.keyboard.press('F4');
   await expect(pane(page, 'Server')).toBeVisible();
   await expect(statusBar(page)).toContainText('Connected');
 });
@@ -41,10 +41,36 @@ test('a check shows its progress, and can be cancelled', async ({ app }) => {
   await expect(check).toContainText('An unknown prompt gets error -32602');
   await expect(check).not.toContainText('ping-not-answered');
   await expect(check.getByRole('progressbar')).toBeVisible();
-  await check.getByRole('button', { name: 'Cancel' }).click();
-  await expect(check.getByRole('status')).toContainText('Cancelled');
 
   await page.getByRole('treeitem', { name: 'first', exact: true }).click();
-  await expect(check).toBeHidden();
   await expect(pane(page, 'Tool')).toBeVisible();
+  await page.getByRole('tab', { name: /^Check/ }).click();
+  await check.getByRole('button', { name: 'Cancel' }).click();
+  await expect(check.getByRole('status')).toContainText('Cancelled');
+});
+
+test('a check’s report outlives a reload, and its rows are marked and left out of an export', async ({ app }) => {
+  const page = await app.open();
+  await connect(page, 'demo');
+  await page.getByRole('button', { name: 'Check', exact: true }).click();
+  const status = pane(page, 'Check').getByRole('status');
+  await expect(status).toContainText('passed');
+  const summary = await status.textContent();
+  await page.reload();
+  await expect(status).toHaveText(summary ?? '');
+
+  await logRows(page, /check tools\/list/)
+    .last()
+    .click();
+  await expect(pane(page, 'Row details')).toContainText('· check');
+  await page.keyboard.press('ControlOrMeta+Shift+X');
+  const dialog = page.getByRole('dialog', { name: 'Export' });
+  await expect(dialog).toContainText(/Leaves out \d+ rows of checks and replays/);
+  const probes = /Leaves out (\d+)/.exec((await dialog.textContent()) ?? '')?.[1];
+  await page.keyboard.press('Escape');
+  await page.getByRole('combobox', { name: 'Filter the log' }).fill('origin:check ');
+  await expect(page.getByTestId('log-count')).toContainText(`${probes} of`);
+  await page.keyboard.press('ControlOrMeta+Shift+X');
+  await expect(dialog.getByRole('option', { selected: true })).toHaveText(`The filter’s ${probes} rows`);
+  await expect(dialog).not.toContainText('Leaves out');
 });

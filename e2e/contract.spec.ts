@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, nodeCommand, test } from './support';
-import { connect, connectAnother, logRows } from './support/actions';
+import { connect, connectAnother, logRows, pane } from './support/actions';
 
 const toolsWith = (minLength: number) => [
   { name: 'add', inputSchema: { type: 'object', properties: { title: { type: 'string', minLength } } } },
@@ -25,38 +25,38 @@ test('compares tools with the connection before, another server and a file, and 
   await connect(page, 'demo');
   await connectAnother(page, nodeCommand(script, tools));
   await expect(page.getByRole('treeitem', { name: 'add', exact: true })).toBeVisible();
-  const dialog = page.getByRole('dialog', { name: /Compare the tools/ });
+  const comparison = pane(page, 'Compare the tools');
   await page.keyboard.press('ControlOrMeta+Shift+D');
-  await expect(dialog).toContainText('This is the first connection');
-  await page.keyboard.press('Escape');
+  await expect(comparison).toContainText('This is the first connection');
+  await page.keyboard.press('F4');
 
   writeFileSync(tools, JSON.stringify(toolsWith(3)));
   await page.keyboard.press('ControlOrMeta+Shift+Enter');
   await expect(logRows(page, 'tools/list')).toHaveCount(3);
   await page.keyboard.press('ControlOrMeta+Shift+D');
-  await expect(dialog.getByRole('radio')).toHaveAccessibleName(
+  await expect(comparison.getByRole('radio')).toHaveAccessibleName(
     'breaking add Input "title" has its minLength changed from 1 to 3.',
   );
-  await expect(dialog.locator('.monaco-diff-editor')).toContainText('"minLength": 3');
+  await expect(comparison.locator('.monaco-diff-editor')).toContainText('"minLength": 3');
 
-  await dialog.getByLabel('Changes since').selectOption({ index: 1 });
-  await dialog.getByText('list_tasks The tool was removed.').click();
-  await expect(dialog.locator('.monaco-diff-editor')).toContainText('List tasks');
+  await comparison.getByLabel('Changes since').selectOption({ index: 1 });
+  await comparison.getByText('list_tasks The tool was removed.').click();
+  await expect(comparison.locator('.monaco-diff-editor')).toContainText('List tasks');
 
   const pick = async (text: string) => {
     writeFileSync(saved, text);
-    await dialog.locator('input[type=file]').setInputFiles(saved);
+    await comparison.locator('input[type=file]').setInputFiles(saved);
   };
   await pick('[\n  oops');
-  await expect(dialog.getByRole('alert')).toContainText(
+  await expect(comparison.getByRole('alert')).toContainText(
     'saved.json is not valid JSON: invalid symbol at line 2, column 3',
   );
   await pick(JSON.stringify({ tools: toolsWith(3) }));
-  await expect(dialog).toContainText('No changes in 1 tool');
+  await expect(comparison).toContainText('No changes in 1 tool');
 
   // The native save dialog cannot be driven.
   if (host === 'desktop') return;
   const download = page.waitForEvent('download');
-  await dialog.getByRole('button', { name: 'Save as a contract…' }).click();
+  await comparison.getByRole('button', { name: 'Save as a contract…' }).click();
   expect(JSON.parse(readFileSync(await (await download).path(), 'utf8'))).toEqual(toolsWith(3));
 });

@@ -41,6 +41,7 @@ test('each stop of the tour is one call away from its explanation, and its diagr
 
   await page.setViewportSize({ width: 1024, height: 640 });
   await page.keyboard.press('ControlOrMeta+Shift+G');
+  await page.getByRole('button', { name: 'Enlarge the tab' }).click();
   const diagram = pane(page, 'Sequence diagram');
   const label = diagram.getByRole('option', { selected: true }).first().locator('[data-part=label]');
   const names = diagram.locator('[data-part=name]');
@@ -98,9 +99,9 @@ test('the diagram steps by keyboard with the log, shows notes, and exports', asy
   await page.getByRole('listbox', { name: 'Messages' }).press('Home');
   await page.keyboard.press('ArrowDown');
   await expect(current.first()).toContainText('server/discover');
-  await page.keyboard.press('Escape');
   await expect(logRows(page, 'server/discover')).toHaveAttribute('aria-selected', 'true');
-  await expect(page.getByRole('grid', { name: 'Wire log' })).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+Shift+G');
+  await expect(pane(page, 'Tool')).toContainText('complete_task');
 });
 
 /** The text of an element, with `…` for each stretch that a presentation paints over. */

@@ -116,16 +116,15 @@ test('an example, _meta and earlier runs', async ({ app }) => {
   await expect(result.getByRole('option')).toHaveCount(3);
 
   await result.getByRole('button', { name: 'Compare two runs' }).click();
-  const dialog = page.getByRole('dialog');
-  await dialog.getByRole('combobox', { name: 'Before' }).selectOption({ index: 2 });
-  for (const part of ['Request', 'Answer']) {
-    await expect(
-      dialog.getByRole('region', { name: part, exact: true }).locator('.line-delete').first(),
-    ).toBeAttached();
-    await expect(dialog.getByRole('region', { name: part, exact: true })).toContainText('First');
-    await expect(dialog.getByRole('region', { name: part, exact: true })).toContainText('Third');
+  const comparison = page.getByRole('region', { name: 'Compare two runs' });
+  await comparison.getByRole('combobox', { name: 'Before' }).selectOption({ index: 2 });
+  for (const name of ['Request', 'Answer']) {
+    const part = comparison.getByRole('region', { name, exact: true });
+    await expect(part.locator('.line-delete').first()).toBeAttached();
+    await expect(part).toContainText('First');
+    await expect(part).toContainText('Third');
   }
-  await dialog.getByRole('button', { name: 'Close' }).click();
+  await page.getByRole('button', { name: 'Close the tab' }).click();
 
   await result.getByRole('combobox', { name: 'Run' }).selectOption({ index: 2 });
   await expect(result).toContainText('T-4');

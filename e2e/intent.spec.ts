@@ -78,15 +78,16 @@ test('a call goes out once for each press, and never from behind something', asy
   await keyboard.down('Enter');
   await keyboard.up('Enter');
 
-  for (const [open, cover] of [
-    [() => keyboard.press('ControlOrMeta+Shift+g'), page.getByRole('listbox', { name: 'Messages' })],
-    [() => button(page, 'File').click(), page.getByRole('menu')],
-    [() => goTo(page, 'Check the Server'), pane(page, 'Check')],
+  for (const [open, cover, closeKey] of [
+    [() => keyboard.press('ControlOrMeta+Shift+g'), page.getByRole('listbox', { name: 'Messages' }), 'F4'],
+    [() => button(page, 'File').click(), page.getByRole('menu'), 'Escape'],
+    [() => goTo(page, 'Check the Server'), pane(page, 'Check'), 'F4'],
+    [() => page.getByRole('grid').press('F9'), button(page, 'Show all panes'), 'F9'],
   ] as const) {
     await open();
     await expect(cover).toBeVisible();
     await keyboard.press('ControlOrMeta+Enter');
-    await cover.press('Escape');
+    await cover.press(closeKey);
     await expect(cover).toBeHidden();
   }
   await field(page, 'title').fill('Last');
@@ -96,8 +97,11 @@ test('a call goes out once for each press, and never from behind something', asy
 
   await keyboard.press('ControlOrMeta+Shift+g');
   await expect(pane(page, 'Sequence diagram')).toBeVisible();
+  await page.getByRole('listbox', { name: 'Messages' }).press('F9');
   await keyboard.press('ControlOrMeta+e');
-  await button(page, 'Close the diagram').click();
+  await keyboard.press('F9');
+  await button(page, 'Close the tab').click();
+  await expect(page.getByRole('tablist', { name: 'Open tabs' }).getByRole('tab')).toHaveCount(1);
   await expect(send).toBeVisible();
   // Looking at the diagram has chosen no row.
   await expect(page.locator('[role=row][aria-selected=true]')).toHaveCount(0);

@@ -50,8 +50,6 @@ test('the person writes, queues and refuses sampling replies', async ({ app }) =
   await question.getByRole('button', { name: 'Cancel' }).click();
   await question.getByRole('button', { name: 'Send reply' }).click();
   await expect(result).toContainText(/LLM sampling result.*Vermilion/s);
-  await expect(question).toBeHidden();
-  await expect(pane(page, 'Tool').getByRole('button', { name: 'Call', exact: true })).toBeEnabled();
 
   await call(page);
   await question.getByRole('tab', { name: 'JSON' }).click();

@@ -21,90 +21,89 @@ const FIXTURE = JSON.stringify([
 async function openReplay(page: Page) {
   await connect(page, 'demo');
   await page.keyboard.press('ControlOrMeta+Shift+H');
-  const dialog = page.getByRole('dialog', { name: 'Replay a fixture' });
-  await expect(dialog).toContainText('Drop a fixture here');
-  return dialog;
+  const replay = pane(page, 'Replay');
+  await expect(replay).toContainText('Drop a fixture here');
+  return replay;
 }
 
 async function replayTasks(page) {
-  const dialog = await openReplay(page);
-  const summary = dialog.getByRole('status', { name: 'Replay summary' });
-  await dialog
+  const replay = await openReplay(page);
+  const summary = replay.getByRole('status', { name: 'Replay summary' });
+  await replay
     .getByLabel('Fixture file')
     .setInputFiles({ name: 'tasks.json', mimeType: 'application/json', buffer: Buffer.from(FIXTURE) });
-  await dialog.getByRole('button', { name: 'Replay', exact: true }).click();
-  return { dialog, summary };
+  await replay.getByRole('button', { name: 'Replay', exact: true }).click();
+  return { replay, summary };
 }
 
 test('a rule or an accepted answer makes a replay pass, and both are saved', async ({ app, host }) => {
   test.skip(host === 'desktop', 'Saving opens a native dialog.');
   const page = await app.open();
-  const { dialog, summary } = await replayTasks(page);
+  const { replay, summary } = await replayTasks(page);
   await expect(summary).toContainText('1 passed2 differed');
-  await expect(dialog.locator('.monaco-diff-editor')).toContainText('T-77');
+  await expect(replay.locator('.monaco-diff-editor')).toContainText('T-77');
 
-  const differences = dialog.getByRole('list', { name: 'Differences' }).getByRole('listitem');
+  const differences = replay.getByRole('list', { name: 'Differences' }).getByRole('listitem');
   await expect(differences).toHaveCount(2);
   await differences
     .filter({ hasText: '$.result.structuredContent.id' })
     .getByRole('button', { name: 'Type only' })
     .click();
   await expect(summary).toContainText('2 passed1 differed');
-  await dialog.getByRole('listbox').press('ArrowDown');
-  await dialog.getByRole('button', { name: 'Accept' }).click();
+  await replay.getByRole('listbox').press('ArrowDown');
+  await replay.getByRole('button', { name: 'Accept' }).click();
   await expect(summary).toContainText('2 passed1 accepted');
 
   const download = page.waitForEvent('download');
-  await dialog.getByRole('button', { name: 'Save fixture' }).click();
+  await replay.getByRole('button', { name: 'Save fixture' }).click();
   const [added, failed] = JSON.parse(readFileSync(await (await download).path(), 'utf8'));
   expect(added.rules).toEqual({ typeOnly: ['$.result.structuredContent.id'] });
   expect(failed.response.body.result.content[0].text).toContain('There is no task T-9');
 
-  await dialog.getByRole('button', { name: 'Replay', exact: true }).click();
+  await replay.getByRole('button', { name: 'Replay', exact: true }).click();
   await expect(summary).toContainText('3 passed');
-  await dialog.getByRole('button', { name: 'Show in the log' }).click();
+  await replay.getByRole('button', { name: 'Show in the log' }).click();
   await expect(pane(page, 'Row details')).toContainText('Tag v1.2');
 });
 
 test('verdicts show only for the server that gave them', async ({ app, host }) => {
   test.skip(host === 'desktop', 'A file that the page makes up has no path.');
   const page = await app.open();
-  const { dialog, summary } = await replayTasks(page);
+  const { replay, summary } = await replayTasks(page);
   await expect(summary).toContainText('1 passed2 differed');
-  await page.keyboard.press('Escape');
   await connectAnother(page, nodeCommand('e2e/servers/moody-server.mjs'));
   await expect(page.getByRole('treeitem', { name: 'hang' })).toBeVisible();
 
   await page.keyboard.press('ControlOrMeta+Shift+H');
   await expect(summary).toHaveText('3 exchanges');
-  await dialog.getByLabel('Server').selectOption({ index: 0 });
+  await replay.getByLabel('Server').selectOption({ index: 0 });
   await expect(summary).toContainText('1 passed2 differed');
-  await expect(dialog.getByRole('list', { name: 'Differences' })).toBeVisible();
-  await dialog.getByLabel('Server').selectOption({ index: 1 });
+  await expect(replay.getByRole('list', { name: 'Differences' })).toBeVisible();
+  await replay.getByLabel('Server').selectOption({ index: 1 });
   await expect(summary).toHaveText('3 exchanges');
-  await expect(dialog.getByRole('list', { name: 'Differences' })).toBeHidden();
+  await expect(replay.getByRole('list', { name: 'Differences' })).toBeHidden();
 });
 
 test('a secret that is lacking is asked for, and a wrong one can be retyped', async ({ app, host }) => {
   test.skip(host === 'desktop', 'A file that the page makes up has no path.');
   const page = await app.open();
-  const dialog = await openReplay(page);
+  const replay = await openReplay(page);
   const done = { id: '{{secret:task_key}}', title: 'Tag v1.2' };
   const exchange = call('complete_task', { task_id: done.id }, { structuredContent: done });
   const rules = { ignore: ['$.result.content', '$.result.structuredContent.*'] };
   const buffer = Buffer.from(JSON.stringify([{ ...exchange, rules }]));
-  await dialog.getByLabel('Fixture file').setInputFiles({ name: 'done.json', mimeType: 'application/json', buffer });
-  await dialog.getByRole('button', { name: 'Replay', exact: true }).click();
-  await expect(dialog).toContainText('The fixture needs a secret');
-  const field = dialog.getByLabel('task_key');
+  await replay.getByLabel('Fixture file').setInputFiles({ name: 'done.json', mimeType: 'application/json', buffer });
+  await replay.getByRole('button', { name: 'Replay', exact: true }).click();
+  await expect(replay).toContainText('The fixture needs a secret');
+  const field = replay.getByLabel('task_key');
   await expect(field).toBeFocused();
   await expect(field).toHaveAttribute('type', 'password');
 
-  const summary = dialog.getByRole('status', { name: 'Replay summary' });
+  const summary = replay.getByRole('status', { name: 'Replay summary' });
   await field.fill('wrong-8b7c6d5e');
   await field.press('Enter');
   await expect(summary).toContainText('1 differed');
-  await expect(dialog).not.toContainText('wrong-8b7c6d5e');
+  await expect(replay).not.toContainText('wrong-8b7c6d5e');
   await field.fill('T-1');
   await field.press('Enter');
   await expect(summary).toContainText('1 passed');
@@ -113,49 +112,52 @@ test('a secret that is lacking is asked for, and a wrong one can be retyped', as
 test('a dropped file that is broken names its line and column', async ({ app, host }) => {
   test.skip(host === 'desktop', 'A file that the page makes up has no path.');
   const page = await app.open();
-  const dialog = await openReplay(page);
+  const replay = await openReplay(page);
   const dataTransfer = await page.evaluateHandle(() => {
     const transfer = new DataTransfer();
     transfer.items.add(new File(['[\n  {"request" 1}]'], 'broken.json'));
     return transfer;
   });
-  await dialog.getByText('Drop a fixture here').dispatchEvent('drop', { dataTransfer });
-  await expect(dialog.getByRole('alert')).toContainText(/broken.json: .*line 2, column 14/);
+  await replay.getByText('Drop a fixture here').dispatchEvent('drop', { dataTransfer });
+  await expect(replay.getByRole('alert')).toContainText(/broken.json: .*line 2, column 14/);
 });
 
 test('a fixture that is slow to open shows progress, and can be cancelled', async ({ app, host }) => {
   test.skip(host === 'desktop', 'The test holds up the upload, which only the browser host makes.');
   const page = await app.open();
-  const dialog = await openReplay(page);
+  const replay = await openReplay(page);
   const choose = (name: string, text: string) =>
-    dialog.getByLabel('Fixture file').setInputFiles({ name, mimeType: 'application/json', buffer: Buffer.from(text) });
+    replay.getByLabel('Fixture file').setInputFiles({ name, mimeType: 'application/json', buffer: Buffer.from(text) });
   const held = new Promise<Route>((hold) => void page.route('**/host/upload?name=slow*', hold));
   await choose('slow.json', '[]');
-  await expect(dialog.getByRole('progressbar', { name: 'Reading slow.json' })).toBeVisible();
-  await dialog.getByRole('button', { name: 'Cancel' }).click();
-  await expect(dialog.getByRole('progressbar')).toBeHidden();
+  await expect(replay.getByRole('progressbar', { name: 'Reading slow.json' })).toBeVisible();
+  await replay.getByRole('button', { name: 'Cancel' }).click();
+  await expect(replay.getByRole('progressbar')).toBeHidden();
   await Promise.all([page.waitForResponse('**/host/upload?name=slow*'), (await held).continue()]);
 
   await choose('tasks.json', FIXTURE);
-  await expect(dialog.getByRole('status', { name: 'Replay summary' })).toContainText('3 exchanges');
-  await expect(dialog).not.toContainText('was not opened');
+  await expect(replay.getByRole('status', { name: 'Replay summary' })).toContainText('3 exchanges');
+  await expect(replay).not.toContainText('was not opened');
 });
 
 test('a running replay can be found and stopped after a reload', async ({ app }) => {
   const page = await app.open();
   await connect(page, nodeCommand('e2e/servers/moody-server.mjs'));
   await page.keyboard.press('ControlOrMeta+Shift+H');
-  const dialog = page.getByRole('dialog', { name: 'Replay a fixture' });
+  const replay = pane(page, 'Replay');
   const buffer = Buffer.from(JSON.stringify([call('hang', {}, {})]));
-  await dialog.getByLabel('Fixture file').setInputFiles({ name: 'hang.json', mimeType: 'application/json', buffer });
-  await dialog.getByRole('button', { name: 'Replay', exact: true }).click();
+  await replay.getByLabel('Fixture file').setInputFiles({ name: 'hang.json', mimeType: 'application/json', buffer });
+  await replay.getByRole('button', { name: 'Replay', exact: true }).click();
   await expect(logRows(page, /hang.*pending/)).toHaveCount(1);
 
   await page.reload();
-  await page.getByRole('button', { name: 'Show it' }).click();
-  await expect(dialog).toContainText('hang.json');
-  await dialog.getByRole('button', { name: 'Cancel' }).click();
-  await expect(dialog.getByRole('button', { name: 'Replay', exact: true })).toBeVisible();
-  await page.keyboard.press('Escape');
+  await expect(replay).toContainText('hang.json');
+  await expect(logRows(page, /hang.*pending/)).toContainText('replay tools/call');
+  await page.keyboard.press('F4');
+  await page.getByRole('button', { name: 'A replay is running' }).click();
+  await expect(replay).toContainText('hang.json');
+  await replay.getByRole('button', { name: 'Cancel' }).click();
+  await expect(replay.getByRole('button', { name: 'Replay', exact: true })).toBeVisible();
+  await page.keyboard.press('F4');
   await expect(page.getByText('A replay is running')).toBeHidden();
 });

@@ -231,7 +231,7 @@ test('a saved file opens elsewhere by drop, picker and argument, and runs nothin
   }
 });
 
-test('a damaged file with a misshapen desk still opens', async ({ app }) => {
+test('a damaged file with a misshapen window state still opens', async ({ app }) => {
   const file = join(app.home, 'odd.wirelens');
   copyFileSync(SAMPLE, file);
   const desk = JSON.stringify({

@@ -68,16 +68,14 @@ export const WALKS = {
     const page = await openDemo(app, servers);
     await openTool(page, 'list_tasks');
     await expect(await call(page)).toContainText('T-1');
-    for (const command of [
-      'Settings',
-      'Export the Log',
-      'Replay a Fixture',
-      'Compare Tools',
-      'Tap in a Host',
-      'Repeat the Call',
-      'Remove',
-    ])
+    for (const command of ['Settings', 'Export the Log', 'Tap in a Host', 'Repeat the Call', 'Remove'])
       await visitDialog(page, at, command);
+    await goTo(page, 'Replay a Fixture');
+    await expect(pane(page, 'Replay')).toContainText('Drop a fixture here');
+    await at('no fixture');
+    await goTo(page, 'Compare Tools');
+    await expect(pane(page, 'Compare the tools')).toContainText('This is the first connection');
+    await at('compare tools');
   },
 
   async 'the secrets in a file'({ app, servers }, at) {
@@ -121,7 +119,6 @@ export const WALKS = {
     await page.getByRole('button', { name: 'Replay', exact: true }).click();
     await expect(page.locator('.monaco-diff-editor')).toContainText('plan_day');
     await at('replay');
-    await page.keyboard.press('Escape');
     await goTo(page, 'Start an Empty Session');
     await submitTarget(page, await servers.node(['e2e/servers/auth-server.mjs', 'consent-page']));
     await expect(page.getByRole('button', { name: 'Sign in with the browser' })).toBeVisible();

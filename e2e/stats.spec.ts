@@ -40,6 +40,18 @@ test('a repeat warns first, and its report leads to the errors', async ({ app })
   await expect(await plan(page, 'read', 1)).not.toContainText('read-only');
 });
 
+test('a repeat’s report outlives a reload, until the next call', async ({ app }) => {
+  const page = await open(app);
+  const result = pane(page, 'Result');
+  await repeat(page, 'read_flaky', 30, 5);
+  await page.reload();
+  await expect(result).toContainText(/Succeeded21Failed9/);
+  await pane(page, 'Tool').getByRole('button', { name: 'Call', exact: true }).click();
+  await expect(result.getByRole('tab', { name: 'Content' })).toBeVisible();
+  await page.reload();
+  await expect(result.getByRole('tab', { name: 'Content' })).toBeVisible();
+});
+
 test('a repeat shows progress and can be cancelled', async ({ app }) => {
   const page = await open(app);
   await (await plan(page, 'hang', 50, 5)).getByRole('button', { name: 'Send 50 calls' }).click();

@@ -51,6 +51,7 @@ test('an open app offers each tapped run, and follows it live', async ({ app }) 
   await expect(logRows(page, 'exited with code 0')).toBeVisible();
   await startHost(tappedDemo(app));
   await expect(offers(page)).toContainText('A host restarted tasks');
+  await pane(page, 'Sessions').getByRole('button', { expanded: false }).click();
   await expect(pane(page, 'Sessions').getByRole('listitem')).toHaveCount(2);
   await showRun(page);
   await expect(logRows(page, 'add_task')).toHaveCount(0);
