@@ -1,6 +1,6 @@
 // The built main and preload scripts, with the real engine. This proves the wiring, not Electron's behaviour.
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createBirpc } from 'birpc';
@@ -161,11 +161,15 @@ test('started from the dock, it works in the home folder and fits the screen', a
   expect(window.options).toMatchObject({ width: 1366, height: 728 });
 });
 
-test('the window opens though the data folder cannot be made', async () => {
+test('the window opens though the data folder cannot be made, and leaves no folder behind', async () => {
   const server = newServer({ kind: 'demo' });
-  const { seen, host } = await startWindow({ server }, { dataFolder: () => join(import.meta.filename, 'data') });
-  onTestFinished(() => rmSync(seen.paths.userData, { recursive: true }));
+  const dataFolder = () => join(import.meta.filename, 'data');
+  const { app, seen, host, ended } = await startWindow({ server }, { dataFolder });
   await expect.poll(attach(host).status).toBe('connected');
+  expect(existsSync(seen.paths.userData)).toBe(true);
+  app.quit();
+  await ended;
+  expect(existsSync(seen.paths.userData)).toBe(false);
 });
 
 test('text has an edit menu', async () => {

@@ -1,4 +1,4 @@
-import { accessSync, constants, mkdtempSync } from 'node:fs';
+import { accessSync, constants, mkdtempSync, rmSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join, parse, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -23,6 +23,14 @@ function leaveSystemFolder() {
   if (folder === parse(folder).root || folder === dirname(process.execPath)) process.chdir(homedir());
 }
 
+function removeIfPossible(folder: string) {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch {
+    // Windows keeps a file that Chromium still has open.
+  }
+}
+
 /** Chromium cannot take its single-instance lock in a folder that refuses writes, and the app would quit unseen. */
 function chromiumFolder(): string {
   try {
@@ -30,7 +38,9 @@ function chromiumFolder(): string {
     accessSync(folder, constants.W_OK);
     return folder;
   } catch {
-    return mkdtempSync(join(tmpdir(), 'wirelens-window-'));
+    const folder = mkdtempSync(join(tmpdir(), 'wirelens-window-'));
+    app.once('quit', () => removeIfPossible(folder));
+    return folder;
   }
 }
 
