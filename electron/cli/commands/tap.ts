@@ -1,6 +1,7 @@
-import { tap } from '../../engine/service/command-line';
+import { tap, type Report } from '../../engine/service/command-line';
 import { exitFor, onStopSignal } from '../../launch/signals';
 import { print } from '../output';
+import { printReport } from '../secret-report';
 import { serverFrom } from '../server-from';
 import {
   collect,
@@ -30,8 +31,16 @@ async function run(args: TargetArguments): Promise<void> {
     ...options,
     saved: options.server !== undefined,
   });
-  if (running.kind === 'ended') exitAs(running.code, running.signal);
-  onStopSignal(() => void running.close().then(() => process.exit(0)));
+  const list = (report?: Report) => report && printReport(report, options);
+  if (running.kind === 'ended') {
+    list(running.report);
+    exitAs(running.code, running.signal);
+  }
+  const stop = async () => {
+    list(await running.close());
+    process.exit(0);
+  };
+  onStopSignal(() => void stop());
   await print(running.url);
 }
 

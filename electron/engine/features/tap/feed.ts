@@ -29,6 +29,7 @@ export class Feed {
   #timer: NodeJS.Timeout | undefined;
   #stall: NodeJS.Timeout | undefined;
   #recorder: ChildProcess | undefined;
+  #report: Receipt['report'];
   #complete = false;
   #over = false;
   #closing = false;
@@ -106,7 +107,8 @@ export class Feed {
     if (this.#recorder?.pid !== undefined) this.#recorder.kill('SIGKILL');
   }
 
-  #receive({ bytes, warnings, last, failure }: Receipt): void {
+  #receive({ bytes, warnings, last, report, failure }: Receipt): void {
+    this.#report = report;
     warnings.forEach((warning) => this.warn(warning));
     this.#backlog -= bytes;
     this.#stall?.refresh();
@@ -148,9 +150,9 @@ export class Feed {
   }
 
   /** Resolves when all is on disk. */
-  close(): Promise<void> {
+  close(): Promise<Receipt['report']> {
     this.#closing = true;
     this.#send();
-    return new Promise((done) => this.#wait(done));
+    return new Promise((done) => this.#wait(() => done(this.#report)));
   }
 }

@@ -224,4 +224,7 @@ test('--proxy and --header apply, and their credentials are masked', async () =>
   const login = btoa('me:pw-9876-zyxw');
   expect(JSON.parse((await httpRequest(tap.url)).body)).toEqual([`${behind}/mcp`, `Basic ${login}`, 'key-1234-abcd']);
   expect(await tap.recorded()).not.toMatch(new RegExp(`pw-9876|key-1234|${login}`));
+  await tap.closed;
+  expect(tap.output.stderr).toContain('X-Api-Key: settings');
+  expect(tap.output.stderr).not.toMatch(new RegExp(`pw-9876|key-1234|${login}`));
 });

@@ -1,5 +1,6 @@
 // What the tap tells its recorder, which is first sent a `TapStart`.
 import type { ServerConfig } from '#shared/servers/config';
+import type { Report } from '../../model/gate/report';
 import type { RecordData } from '../../recording/records';
 import type { TypedChoices } from '../../recording/masking/table';
 
@@ -39,6 +40,8 @@ export interface Receipt {
   bytes: number;
   warnings: string[];
   last: boolean;
+  /** With the last, what the file of `--record` masks. */
+  report?: Report;
   /** Why nothing more can be recorded. */
   failure?: string;
 }

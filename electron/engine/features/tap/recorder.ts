@@ -26,7 +26,8 @@ async function record(
     await recording.sweep.end();
     recording.close();
   }
-  return { bytes: offset, warnings: recording.flush(), last };
+  const report = last && process.connected ? await recording.report() : undefined;
+  return { bytes: offset, warnings: recording.flush(), last, report };
 }
 
 /** The tap may be gone. */

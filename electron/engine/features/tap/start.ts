@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { ServerConfig, TargetOf } from '#shared/servers/config';
 import { newServer } from '#shared/servers/target';
+import type { Report } from '../../model/gate/report';
 import type { TypedChoices } from '../../recording/masking/table';
 import { Feed } from './feed';
 import { ownCommand } from './own-command';
@@ -15,8 +16,8 @@ export interface TapOptions extends TypedChoices {
 
 /** A command has been tapped to its end. A URL is tapped until `close`. */
 export type RunningTap =
-  | { kind: 'ended'; code: number | null; signal: NodeJS.Signals | null }
-  | { kind: 'listening'; url: string; close(): Promise<void> };
+  | { kind: 'ended'; code: number | null; signal: NodeJS.Signals | null; report: Report | undefined }
+  | { kind: 'listening'; url: string; close(): Promise<Report | undefined> };
 
 interface Tapped {
   config: ServerConfig;
@@ -78,6 +79,5 @@ export async function startTap(tapped: Tapped, options: TapOptions, warn: (text:
     throw new Error('A module runs inside Wirelens and cannot be tapped. Tap the command that serves it.');
   const { code, signal, problem } = await (await import('./stdio')).tapStdio(target, feed);
   if (problem) warn(problem);
-  await feed.close();
-  return { kind: 'ended', code, signal };
+  return { kind: 'ended', code, signal, report: await feed.close() };
 }

@@ -165,6 +165,15 @@ test('a tap with no traffic leaves nothing behind, and a missing command is expl
   });
 });
 
+test('--record lists what it masked on stderr, and the host gets the true bytes', async () => {
+  const input = '{"jsonrpc":"2.0","method":"login","params":{"password":"pw-1234567"}}\n';
+  const args = ['--record', join(scratch(), 'run.wirelens'), ...script('process.stdin.pipe(process.stdout)')];
+  const { code, stdout, stderr } = await wirelens(['tap', ...args], { input });
+  expect([code, stdout]).toEqual([0, input]);
+  expect(stderr).toMatch(/Masked 1 value\..*\n +password: row \d+, \$\.params\.password, 2 times\n$/);
+  expect(stderr).not.toContain('pw-1234567');
+});
+
 test("a snippet carries a server's secret marks to the tap", async () => {
   const args = ['-e', 'console.log(process.argv[1], process.env.TENANT)', 'arg-1234-abcd'];
   const env = [{ name: 'TENANT', value: 'env-1234-abcd', secret: true }];

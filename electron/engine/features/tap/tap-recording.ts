@@ -1,7 +1,9 @@
+import { statSync } from 'node:fs';
 import { TAP_SUFFIX } from '#shared/api/tap';
 import { errorMessage } from '#shared/format';
 import type { Found } from '#shared/secrets/found';
 import { hideInTarget } from '#shared/secrets/settings';
+import { finish } from '#shared/work';
 import { digest } from '../../system/files';
 import { encodeFileHeader, encodeRecord } from '../../recording/codec';
 import { LineFile } from '../../recording/file';
@@ -14,6 +16,7 @@ import { keepInherited, splitSecrets } from '../../recording/masking/config';
 import { withFingerprints } from '../../recording/masking/fingerprint';
 import { Gate } from '../../model/gate/gate';
 import { maskFile } from '../../model/gate/mask-file';
+import { SecretReporter, type Report } from '../../model/gate/report';
 import { sessionIdHider } from '../../recording/masking/session-ids';
 import { Sweep } from '../../recording/masking/sweep';
 import { Vault } from '../../recording/masking/vault';
@@ -21,6 +24,9 @@ import { newRecordingPath, newSessionId, recordingPath, updateEdits } from '../.
 import { lock } from '../../storage/sessions/lock';
 import { announceRun } from './runs';
 import type { TapStart } from './messages';
+
+/** A host waits for the tap to exit, so a file is read again only if that is quick. */
+const REPORTED_BYTES = 16 << 20;
 
 /** Writes records without indexing them, which is left to whoever reads the file. The file begins with the first connection. */
 export class TapRecording extends Recording {
@@ -142,6 +148,25 @@ export class TapRecording extends Recording {
       this.#warnings.push(this.file.writeError);
     }
     return this.#warnings.splice(0);
+  }
+
+  /** What the closed file of `--record` masks. It is read anew, since the tap keeps no index. */
+  async report(): Promise<Report | undefined> {
+    const { file } = this;
+    const hideSessionId = this.#hideSessionId;
+    if (!file || !hideSessionId || file.writeError) return undefined;
+    try {
+      if (statSync(file.path).size > REPORTED_BYTES) throw new Error('It is large, and "wirelens export" lists them.');
+      const log = new Log(Recording.open(file.path));
+      log.findings.backlog.waitsToBeAsked = true;
+      await log.load();
+      const reporter = new SecretReporter(new Gate(log, this.#vault, { sessionIdHider: () => hideSessionId }));
+      finish(reporter.records());
+      return reporter.report;
+    } catch (error) {
+      this.#warnings.push(`The masks in the recording are not listed. ${errorMessage(error)}`);
+      return undefined;
+    }
   }
 
   override close(): void {
