@@ -11,7 +11,9 @@ export function syntaxProblem(text: string): string | undefined {
   const enter = () => {
     if (++depth > limits.nesting) throw new NestingError();
   };
-  const leave = () => void depth--;
+  const leave = () => {
+    depth--;
+  };
   try {
     visit(
       text,

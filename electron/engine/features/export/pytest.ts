@@ -6,7 +6,7 @@ import type { Format } from './format';
 import { Literals, stringLiteral } from './literal';
 import {
   connectionOf,
-  stepsOf,
+  testCallsOf,
   TEST_ROWS,
   transportOf,
   type ConnectionCode,
@@ -222,11 +222,11 @@ class PytestFile extends Literals<keyof typeof HELPERS> {
     return `\n    @answers.append\n    def _(question):\n${lines.map((line) => `        ${line}\n`).join('')}`;
   }
 
-  *step(client: string, step: TestCall): Generator<string> {
-    const { title, answers, expected, uncompared, keptAs = 'result' } = step;
+  *repeat(client: string, call: TestCall): Generator<string> {
+    const { title, answers, expected, uncompared, keptAs = 'result' } = call;
     yield `    # ${title}`;
-    if (step.needsToolList) yield `    await ${client}.list_tools()`;
-    const send = this.#send(client, step, 'code' in expected ? 2 : 1);
+    if (call.needsToolList) yield `    await ${client}.list_tools()`;
+    const send = this.#send(client, call, 'code' in expected ? 2 : 1);
     for (const answer of answers) yield this.#answer(answer, this.used.has('token'));
     if ('code' in expected) {
       yield `    with pytest.raises(MCPError) as caught:\n        ${send}`;
@@ -254,11 +254,11 @@ export const pytest: Format = {
       yield* file.fixture(client, conversation, connectionOf(log, conversation, file, 2));
       yield `\n\nasync def test_answers_as_recorded${suffix}(${client}, answers):`;
       let first = true;
-      for (const step of stepsOf(log, calls)) {
+      for (const call of testCallsOf(log, calls)) {
         if (!first) yield '';
         first = false;
-        if (typeof step === 'string') yield `    warnings.warn(${stringLiteral(step)})`;
-        else yield* file.step(client, step);
+        if (typeof call === 'string') yield `    warnings.warn(${stringLiteral(call)})`;
+        else yield* file.repeat(client, call);
       }
     }
     for (const helper of file.used) yield `\n\n${HELPERS[helper]}`;

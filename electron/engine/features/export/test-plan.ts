@@ -75,8 +75,8 @@ function answersIn(call: Call): InputResponse[] {
   });
 }
 
-/** Each call as a step, or as a sentence that says why it is left out. */
-export function* stepsOf(log: Log, calls: Call[]): Generator<TestCall | string> {
+/** Each call as a test repeats it, or a sentence that says why it is left out. */
+export function* testCallsOf(log: Log, calls: Call[]): Generator<TestCall | string> {
   const pages = new Map<unknown, string>();
   for (const call of calls) {
     const { text = '', value } = messageOf(log, call.row) ?? {};

@@ -7,7 +7,7 @@ import type { Format } from './format';
 import { Literals, stringLiteral } from './literal';
 import {
   connectionOf,
-  stepsOf,
+  testCallsOf,
   TEST_ROWS,
   transportOf,
   type ConnectionCode,
@@ -182,8 +182,8 @@ class VitestFile extends Literals<keyof typeof HELPERS> {
     return `(question: any) => {\n${lines.map((line) => `    ${line}\n`).join('')}  }`;
   }
 
-  *step(step: TestCall): Generator<string> {
-    const { title, method, params, answers, expected, uncompared, keptAs, continues, needsToolList } = step;
+  *repeat(call: TestCall): Generator<string> {
+    const { title, method, params, answers, expected, uncompared, keptAs, continues, needsToolList } = call;
     yield `\n  // ${title}`;
     if (needsToolList) yield '  await client.listTools();';
     const members = new Map(Array.from(params, ([key, value]) => [key, this.value(value, 2)]));
@@ -217,9 +217,9 @@ export const vitest: Format = {
     yield 'import { expect, test } from "vitest";';
     for (const { conversation, calls } of groups) {
       yield* file.opening(conversation, connectionOf(log, conversation, file, 2));
-      for (const step of stepsOf(log, calls)) {
-        if (typeof step === 'string') yield `\n  await context.annotate(${stringLiteral(step)}, "warning");`;
-        else yield* file.step(step);
+      for (const call of testCallsOf(log, calls)) {
+        if (typeof call === 'string') yield `\n  await context.annotate(${stringLiteral(call)}, "warning");`;
+        else yield* file.repeat(call);
       }
       yield '});';
     }

@@ -71,26 +71,26 @@ async function stepFor(
   };
   const added = stepIn(project ?? (path && projectOf(path)), origin);
   // A source with no path says nothing of the project, so an earlier import keeps its own.
-  const stepOver = (saved: StoredServer) =>
+  const plannedOver = (saved: StoredServer) =>
     path === undefined && earlier.includes(saved)
       ? stepIn(saved.config.workspaceFolder, saved.imported ?? origin)
       : added;
   for (const saved of namesakes.filter(({ changing }) => !changing)) {
-    const step = stepOver(saved);
-    const same = digestOf(saved.config) === step.imported.digest;
-    const editedSince = !same && saved.imported?.digest === step.imported.digest;
-    const unchanged = same && isDeepStrictEqual(await loadSecrets(saved.config.id), step.secrets);
+    const planned = plannedOver(saved);
+    const same = digestOf(saved.config) === planned.imported.digest;
+    const editedSince = !same && saved.imported?.digest === planned.imported.digest;
+    const unchanged = same && isDeepStrictEqual(await loadSecrets(saved.config.id), planned.secrets);
     const switched = earlier.includes(saved) && saved.enabled !== enabled;
-    if (editedSince || (unchanged && !switched)) return { ...step, ...saved, action: 'known' };
+    if (editedSince || (unchanged && !switched)) return { ...planned, ...saved, action: 'known' };
   }
   const unedited = earlier.filter((saved) => digestOf(saved.config) === saved.imported?.digest);
   const saved = unedited.find(({ config }) => config.name === name) ?? unedited[0];
   if (!saved) return added;
-  const step = stepOver(saved);
+  const planned = plannedOver(saved);
   const { id, name: savedName, options } = saved.config;
   const isCertain = path !== undefined && saved.imported?.path === path;
   const replaces = isCertain ? undefined : describeTarget(splitSecrets(saved.config).config.target);
-  return { ...step, config: { ...step.config, id, name: savedName, options }, action: 'update', replaces };
+  return { ...planned, config: { ...planned.config, id, name: savedName, options }, action: 'update', replaces };
 }
 
 /** What importing would do. With `saves`, it is done for the items whose positions that accepts. Those in `beside` replace nothing. */
