@@ -2,6 +2,7 @@ import { allCommands } from '../state/feature';
 import { host } from '../state/host';
 import { useEnlarged } from '../ui/enlarge';
 import { keepFocus } from '../ui/focus';
+import { hasOverlay } from '../ui/overlays';
 import { actOncePerPress } from '../ui/presses';
 import { runCommand, type Command } from '../state/command';
 import { isShortcut } from '../ui/shortcuts';
@@ -15,12 +16,11 @@ function commandFor(event: KeyboardEvent, commands: Command[]): Command | undefi
 }
 
 const isOutOfSight = (command: Command) =>
-  document.querySelector('[role="menu"]') !== null ||
-  (command.needsAllPanes === true && useEnlarged.getState() !== undefined);
+  hasOverlay('menu') || (command.needsAllPanes === true && useEnlarged.getState() !== undefined);
 
 function run(command: Command | undefined) {
   // A modal dialog has the person's attention, so nothing may happen behind it.
-  if (command && !document.querySelector('dialog:modal')) void runCommand(command);
+  if (command && !hasOverlay('dialog')) void runCommand(command);
 }
 
 /** Binds the shortcuts, looks after the focus and fills the native menu. */

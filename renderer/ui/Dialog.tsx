@@ -2,6 +2,7 @@ import { X } from 'lucide-react';
 import { useId, useLayoutEffect, useRef, type ComponentProps, type ReactNode } from 'react';
 import { IconButton } from './Button';
 import { cx } from './cx';
+import { useOverlay } from './overlays';
 import styles from './overlays.module.css';
 
 interface FrameProps {
@@ -22,6 +23,7 @@ export function Modal({
   ...rest
 }: Omit<ComponentProps<'dialog'>, 'onClose'> & { onClose: () => void }) {
   const ref = useRef<HTMLDialogElement>(null);
+  useOverlay('dialog');
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();

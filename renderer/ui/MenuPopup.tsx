@@ -2,6 +2,7 @@ import { Menu } from '@base-ui/react/menu';
 import type { LucideIcon } from 'lucide-react';
 import { useMemo, useState, type KeyboardEvent, type SyntheticEvent } from 'react';
 import { shortcutLabel } from './shortcuts';
+import { useOverlay } from './overlays';
 import styles from './overlays.module.css';
 import { toastError } from './toast';
 
@@ -25,6 +26,7 @@ interface MenuPopupProps extends OpenMenu {
 }
 
 export default function MenuPopup({ label, items, anchor, onClose, onKeyDown }: MenuPopupProps) {
+  useOverlay('menu');
   const [opener] = useState(document.activeElement);
   const place = useMemo(() => ({ getBoundingClientRect: () => anchor }), [anchor]);
   function close() {
