@@ -48,7 +48,7 @@ async function copiedBy(page: Page, action: () => Promise<void>) {
 const copiedByKeys = (page: Page, keys = 'ControlOrMeta+c') => copiedBy(page, () => page.keyboard.press(keys));
 
 async function selectAllIn(editor: Locator) {
-  await editor.locator('.view-lines').click();
+  await editor.getByRole('code').click();
   await editor.page().keyboard.press('ControlOrMeta+a');
 }
 
