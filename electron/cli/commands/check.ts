@@ -74,10 +74,8 @@ async function run(args: TargetArguments, { json, junit, origin }: CheckOptions)
   const { timeout, record } = args.options;
   await withServer(args, { connects: false }, async (api, stopping) => {
     const checking = api.runCheck(api.serverId, { origin, waitMs: timeout && timeout * 1000 });
-    const report = await showing(
-      api,
-      checking,
-      (now) => now && `Checking ${now.message}: ${now.progress} of ${now.total}`,
+    const report = await showing(api, checking, (now) =>
+      now ? `Checking ${now.message}: ${now.progress} of ${now.total}` : 'Connecting',
     );
     if (stopping.aborted) return;
     const { revisions, results, advice, failure } = report;

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { Option } from 'commander';
 import { EXPORT_FORMATS, type ExportFormat } from '#shared/api/exports';
+import { plural } from '#shared/format';
 import { expectRecording, type TypedChoices } from '../../engine/service/command-line';
 import { exitFor, onStopSignal } from '../../launch/signals';
-import { print } from '../output';
+import { print, warn } from '../output';
 import { lineBesideOutput, showing } from '../progress';
 import { holdsData } from '../report-file';
 import { printReport } from '../secret-report';
@@ -43,6 +44,11 @@ async function run(file: string, options: ExportOptions): Promise<void> {
     const stopListening = onStopSignal((signal) => void api.stop().then(() => exitFor(signal)));
     await showing(api, api.exportToFile(format, { query }, output)).finally(stopListening);
   }
+  const { leftOut } = await api.countRows({ query });
+  if (leftOut > 0)
+    warn(
+      `Left out ${plural(leftOut, 'row')} of checks and replays. To have them, name the origins: --filter origin:person,replay`,
+    );
   printReport(await showing(api, api.reportOnExport(format, { query })), options);
 }
 

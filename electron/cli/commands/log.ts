@@ -1,9 +1,10 @@
 import { formatBytes, formatDuration } from '#shared/format';
 import { isProbe, statusLabel, type Row } from '#shared/log/rows';
+import type { TypedChoices } from '../../engine/service/command-line';
 import { oneLine, printAll } from '../output';
 import { lineBesideOutput, showing } from '../progress';
 import { readFile } from '../session';
-import type { Declare } from '../target';
+import { withMaskOptions, type Declare } from '../target';
 
 const ARROWS = { out: '→', in: '←' };
 
@@ -23,7 +24,7 @@ function lineFor(row: Row, total: number): string {
   return oneLine(cells.join('  ')).trimEnd();
 }
 
-async function run(file: string, options: { filter?: string; json?: boolean }): Promise<void> {
+async function run(file: string, options: TypedChoices & { filter?: string; json?: boolean }): Promise<void> {
   const api = await readFile(file, { ...options, showsFindings: true });
   const { count, total, row, json } = await showing(api, api.readRows());
   const progress = lineBesideOutput();
@@ -37,8 +38,7 @@ async function run(file: string, options: { filter?: string; json?: boolean }): 
 }
 
 export const declare: Declare = (program) => {
-  program
-    .command('log')
+  withMaskOptions(program.command('log'))
     .description('Print a recording')
     .argument('<file>')
     .option('--filter <query>', 'only the rows that match, such as "method:tools/call is:error"')

@@ -5,7 +5,7 @@ import { junitReport, type TestCase } from '#shared/junit';
 import { maskOf, variableFor } from '#shared/secrets/masks';
 import type { ServerCommand } from '../../engine/service/command-line';
 import { FailureError } from '../../engine/system/failure';
-import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from '../output';
+import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem, warn } from '../output';
 import { lineBesideOutput, showing } from '../progress';
 import { expectReportFile, writeReportFile } from '../report-file';
 import { withServer } from '../session';
@@ -149,6 +149,7 @@ async function conclude(api: ServerCommand, file: string, { update, junit }: Rep
 async function run(file: string, target: TargetArguments, options: ReplayOptions): Promise<void> {
   const { update, junit } = options;
   if (junit) expectReportFile(junit, target.options);
+  let played: ServerCommand | undefined;
   await withServer(target, { connects: false }, async (api, stopping) => {
     await showing(api, api.openFixture(file, { name: file, toBeFilled: update }));
     const { revision } = stateOf(api);
@@ -158,12 +159,17 @@ async function run(file: string, target: TargetArguments, options: ReplayOptions
         `The fixture is in revision ${revision}, so it cannot replay in ${protocol}. Leave out --protocol.`,
       );
     await play(api);
-    if (!stopping.aborted) await conclude(api, file, options);
+    const { total, counts } = stateOf(api);
+    if (stopping.aborted) return warn(`Stopped at exchange ${total - counts.waiting + 1} of ${total}.`);
+    played = api;
+    return undefined;
   }).catch((error: unknown) => {
     // CI must not read an earlier run's report as this one's.
     if (junit) writeReportFile(junit, junitReport(basename(file), [errorCase(errorMessage(error))]));
     throw error;
   });
+  // The verdict comes after the list of masks, as the last line of a CI log.
+  if (played) await conclude(played, file, options);
 }
 
 export const declare: Declare = (program, target) => {

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { newServer } from '#shared/servers/target';
 import { apiOf } from '../../../e2e/support/api';
-import { openEngine, scratch, unruly, wirelens } from '../../../e2e/support/engine';
-import { methodsIn } from '../../../e2e/support/replay';
+import { CLI, openEngine, scratch, serveProgram, unruly, wirelens } from '../../../e2e/support/engine';
+import { expectClean, methodsIn, saved } from '../../../e2e/support/replay';
 import { oncePerFrame } from './frame-throttle';
 
 const ALL = { query: '' };
@@ -91,13 +91,26 @@ describe('after a check, a repeat and a replay', () => {
     const { api, rows, session, fixture, vitest } = await worked();
     expect([await api.exportText('fixture', ALL), await api.exportText('vitest', ALL)]).toEqual([fixture, vitest]);
     const exported = await wirelens(['export', session.log.recording.file.path, '--format', 'fixture']);
-    expect(exported.stdout).toBe(fixture);
+    expect([exported.stdout, exported.stderr]).toEqual([fixture, expect.stringMatching(/Left out \d+ rows of checks/)]);
     expect(rows('origin:check is:request').length).toBeGreaterThan(5);
     expect(methodsIn(await api.exportText('fixture', { query: 'origin:replay method:call' }))).toEqual([
       'tools/call',
       'tools/call',
     ]);
   });
+});
+
+test('a replay that resumed the session stays in its export, since later calls saw what it did', async () => {
+  const url = await serveProgram(CLI, 'demo', '--http', '0', '--stateful');
+  const file = join(scratch(), 'session.wirelens');
+  const add = (option) => wirelens(['call', 'add_task', '{"title":"a"}', url, option, file]);
+  const exported = async (...more) => (await wirelens(['export', file, '--format', 'fixture', ...more])).stdout;
+  await add('--record');
+  await wirelens(['replay', saved(await exported('--filter', 'method:call')), url, '--resume', file]);
+  await add('--resume');
+  const fixture = await exported();
+  expect(methodsIn(fixture).filter((method) => method === 'tools/call')).toHaveLength(3);
+  await expectClean(saved(fixture), url);
 });
 
 test('a costly update is followed by a rest in proportion, and a cheap one by a frame', () => {
@@ -127,4 +140,5 @@ test('"wirelens log" masks a value that a later call showed to be secret', async
     const { stdout } = await wirelens(['log', session.log.recording.file.path, ...more]);
     expect([stdout.includes('"text":"{{secret:password}}"'), stdout.includes(late)]).toEqual([true, false]);
   }
+  expect((await wirelens(['log', session.log.recording.file.path, '--unmask', `=${late}`])).stdout).toContain(late);
 });

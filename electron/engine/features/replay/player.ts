@@ -268,7 +268,8 @@ export class Player {
       };
     const { request, response } = exchange;
     const content = http?.body?.text ? bodyText(http.body) : undefined;
-    let body = reply.type === 'unanswered' ? content : undefined;
+    // A notification needs no answer, so the body of its HTTP response counts only where one was recorded.
+    let body = reply.type === 'unanswered' || response?.body !== undefined ? content : undefined;
     if (reply.type === 'response') {
       const text = compactJson(reply.text);
       this.secrets.learn(exchange, { request, during: this.#during, response: { body: text } });

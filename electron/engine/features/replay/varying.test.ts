@@ -52,6 +52,20 @@ describe.each([MODERN, LEGACY])('a second connection in %s', (protocol) => {
   });
 });
 
+test('the body of a 202 is compared where the fixture has one, and only there', async () => {
+  const url = await serveHttp((_request, response, body) => {
+    const { id } = JSON.parse(body);
+    const result = { protocolVersion: LEGACY, capabilities: {} };
+    response.writeHead(id ? 200 : 202, { 'content-type': 'application/json' });
+    response.end(id ? JSON.stringify({ jsonrpc: '2.0', id, result }) : '{}');
+  });
+  const replayed = async (body) => {
+    const notification = { request: { body: { method: 'notifications/a' } }, response: { status: 202, body } };
+    return (await wirelens(['replay', saved({ wirelens: 1, revision: LEGACY, exchanges: [notification] }), url])).code;
+  };
+  expect([await replayed({}), await replayed(undefined), await replayed({ a: 1 })]).toEqual([0, 0, 1]);
+});
+
 test.each([500, 400])('a request that expects a bare %i is sent on a pipe, and differs', async (status) => {
   const file = saved([call('a', {}), call('a', {}, { response: { status } })]);
   const target = answering({ 'tools/call': ['{}'] });

@@ -12,15 +12,14 @@ export async function exportOf(
   operation?: Operation,
 ): Promise<Export> {
   const { Export } = await import('../../features/export/export');
-  const rows = await rowsInScope(log, scope);
+  const { rows } = await rowsInScope(log, scope);
   return new Export(await secrets.gatedLog(operation), format, rows);
 }
 
 export const exportsApi = (session: Session): ExportApi => ({
   async countRows({ query }) {
-    const kept = await rowsInScope(session.log, { query });
-    const matching = await rowsInScope(session.log, { query, ranges: [[1, Infinity]] });
-    return { kept: kept.length, leftOut: matching.length - kept.length };
+    const { rows, leftOut } = await rowsInScope(session.log, { query });
+    return { kept: rows.length, leftOut };
   },
   previewExport: async (format, scope) => (await exportOf(session, format, scope)).preview(),
   exportText: async (format, scope) => (await exportOf(session, format, scope)).forClipboard(),

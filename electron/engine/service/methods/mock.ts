@@ -14,7 +14,7 @@ export const mockApi = ({ log, operations, secrets }: Session): MockApi => ({
         import('../../features/mock/mock'),
         import('../../features/mock/http'),
       ]);
-      const fixture = fixtureOf(await secrets.gatedLog(operation), await rowsInScope(log, scope));
+      const fixture = fixtureOf(await secrets.gatedLog(operation), (await rowsInScope(log, scope)).rows);
       const mock = await operation.pace('Preparing', Mock.of(fixture, fixture.calls));
       const { url, server } = await serveOverHttp(mock, 0);
       const shown = { url, exchanges: mock.exchanges, tools: mock.implied.names('tools') };
