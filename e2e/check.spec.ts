@@ -59,7 +59,7 @@ test('a check’s report outlives a reload, and its rows are marked and left out
   await page.reload();
   await expect(status).toHaveText(summary ?? '');
 
-  await logRows(page, /check tools\/list/)
+  await logRows(page, /check tools\/call/)
     .last()
     .click();
   await expect(pane(page, 'Row details')).toContainText('· check');

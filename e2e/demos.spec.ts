@@ -74,6 +74,7 @@ test('the diagram steps by keyboard with the log, shows notes, and exports', asy
   await page.keyboard.press('ControlOrMeta+Shift+G');
   const current = pane(page, 'Sequence diagram').getByRole('option', { selected: true });
   await expect(current).toHaveText([/tools\/call complete_task/, /isError/]);
+  await page.keyboard.press('F9');
   await expect(pane(page, 'Step')).toContainText('T-9');
   await page.keyboard.press('ControlOrMeta+Shift+M');
   await page
@@ -99,6 +100,7 @@ test('the diagram steps by keyboard with the log, shows notes, and exports', asy
   await page.getByRole('listbox', { name: 'Messages' }).press('Home');
   await page.keyboard.press('ArrowDown');
   await expect(current.first()).toContainText('server/discover');
+  await page.keyboard.press('F9');
   await expect(logRows(page, 'server/discover')).toHaveAttribute('aria-selected', 'true');
   await page.keyboard.press('ControlOrMeta+Shift+G');
   await expect(pane(page, 'Tool')).toContainText('complete_task');

@@ -26,7 +26,7 @@ function isTapped({ state }: ServerStatus): boolean {
   return state === 'disconnected' && session?.following === true && isTapSession(session.id);
 }
 
-export function statusWord(status: ServerStatus): string {
+function statusWord(status: ServerStatus): string {
   if (isTapped(status)) return 'In use by a host';
   return isWaiting(status) ? 'Waiting for the server' : STATUS_WORDS[status.state];
 }

@@ -11,7 +11,7 @@ import styles from './diagram.module.css';
 export function StepPane({ step: { row, count } }: { step: Step }) {
   const { data: detail, error } = useRowDetail(row.id);
   return (
-    <>
+    <section aria-label="Step" className={styles.step}>
       <PaneHeader
         title={titleOf(row)}
         actions={
@@ -33,6 +33,6 @@ export function StepPane({ step: { row, count } }: { step: Step }) {
       {row.rules && <RowFindings row={row} />}
       {error && <Notice failure={{ message: error }} />}
       {detail && <MessageTab detail={detail} />}
-    </>
+    </section>
   );
 }
