@@ -18,6 +18,9 @@ import {
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const savedServers = (page: Page) => pane(page, 'Saved servers').getByRole('button', { name: /^Open / });
 
+const unfoldSavedServers = (page: Page) =>
+  page.getByRole('button', { name: /^Saved servers/, expanded: false }).click();
+
 async function choose(page: Page, name: string, item: string) {
   await button(page, `Manage ${name}`).click();
   await page.getByRole('menuitem', { name: item, exact: true }).click();
@@ -82,6 +85,7 @@ test('a server that was found is reviewed, asks for its input, and is not review
   await expect(await call(page)).toContainText(/"REGION": "eu-west"/);
   await expect(pane(page, 'Result')).toContainText('{{secret:pin}}');
   await app.restart({ env: { WL_REGION: 'eu-west' } });
+  await unfoldSavedServers(app.page);
   await button(app.page, 'Open mine').click();
   await expect(button(app.page, 'Continue')).toBeVisible();
   for (const file of await readdir(app.home, { recursive: true, withFileTypes: true })) {
@@ -120,8 +124,9 @@ test('a typed server is saved when asked, with its env file', async ({ app }) =>
   await writeFile(join(app.home, 'dev.env'), 'FROM_FILE=yes\n');
   const page = await app.open();
   await connect(page, nodeCommand(EVERYTHING, 'stdio'));
-  await expect(savedServers(page)).toHaveCount(0);
+  await expect(pane(page, 'Saved servers')).toBeHidden();
   await button(page, 'Save').click();
+  await unfoldSavedServers(page);
   await expect(savedServers(page)).toHaveCount(1);
   await button(page, 'Settings').click();
   await page.getByLabel('Env file').fill(join(app.home, 'dev.env'));
@@ -177,6 +182,7 @@ test('a changed upload updates its server, a saved call follows it, and a value 
   await expect(page.getByRole('checkbox', { name: 'Replace the saved shop' })).toBeChecked();
   await button(page, 'Import 1 server').click();
   await expect(page.getByText('The saved settings of shop have changed').first()).toBeVisible();
+  await unfoldSavedServers(page);
   await expect(savedServers(page)).toHaveCount(1);
   await button(page, 'Run where').click();
   await region.fill('esat');

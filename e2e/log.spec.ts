@@ -35,11 +35,13 @@ async function flood(page: Page, count: number) {
   return log;
 }
 
+const ROW_PIXELS = 20;
+
 test('the list follows its tail until the wheel leaves it, and counts what came since', async ({ app }) => {
   const page = await app.open(overStdio('load'));
   const log = await flood(page, 200);
   await log.grid.hover();
-  await page.mouse.wheel(0, -10 * 24);
+  await page.mouse.wheel(0, -10 * ROW_PIXELS);
   await expect(log.rows.last()).toContainText('event-190-end');
 
   await log.call('flood', { count: 50 });
@@ -254,7 +256,7 @@ for (const [count, deviceScaleFactor] of [
       await expectSelected(1);
 
       // Under an emulated scale, the deltas of `mouse.wheel` arrive divided by it.
-      await log.grid.dispatchEvent('wheel', { deltaY: (count / 2) * 24 });
+      await log.grid.dispatchEvent('wheel', { deltaY: (count / 2) * ROW_PIXELS });
       await expect(log.rows.first()).toContainText(`event-${count / 2 + 1}-end`);
       await log.rows.first().click();
       await log.grid.press('ArrowUp');

@@ -7,7 +7,7 @@ test('a pane that cannot be drawn leaves the rest of the window working', async 
   await page.route(/Composer-.*\.js/, (route) => route.abort());
   await openTool(page, 'list_tasks');
   await page.keyboard.press('ControlOrMeta+e');
-  await expect(page.getByRole('alert')).toContainText('This pane could not be drawn');
+  await expect(page.getByRole('alert')).toContainText('This tab could not be drawn');
   await expect(logRows(page, 'tools/list')).toBeVisible();
   await openTool(page, 'list_tasks');
   await expect(await call(page)).toContainText('T-1');

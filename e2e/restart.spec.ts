@@ -13,7 +13,7 @@ const chosenRow = (page: Page) => page.getByRole('grid', { name: 'Wire log' }).g
 function storedPlace({ home }: App) {
   const folder = join(home, 'sessions');
   const [name = ''] = readdirSync(folder).filter((file) => file.endsWith('.json'));
-  return JSON.parse(JSON.parse(readFileSync(join(folder, name), 'utf8')).desk ?? '{}').log;
+  return JSON.parse(JSON.parse(readFileSync(join(folder, name), 'utf8')).windowState ?? '{}').log;
 }
 
 test('a large session reopens on its row, in its theme and layout, and then follows new calls', async ({ app }) => {

@@ -1,6 +1,6 @@
 // The rows of --wide, in the form of those in tables.mjs.
 import { contract, exporting, log, mock, replay } from './probes/wide-commands.mjs';
-import { openingFixture, savingExport, servingMock } from './probes/wide-jobs.mjs';
+import { openingFixture, savingExport, servingMock } from './probes/wide-operations.mjs';
 import {
   httpFlood,
   manyChoices,
@@ -60,9 +60,9 @@ export const wideTables = (huge) => [
       ...growth(manyFields, 500, { open: ['form-open', 'Open a form with # fields'], type: ['form-type', 'Type in it'] }),
       ...growth(manyChoices, 10_000, { open: ['enum-open', 'Open a form with an enum of # values'], type: ['enum-type', 'Find its last value'] }),
       ...growth(manyConnections, 20, { time: ['connections', 'Resume # HTTP connections at once'] }),
-      ...growth(openingFixture, 10_000, { time: ['job-fixture', 'Open a fixture of # exchanges'] }),
-      ...growth(servingMock, 10_000, { time: ['job-mock', 'Serve # exchanges as a mock'] }),
-      ...growth(savingExport, 10_000, { time: ['job-export', 'Export them as a fixture'] }),
+      ...growth(openingFixture, 10_000, { time: ['operation-fixture', 'Open a fixture of # exchanges'] }),
+      ...growth(servingMock, 10_000, { time: ['operation-mock', 'Serve # exchanges as a mock'] }),
+      ...growth(savingExport, 10_000, { time: ['operation-export', 'Export them as a fixture'] }),
     ],
   },
   {
