@@ -2,8 +2,7 @@ import { Minimize2, SunMoon } from 'lucide-react';
 import { ServerStatusItem } from '../features/servers/status';
 import { SessionStatus } from '../features/sessions/SessionStatus';
 import { Slot } from '../state/feature';
-import { Button, Menu } from '../ui';
-import { restorePanes, useEnlarged } from '../ui/enlarge';
+import { Button, Menu, restorePanes, useEnlarged } from '../ui';
 import styles from './app.module.css';
 import { enlargeCommand, themeCommands } from './commands';
 

@@ -11,9 +11,8 @@ import { slot, Slot, type TabKind } from '../state/feature';
 import { chosenOf, useSelectedServer } from '../state/servers';
 import { closeTab, showTab } from '../state/tabs';
 import { entryId, tabId, useWindowState, type Tab } from '../state/window-state';
-import { IconButton, PaneBoundary, Tabs } from '../ui';
+import { IconButton, PaneBoundary, Tabs, useHandler } from '../ui';
 import { toggleEnlarged, useEnlargeable } from '../ui/enlarge';
-import { useHandler } from '../ui/handlers';
 import styles from './app.module.css';
 import { closeTabCommand, nextTabCommand, previousTabCommand } from './commands';
 

@@ -1,6 +1,5 @@
-import { askToConfirm } from '../ui';
+import { askToConfirm, toastError } from '../ui';
 import { engine } from './engine';
-import { toastError } from '../ui/toast';
 
 /** The one writer of the clipboard. Call it directly only for an export, which is masked already. */
 export async function copyMasked(masked: Promise<string>): Promise<void> {

@@ -2,9 +2,8 @@ import type { LucideIcon } from 'lucide-react';
 import type { RefObject } from 'react';
 import type { MenuCommand } from '#shared/api/host';
 import type { ServerState } from '#shared/api/servers';
-import { restorePanes } from '../ui/enlarge';
+import { restorePanes, toastError } from '../ui';
 import { handlerOf } from '../ui/handlers';
-import { toastError } from '../ui/toast';
 import { selectedServer } from './servers';
 
 /** One action, for the palette, the menus and the keys. */

@@ -3,8 +3,7 @@ import type { RepeatPlan } from '#shared/api/stats';
 import { clip, plural } from '#shared/format';
 import { planProblem } from '#shared/repeat/plan';
 import type { EntryRef } from '../../state/window-state';
-import { Button, Dialog, Notice, TextInput } from '../../ui';
-import type { DialogProps } from '../../ui/dialogs';
+import { Button, Dialog, Notice, TextInput, type DialogProps } from '../../ui';
 import styles from './entry.module.css';
 
 let lastTyped = { count: '100', concurrency: '1' };

@@ -3,8 +3,7 @@ import type { RepeatReport } from '#shared/api/stats';
 import { formatCount } from '#shared/format';
 import { describeRun, describeStop, formatRate } from '#shared/repeat/report';
 import { closeStats, revealRow, setQuery } from '../../state/log/view';
-import { visibleText } from '../../ui/visible-text';
-import { IconButton, Notice, PaneHeader, PaneFacts } from '../../ui';
+import { IconButton, Notice, PaneFacts, PaneHeader, visibleText } from '../../ui';
 import styles from '../../ui/chart.module.css';
 import { Figures, LatencyChart } from '../../ui/LatencyChart';
 

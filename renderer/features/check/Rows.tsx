@@ -3,8 +3,7 @@ import type { Advice, CheckResult } from '#shared/api/check';
 import { standingOf, type Standing } from '#shared/check/report';
 import { revealRow } from '../../state/log/view';
 import { Link } from '../../state/views/Link';
-import { Badge, Button } from '../../ui';
-import type { Tone } from '../../ui/Badge';
+import { Badge, Button, type Tone } from '../../ui';
 import styles from './check.module.css';
 
 const TONES: Record<Standing, Tone> = {

@@ -6,13 +6,11 @@ import { flushSync } from 'react-dom';
 import { completeFilter, type FilterCompletion } from '#shared/log/filter';
 import { engine } from '../../state/engine';
 import { useEngineQuery } from '../../state/queries';
-import { IconButton, TextInput } from '../../ui';
-import { useHandler } from '../../ui/handlers';
+import { IconButton, TextInput, useHandler, visibleText } from '../../ui';
 import { Option } from '../../ui/Option';
 import { filterCommand } from './commands';
 import styles from './filter.module.css';
 import { setQuery, useLog } from '../../state/log/view';
-import { visibleText } from '../../ui/visible-text';
 
 export function FilterBox() {
   const query = useLog((log) => log.query);

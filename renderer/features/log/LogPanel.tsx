@@ -1,9 +1,8 @@
 import { useLogState } from '../../state/engine';
 import { useLog } from '../../state/log/view';
 import { TimelineStrip } from './stats/TimelineStrip';
-import { Notice, Pane } from '../../ui';
+import { deferred, Notice, Pane } from '../../ui';
 import { Split } from '../../ui/Split';
-import { deferred } from '../../ui/deferred';
 import { DetailPane } from './detail/DetailPane';
 import { FilterBar } from './FilterBar';
 import { LogList } from './LogList';

@@ -1,8 +1,7 @@
 import type { Row } from '#shared/log/rows';
 import { engine } from '../../state/engine';
 import { askAgain } from '../../state/queries';
-import { askForText, toastError } from '../../ui';
-import { offerUndo } from '../../ui/toast';
+import { askForText, offerUndo, toastError } from '../../ui';
 
 export const NOTE_SHORTCUT = 'Mod+Shift+M';
 

@@ -7,8 +7,7 @@ import { engine } from '../../state/engine';
 import { askAgain, useEngineQuery } from '../../state/queries';
 import { connect } from '../../state/servers';
 import { CopyButton } from '../../state/views/CopyButton';
-import { Button, Dialog, EmptyState, Notice, toastError } from '../../ui';
-import type { DialogProps } from '../../ui/dialogs';
+import { Button, Dialog, EmptyState, Notice, toastError, type DialogProps } from '../../ui';
 import styles from './mock.module.css';
 
 function MockRow({ url, exchanges, tools, onClose }: RunningMock & DialogProps) {

@@ -4,8 +4,7 @@ import { selectedRows } from '../../state/log/view';
 import { cancelOperation, runOperation } from '../../state/operations';
 import { askAgain } from '../../state/queries';
 import { OperationBar } from '../../state/views/OperationBar';
-import { deferred } from '../../ui/deferred';
-import { showDialog } from '../../ui/dialogs';
+import { deferred, showDialog } from '../../ui';
 
 const MockDialog = deferred(() => import('./MockDialog'));
 

@@ -6,9 +6,8 @@ import { engine, useWorkspace } from '../../state/engine';
 import { host } from '../../state/host';
 import { showTabArea } from '../../state/tabs';
 import { CopyButton } from '../../state/views/CopyButton';
-import { visibleText } from '../../ui/visible-text';
+import { Button, Notice, toastError, visibleText } from '../../ui';
 import { signInPrompts } from './commands';
-import { Button, Notice, toastError } from '../../ui';
 import styles from './sign-in.module.css';
 
 function Prompt({ config: { id, name }, prompt }: { config: ServerConfig; prompt: AuthPrompt }) {

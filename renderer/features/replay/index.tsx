@@ -2,8 +2,7 @@ import { Play } from 'lucide-react';
 import { useWorkspace } from '../../state/engine';
 import type { Feature } from '../../state/feature';
 import { useWindowState } from '../../state/window-state';
-import { Button } from '../../ui';
-import { deferred } from '../../ui/deferred';
+import { Button, deferred } from '../../ui';
 import { isFixture, isReplayShown, openFixture, showReplay } from './store';
 
 const ReplayPane = deferred(() => import('./ReplayPane'));

@@ -15,11 +15,10 @@ import { viewCommand, type Command, type ServerAction } from '../../state/comman
 import { engine } from '../../state/engine';
 import { slot } from '../../state/feature';
 import { attach, canResume, resume } from '../../state/resume';
-import { showDialog, type DialogProps } from '../../ui/dialogs';
+import { askToConfirm, Dialog, showDialog, type DialogProps, type MenuItem } from '../../ui';
 import { ConnectBox } from './connect/ConnectBox';
 import { openTapDialog } from './library/dialogs';
 import { openSettings } from './settings/open';
-import { askToConfirm, Dialog, type MenuItem } from '../../ui';
 import { connect, isLive, isWaiting, retype, selectedServer } from '../../state/servers';
 
 export const searchCommand = viewCommand({

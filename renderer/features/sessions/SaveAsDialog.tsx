@@ -2,8 +2,7 @@ import { Download } from 'lucide-react';
 import type { SecretReport } from '#shared/api/secrets';
 import { SecretList } from '../../state/secrets/SecretList';
 import { useReview } from '../../state/secrets/use-review';
-import { Button, Dialog, toastError } from '../../ui';
-import type { DialogProps } from '../../ui/dialogs';
+import { Button, Dialog, toastError, type DialogProps } from '../../ui';
 import { writeSession } from './actions';
 import styles from './sessions.module.css';
 

@@ -7,9 +7,7 @@ import { host } from '../../state/host';
 import { runOperation, saveAsOperation } from '../../state/operations';
 import { askAgain } from '../../state/queries';
 import { runReport } from '../../state/secrets/use-review';
-import { askForText, askToConfirm, toast } from '../../ui';
-import { deferred } from '../../ui/deferred';
-import { showDialog } from '../../ui/dialogs';
+import { askForText, askToConfirm, deferred, showDialog, toast } from '../../ui';
 
 const SaveAsDialog = deferred(() => import('./SaveAsDialog'));
 

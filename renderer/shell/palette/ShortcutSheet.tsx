@@ -1,9 +1,7 @@
 import { Fragment } from 'react';
 import { callCommands } from '../../features/calls/saved/commands';
 import { allCommands } from '../../state/feature';
-import type { DialogProps } from '../../ui/dialogs';
-import { shortcutLabel } from '../../ui/shortcuts';
-import { Dialog } from '../../ui';
+import { Dialog, shortcutLabel, type DialogProps } from '../../ui';
 import styles from './palette.module.css';
 
 type Line = [title: string, shortcut: string];

@@ -1,6 +1,5 @@
 import type { Command } from '../../state/command';
-import { deferred } from '../../ui/deferred';
-import { showDialog } from '../../ui/dialogs';
+import { deferred, showDialog } from '../../ui';
 
 const Palette = deferred(() => import('./Palette'));
 const ShortcutSheet = deferred(() => import('./ShortcutSheet'));

@@ -1,8 +1,7 @@
 import { errorMessage } from '#shared/format';
 import type { RowScope } from '#shared/log/selection';
-import { restorePanes } from '../../ui/enlarge';
+import { restorePanes, toastError } from '../../ui';
 import { engine, sessionStore, useLogState, useWorkspace } from '../engine';
-import { toastError } from '../../ui';
 import { clamp, lastTop, topOf, type View } from './geometry';
 import { between, toggled, type Selection } from './selection';
 

@@ -1,8 +1,7 @@
 import { Lock, RotateCw, Search, TriangleAlert } from 'lucide-react';
 import { useAwaited } from '../operations';
 import { OperationBar } from '../views/OperationBar';
-import { Button, Notice } from '../../ui';
-import { cx } from '../../ui/cx';
+import { Button, cx, Notice } from '../../ui';
 import { summarize } from './report';
 import styles from './secrets.module.css';
 import type { Review } from './use-review';

@@ -2,9 +2,8 @@ import { Eye, Lock, TriangleAlert } from 'lucide-react';
 import { useState, type KeyboardEvent, type MouseEvent } from 'react';
 import type { ReportedValue } from '#shared/api/secrets';
 import { formatCount } from '#shared/format';
-import { visibleText } from '../../ui/visible-text';
+import { Badge, Button, visibleText } from '../../ui';
 import { usePresenting } from '../presenting';
-import { Badge, Button } from '../../ui';
 import styles from './secrets.module.css';
 import type { Review } from './use-review';
 

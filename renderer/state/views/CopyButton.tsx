@@ -1,8 +1,7 @@
 import { Check, Copy } from 'lucide-react';
 import { useState } from 'react';
-import { IconButton } from '../../ui/Button';
+import { IconButton, toastError } from '../../ui';
 import { copyText, copyWholeUrl } from '../clipboard';
-import { toastError } from '../../ui/toast';
 
 export function CopyButton({ text, label = 'Copy', whole }: { text: string; label?: string; whole?: boolean }) {
   const [copied, setCopied] = useState(false);

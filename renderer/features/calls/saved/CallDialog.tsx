@@ -4,9 +4,8 @@ import { errorMessage } from '#shared/format';
 import { maskNamesIn } from '#shared/secrets/masks';
 import { engine } from '../../../state/engine';
 import { useServer } from '../../../state/servers';
-import { Button, Dialog, Notice, TextInput } from '../../../ui';
+import { Button, Dialog, Notice, TextInput, type DialogProps } from '../../../ui';
 import { useIsSaved, useLibrary } from '../../../state/library';
-import type { DialogProps } from '../../../ui/dialogs';
 
 /** A form refilled from the log holds masks, whose values only this run of the app knows. */
 async function revealed({ params, serverId }: SavedCall): Promise<Record<string, string>> {

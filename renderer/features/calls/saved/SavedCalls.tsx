@@ -1,10 +1,9 @@
 import { Pencil, Play, Trash2 } from 'lucide-react';
 import type { SavedCall } from '#shared/api/library';
 import { clip } from '#shared/format';
-import { shortcutLabel } from '../../../ui/shortcuts';
+import { askToConfirm, shortcutLabel, toastError, type MenuItem } from '../../../ui';
 import { engine, useWorkspace } from '../../../state/engine';
 import { selectedServer } from '../../../state/servers';
-import { askToConfirm, toastError, type MenuItem } from '../../../ui';
 import { Item, Section } from '../../../state/views/Section';
 import { useLibrary } from '../../../state/library';
 import { callCommands, nameCall } from './commands';

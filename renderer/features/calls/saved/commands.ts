@@ -1,8 +1,7 @@
 import type { SavedCall } from '#shared/api/library';
 import type { Command } from '../../../state/command';
 import { useLibrary } from '../../../state/library';
-import { deferred } from '../../../ui/deferred';
-import { showDialog } from '../../../ui/dialogs';
+import { deferred, showDialog } from '../../../ui';
 
 /** One for each of the first nine saved calls. */
 export const callCommands = Array.from({ length: 9 }, (_, position): Command => ({

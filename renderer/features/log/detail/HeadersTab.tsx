@@ -6,8 +6,7 @@ import { engine } from '../../../state/engine';
 import { useRevealed } from '../../../state/presenting';
 import { CopyButton } from '../../../state/views/CopyButton';
 import { Timing } from './Timing';
-import { EmptyState, toast, toastError } from '../../../ui';
-import { visibleText } from '../../../ui/visible-text';
+import { EmptyState, toast, toastError, visibleText } from '../../../ui';
 import styles from './detail.module.css';
 import { headerNote, type HeadSide } from './header-notes';
 

@@ -3,9 +3,7 @@ import type { RowScope } from '#shared/log/selection';
 import { copyMasked } from '../../../state/clipboard';
 import { engine, useLogState } from '../../../state/engine';
 import { selectedRows, useLog } from '../../../state/log/view';
-import { toast } from '../../../ui';
-import { deferred } from '../../../ui/deferred';
-import { showDialog } from '../../../ui/dialogs';
+import { deferred, showDialog, toast } from '../../../ui';
 
 export type Extent = 'selection' | 'filter' | 'log';
 

@@ -2,9 +2,8 @@ import { useState } from 'react';
 import type { Need, Review } from '#shared/api/servers';
 import type { ServerConfig } from '#shared/servers/config';
 import { engine } from '../../../state/engine';
-import { visibleText } from '../../../ui/visible-text';
+import { Button, Notice, TextInput, toastError, visibleText } from '../../../ui';
 import { openSettings } from '../settings/open';
-import { Button, Notice, TextInput, toastError } from '../../../ui';
 import styles from './library.module.css';
 
 function Lines({ label, lines }: { label: string; lines: string[] }) {

@@ -5,8 +5,7 @@ import { engine } from '../../../state/engine';
 import { host } from '../../../state/host';
 import { useEngineQuery } from '../../../state/queries';
 import { CopyButton } from '../../../state/views/CopyButton';
-import { Button, Dialog, Notice, Select, toastError } from '../../../ui';
-import type { DialogProps } from '../../../ui/dialogs';
+import { Button, Dialog, Notice, Select, toastError, type DialogProps } from '../../../ui';
 import styles from './library.module.css';
 
 export default function ExportServersDialog({ ids, onClose }: DialogProps & { ids: string[] }) {

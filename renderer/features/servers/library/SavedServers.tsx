@@ -48,7 +48,7 @@ export function SavedServers({ detailed }: { detailed?: boolean }) {
   return (
     <Section
       title="Saved servers"
-      preference={detailed ? undefined : 'saved-servers'}
+      preference={detailed || problems.length > 0 ? undefined : 'saved-servers'}
       chrome
       count={servers.length}
       actions={<Menu label="Manage saved servers" items={SECTION_MENU} />}

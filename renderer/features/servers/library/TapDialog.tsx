@@ -5,8 +5,7 @@ import { engine } from '../../../state/engine';
 import { useLibrary } from '../../../state/library';
 import { useEngineQuery } from '../../../state/queries';
 import { CopyButton } from '../../../state/views/CopyButton';
-import { Button, Dialog, Notice, Select } from '../../../ui';
-import type { DialogProps } from '../../../ui/dialogs';
+import { Button, Dialog, Notice, Select, type DialogProps } from '../../../ui';
 import styles from './tap.module.css';
 
 function Snippet({ name, text }: { name: string; text: string }) {

@@ -4,8 +4,7 @@ import { limits } from '#shared/limits';
 import type { ServerConfig } from '#shared/servers/config';
 import { decodeText } from '#shared/text-encoding';
 import { host } from '../../../state/host';
-import { deferred } from '../../../ui/deferred';
-import { showDialog } from '../../../ui/dialogs';
+import { deferred, showDialog } from '../../../ui';
 
 const ImportDialog = deferred(() => import('./ImportDialog'));
 const ExportServersDialog = deferred(() => import('./ExportServersDialog'));

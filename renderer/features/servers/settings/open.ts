@@ -1,6 +1,5 @@
 import type { ServerConfig } from '#shared/servers/config';
-import { deferred } from '../../../ui/deferred';
-import { showDialog } from '../../../ui/dialogs';
+import { deferred, showDialog } from '../../../ui';
 
 export type SettingsSection = 'connection' | 'auth' | 'network' | 'protocol' | 'timing' | 'watch';
 
