@@ -2,11 +2,10 @@ import type { MouseEvent } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { Maximize2, Minimize2, Server, X, type LucideIcon } from 'lucide-react';
 import { EntryView } from '../features/calls/EntryView';
-import { useRepeatedCalls } from '../features/calls/repeated-calls';
 import { ConnectBox } from '../features/servers/connect/ConnectBox';
 import { ServerPane } from '../features/servers/ServerPane';
 import { useWorkspace } from '../state/engine';
-import { KIND_ICONS } from '../state/entries/kinds';
+import { KINDS } from '../state/entries/kinds';
 import { slot, Slot, type TabKind } from '../state/feature';
 import { chosenOf, useSelectedServer } from '../state/servers';
 import { closeTab, showTab } from '../state/tabs';
@@ -57,13 +56,12 @@ function useSelectedEntry() {
 function SelectionLabel() {
   const { serverId, at } = useSelectedEntry();
   const name = useWorkspace(({ servers }) => chosenOf(servers, serverId)?.config.name);
-  return <TabLabel icon={at ? KIND_ICONS[at.kind] : Server} title={at?.key ?? name ?? 'Connect'} />;
+  return <TabLabel icon={at ? KINDS[at.kind].icon : Server} title={at?.key ?? name ?? 'Connect'} />;
 }
 
 function TabView({ open }: { open?: { tab: Tab; kind: TabKind } }) {
   const { at } = useSelectedEntry();
   const server = useSelectedServer();
-  useRepeatedCalls();
   // Nothing can be done with a server before its questions are answered.
   if (open && !(open.tab.serverId && server?.status.state === 'asking')) return <open.kind.View tab={open.tab} />;
   if (!server)

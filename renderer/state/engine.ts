@@ -58,7 +58,7 @@ function onUpdate(update: Update) {
     if (session?.id === own) release();
   } else if ((lost || !ready) && session?.id !== own && openSessions?.includes(own)) {
     held = update;
-    engine.openSession(own).catch(() => useWorkspace.getState().lost === lost && release());
+    engine.openSession(own).catch(release);
   } else show(update);
 }
 

@@ -67,3 +67,6 @@ export const askAgain = (name: keyof EngineApi): void => void queries.invalidate
 
 /** Changes whenever the rows under the filter do. */
 export const rowsVersion = ({ version, matched }: LogState): string => `${version} ${matched}`;
+
+/** Ten times as long as the last answer took, so that a huge row or a flood cannot keep the engine busy. */
+export const restAfter = (tookMs: number): number => Math.max(150, 10 * tookMs);

@@ -9,6 +9,7 @@ import { prettyJson } from '#shared/json/layout';
 import { dig } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import { NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
+import { KINDS } from '../../state/entries/kinds';
 import { Slot } from '../../state/feature';
 import { entryId, replaceDraft, setDraft, useWindowState, type EntryRef } from '../../state/window-state';
 import { engine, useWorkspace } from '../../state/engine';
@@ -30,7 +31,6 @@ import {
 import { LongText } from '../../ui/LongText';
 import { CallButton } from './CallButton';
 import { exampleCommand, repeatCommand, saveCallCommand } from './commands';
-import { KIND_WORDS } from '../../state/entries/kinds';
 import { RepeatDialog } from './RepeatDialog';
 import { Running, TaskStrip } from './Running';
 import { noteExpansion, startRun, type Run } from '../../state/entries/runs';
@@ -202,7 +202,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
       {run.running && run.active?.task && <TaskStrip task={run.active.task} />}
       <PaneFooter data-entry={entryId(at)}>
         <CallButton server={server} icon={Play} ready={online && !entry?.rejected} running={run.running} onSend={send}>
-          {KIND_WORDS[at.kind].verb}
+          {KINDS[at.kind].verb}
         </CallButton>
         {run.running ? (
           <Running at={at} progress={run.active?.progress} />
@@ -249,7 +249,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
             _meta
           </Button>
           <Tabs
-            label={`${KIND_WORDS[at.kind].noun} view`}
+            label={`${KINDS[at.kind].noun} view`}
             tabs={schema ? VIEWS : RESOURCE_VIEWS}
             value={view}
             onChange={(editorView) => useWindowState.setState({ editorView })}

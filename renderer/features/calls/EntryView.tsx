@@ -5,16 +5,17 @@ import { entryForm } from '#shared/entries/form';
 import { rootField } from '#shared/forms/fields';
 import { tryParse } from '#shared/json/value';
 import type { ListKind } from '#shared/wire/lists';
+import { KINDS } from '../../state/entries/kinds';
 import { Slot } from '../../state/feature';
 import { useEngineQuery } from '../../state/queries';
 import { entryId, type EntryRef } from '../../state/window-state';
 import { engine, useEntries } from '../../state/engine';
+import { RepeatedCalls } from './repeated-calls';
 import { ResultPane } from './result/ResultPane';
 import { deferred, EmptyState, Notice, Pane, PaneBody } from '../../ui';
 import { Split } from '../../ui/Split';
 import { afterFrame } from '../../ui/after-frame';
 import { EntryPane } from './EntryPane';
-import { KIND_WORDS } from '../../state/entries/kinds';
 import { RunBar } from './RunBar';
 import { useRun } from '../../state/entries/runs';
 
@@ -47,11 +48,12 @@ export function EntryView({ server, at }: { server: ServerState; at: EntryRef })
       return { definition, capabilities: tryParse(overview?.capabilities ?? '') };
     },
   );
+  const { options } = server.config;
   const run = useRun(entryId(at), at);
 
   return (
     <Split id="call" label="Resize the result" minSize="16rem">
-      <Pane label={KIND_WORDS[at.kind].noun}>
+      <Pane label={KINDS[at.kind].noun}>
         {data?.definition ? (
           <EntryPane
             server={server}
@@ -76,6 +78,7 @@ export function EntryView({ server, at }: { server: ServerState; at: EntryRef })
       <Pane label="Result">
         {run.report ? <RepeatReportView report={run.report} /> : <ResultPane run={run} />}
         <RunBar at={at} run={run} />
+        {options.watch && options.repeatLastCall && !run.active && <RepeatedCalls at={at} />}
       </Pane>
     </Split>
   );

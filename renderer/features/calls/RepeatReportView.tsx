@@ -3,7 +3,7 @@ import type { RepeatReport } from '#shared/api/stats';
 import { formatCount } from '#shared/format';
 import { describeRun, describeStop, formatRate } from '#shared/repeat/report';
 import { closeStats, revealRow, setQuery } from '../../state/log/view';
-import { IconButton, Notice, PaneFacts, PaneHeader, visibleText } from '../../ui';
+import { IconButton, Notice, PaneBody, PaneFacts, PaneHeader, visibleText } from '../../ui';
 import styles from '../../ui/chart.module.css';
 import { Figures, LatencyChart } from '../../ui/LatencyChart';
 
@@ -26,7 +26,7 @@ export default function RepeatReportView({ report }: { report: RepeatReport }) {
           <output>{describeRun(report)}</output>
         </PaneFacts>
       </PaneHeader>
-      <div className={styles.sheet}>
+      <PaneBody>
         {stop && <Notice tone={report.stopped === 'cancelled' ? 'neutral' : 'danger'} failure={{ message: stop }} />}
         <Figures
           figures={[
@@ -50,7 +50,7 @@ export default function RepeatReportView({ report }: { report: RepeatReport }) {
           </ul>
         )}
         {latency ? <LatencyChart latency={latency} /> : <p>No call was answered, so there is no latency to show.</p>}
-      </div>
+      </PaneBody>
     </>
   );
 }

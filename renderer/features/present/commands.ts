@@ -8,5 +8,3 @@ export const presentCommand: Command = {
   shortcut: 'F8',
   run: () => usePresenting.setState((presenting) => !presenting, true),
 };
-
-export const presentCommands: Command[] = [presentCommand];

@@ -3,6 +3,7 @@ import { listId, type ServerState } from '#shared/api/servers';
 import { formatCount } from '#shared/format';
 import { describeTarget } from '#shared/servers/describe';
 import { LIST_KINDS, type ListKind } from '#shared/wire/lists';
+import { KINDS } from '../../state/entries/kinds';
 import { slot } from '../../state/feature';
 import { SignInPanel } from './auth/SignInPanel';
 import { UnverifiedBadge } from './auth/UnverifiedBadge';
@@ -17,7 +18,6 @@ import { openSettings } from './settings/open';
 import { Badge, Button, Notice, Pane, PaneBody, PaneHeader } from '../../ui';
 import { isLive } from '../../state/servers';
 import { Overview } from './Overview';
-import { LIST_TITLES } from './list-titles';
 import styles from './servers.module.css';
 import { ConnectingNotice, connectionFacts, ConnectionNotice } from './status';
 
@@ -31,7 +31,7 @@ function EntryTable({ server, kind }: { server: ServerState; kind: ListKind }) {
   return (
     <div className={styles.offer}>
       <h3>
-        {LIST_TITLES[kind]} <span>{formatCount(entries.length)}</span>
+        {KINDS[kind].title} <span>{formatCount(entries.length)}</span>
       </h3>
       {server.lists[kind]?.growing && (
         <p>More pages are on their way. Disconnecting stops the listing, and keeps these.</p>

@@ -1,12 +1,11 @@
 import { Ban, ChevronRight, TriangleAlert } from 'lucide-react';
 import { formatCount } from '#shared/format';
+import { KINDS } from '../../state/entries/kinds';
 import { setCollapsed } from '../../state/window-state';
-import { KIND_ICONS } from '../../state/entries/kinds';
 import { Menu } from '../../ui';
 import { ChangeCount, ChangeMark } from './ChangeMarks';
 import type { Changes } from './changes';
 import { serverMenu } from './commands';
-import { LIST_TITLES } from './list-titles';
 import styles from './servers.module.css';
 import { StatusDot } from './status';
 import type { TreeNode } from './tree';
@@ -26,7 +25,7 @@ function Problem({ text, rejected }: { text: string | undefined; rejected?: bool
 
 export function nodeLabel(node: TreeNode): string {
   if (node.level === 1) return node.server.config.name;
-  return node.level === 2 ? LIST_TITLES[node.kind] : node.entry.key;
+  return node.level === 2 ? KINDS[node.kind].title : node.entry.key;
 }
 
 export function TreeRowContent({ node, changes }: { node: TreeNode; changes: Changes }) {
@@ -38,7 +37,7 @@ export function TreeRowContent({ node, changes }: { node: TreeNode; changes: Cha
     </span>
   );
   if (node.level === 3) {
-    const Icon = KIND_ICONS[node.kind];
+    const Icon = KINDS[node.kind].icon;
     return (
       <>
         <Icon />

@@ -7,10 +7,10 @@ import { newServer } from '#shared/servers/target';
 import { LIST_KINDS } from '#shared/wire/lists';
 import { callCommands } from '../../features/calls/saved/commands';
 import { runCommand } from '../../state/command';
+import { KINDS } from '../../state/entries/kinds';
 import { allCommands } from '../../state/feature';
 import { select } from '../../state/window-state';
 import { focusEntry } from '../../state/entries/focus';
-import { KIND_ICONS, KIND_WORDS } from '../../state/entries/kinds';
 import { runSavedCall } from '../../features/calls/saved/run-call';
 import { connect } from '../../state/servers';
 import { openSession } from '../../features/sessions/actions';
@@ -39,9 +39,9 @@ const entryChoices = ({ config: { id: serverId, name } }: ServerState, lists: En
     (lists[listId(serverId, kind)] ?? []).map(({ key, title, summary = title }) =>
       choice({
         label: key,
-        kind: KIND_WORDS[kind].noun,
+        kind: KINDS[kind].noun,
         detail: [!alone && name, summary && clip(summary, SEARCHED_CHARS)].filter(Boolean).join(' · '),
-        icon: KIND_ICONS[kind],
+        icon: KINDS[kind].icon,
         run: () => focusEntry({ serverId, kind, key }),
       }),
     ),

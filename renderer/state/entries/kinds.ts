@@ -1,11 +1,8 @@
 import { Braces, FileText, MessageSquareText, Wrench } from 'lucide-react';
-import type { ListKind } from '#shared/wire/lists';
 
-export const KIND_WORDS: Record<ListKind, { noun: string; verb: string }> = {
-  tools: { noun: 'Tool', verb: 'Call' },
-  resources: { noun: 'Resource', verb: 'Read' },
-  templates: { noun: 'Template', verb: 'Read' },
-  prompts: { noun: 'Prompt', verb: 'Get' },
+export const KINDS = {
+  tools: { title: 'Tools', noun: 'Tool', verb: 'Call', icon: Wrench },
+  resources: { title: 'Resources', noun: 'Resource', verb: 'Read', icon: FileText },
+  templates: { title: 'Templates', noun: 'Template', verb: 'Read', icon: Braces },
+  prompts: { title: 'Prompts', noun: 'Prompt', verb: 'Get', icon: MessageSquareText },
 };
-
-export const KIND_ICONS = { tools: Wrench, resources: FileText, templates: Braces, prompts: MessageSquareText };

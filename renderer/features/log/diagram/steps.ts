@@ -2,12 +2,9 @@ import type { KeyboardEvent } from 'react';
 import type { DiagramWindow } from '#shared/api/diagram';
 import { engine, useLogState } from '../../../state/engine';
 import { goToRow, useLog } from '../../../state/log/view';
-import { rowsVersion, useEngineQuery } from '../../../state/queries';
+import { restAfter, rowsVersion, useEngineQuery } from '../../../state/queries';
 import { toastError } from '../../../ui';
 
-const MIN_REST_MS = 150;
-/** Rests this many times as long as the last answer took, so that folding a flood cannot keep the engine busy. */
-const REST_FACTOR = 10;
 const PAGE = 10;
 
 /** The steps round a row, kept fresh a few times a second at most. */
@@ -15,7 +12,7 @@ export function useSteps(rowId: number): DiagramWindow | undefined {
   const query = useLogState((log) => log.query);
   return useEngineQuery(['diagramAround', rowId, query], () => engine.diagramAround(rowId), {
     versionOf: rowsVersion,
-    restMs: (_, tookMs) => Math.max(MIN_REST_MS, REST_FACTOR * tookMs),
+    restMs: (_, tookMs) => restAfter(tookMs),
   }).data;
 }
 

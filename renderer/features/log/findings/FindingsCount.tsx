@@ -5,7 +5,7 @@ import { shortcutLabel } from '../../../ui/shortcuts';
 import { useLogState } from '../../../state/engine';
 import { findingsCommand } from './commands';
 import styles from './findings.module.css';
-import { LevelIcon } from './LevelMark';
+import { LevelIcon, toneOf } from './LevelMark';
 
 export function FindingsCount() {
   const count = useLogState(({ findings }) => findings?.count ?? 0);
@@ -15,7 +15,7 @@ export function FindingsCount() {
     <button
       type="button"
       className={styles.total}
-      data-level={level}
+      data-tone={level && toneOf(level)}
       aria-expanded={open}
       title={`Show or hide the findings (${shortcutLabel(findingsCommand.shortcut ?? '')})`}
       onClick={() => void runCommand(findingsCommand)}

@@ -8,13 +8,13 @@ import { IconButton, visibleText } from '../../../ui';
 import { Link } from '../../../state/views/Link';
 import { AS_FINDINGS_CHANGE, muteRule } from './commands';
 import styles from './findings.module.css';
-import { LevelBadge } from './LevelMark';
+import { LevelBadge, toneOf } from './LevelMark';
 
 function Explanation({ finding: { rule: id, level, message }, row }: { finding: Finding; row: Row }) {
   const rule = ruleById(id);
   const listed = useWorkspace(({ servers }) => servers.some(({ config }) => config.id === row.serverId));
   return (
-    <article aria-label={id} data-level={level}>
+    <article aria-label={id} data-tone={toneOf(level)}>
       <header>
         <LevelBadge level={level} />
         <h3>{rule?.title ?? id}</h3>

@@ -1,6 +1,5 @@
 import { formatBytes, formatCount } from '#shared/format';
-import { Button, PaneHeader } from '../../../ui';
-import styles from '../../../ui/chart.module.css';
+import { Button, PaneBody, PaneHeader } from '../../../ui';
 import { Figures, LatencyChart } from '../../../ui/LatencyChart';
 import { keyOf, labelOf, showRows, termsOf } from './lines';
 import { useStatistics, useStats } from './store';
@@ -22,7 +21,7 @@ export default function LineDetails() {
           </Button>
         }
       />
-      <div className={styles.sheet}>
+      <PaneBody>
         <Figures
           figures={[
             ['Rows', formatCount(count)],
@@ -37,7 +36,7 @@ export default function LineDetails() {
         ) : (
           <p>Only a request that the server answered has a latency. Choose a line that has some, or make a call.</p>
         )}
-      </div>
+      </PaneBody>
     </>
   );
 }

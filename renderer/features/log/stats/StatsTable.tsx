@@ -3,7 +3,7 @@ import type { StatsLine } from '#shared/api/stats';
 import { formatBytes, formatCount, plural } from '#shared/format';
 import { formatLatency, type Latency } from '#shared/stats/latency';
 import { useLogState } from '../../../state/engine';
-import { EmptyState, Tabs, visibleText } from '../../../ui';
+import { EmptyState, PaneFacts, PaneFooter, Tabs, visibleText } from '../../../ui';
 import { keyOf, labelOf, showRows, termsOf } from './lines';
 import { useStatistics, useStats, type SortKey } from './store';
 import styles from './table.module.css';
@@ -132,15 +132,15 @@ export default function StatsTable() {
           </table>
         )}
       </div>
-      <div className={styles.footer}>
+      <PaneFooter>
         <Tabs
           label="Grouping"
           tabs={GROUPINGS}
           value={grouping}
           onChange={(chosen) => useStats.setState({ grouping: chosen })}
         />
-        {moreLines > 0 && <span>Filter to see {plural(moreLines, 'more line')} with fewer rows.</span>}
-      </div>
+        {moreLines > 0 && <PaneFacts>Filter to see {plural(moreLines, 'more line')} with fewer rows.</PaneFacts>}
+      </PaneFooter>
     </>
   );
 }
