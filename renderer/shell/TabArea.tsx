@@ -1,5 +1,4 @@
 import type { MouseEvent } from 'react';
-import { useShallow } from 'zustand/react/shallow';
 import { Maximize2, Minimize2, Server, X, type LucideIcon } from 'lucide-react';
 import { EntryView } from '../features/calls/EntryView';
 import { ConnectBox } from '../features/servers/connect/ConnectBox';
@@ -37,12 +36,10 @@ function TabLabel({ icon: Icon, title, about, id }: { icon: LucideIcon; title: s
 /** Those of a server that has gone, or of a kind that this version lacks, are left out. */
 function useOpenTabs() {
   const tabs = useWindowState((state) => state.tabs);
-  const names = useWorkspace(
-    useShallow(({ servers }) => Object.fromEntries(servers.map(({ config }) => [config.id, config.name]))),
-  );
+  const servers = useWorkspace((workspace) => workspace.servers);
   return tabs.flatMap((tab) => {
     const kind = slot('tabs').find(({ id }) => id === tab.kind);
-    const name = tab.serverId && names[tab.serverId];
+    const name = servers.find(({ config }) => config.id === tab.serverId)?.config.name;
     return kind && (name || !tab.serverId) ? { id: tabId(tab), tab, kind, about: tab.entry?.key ?? name } : [];
   });
 }

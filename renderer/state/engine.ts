@@ -1,3 +1,4 @@
+import { replaceEqualDeep } from '@tanstack/react-query';
 import { createBirpc } from 'birpc';
 import { create } from 'zustand';
 import { rpcOptions, type EngineApi, type EngineEvents, type Update, type WorkspaceState } from '#shared/api/index';
@@ -34,14 +35,34 @@ export function sessionStore<State>(initial: () => State) {
 export const isAnotherSession = ({ session }: WorkspaceState, before: WorkspaceState): boolean =>
   before.session !== undefined && ![session?.id, session?.formerId].includes(before.session.id);
 
-function show({ workspace, lists, log }: Update) {
+let logWaits = 0;
+let undrawnLog: LogState | undefined;
+
+function drawLog() {
+  if (undrawnLog) useLogState.setState(undrawnLog, true);
+  undrawnLog = undefined;
+}
+
+/** Keeps the log as it is until `urgent` has settled, for something that should be drawn first. */
+export function drawLogAfter(urgent: Promise<unknown>): void {
+  logWaits++;
+  void urgent.finally(() => {
+    logWaits--;
+    drawLog();
+  });
+}
+
+function show({ workspace, lists, log = undrawnLog }: Update) {
   if (workspace?.session && workspace.session.id !== useWorkspace.getState().session?.id) {
     sessionStorage.setItem(OWN_SESSION, workspace.session.id);
     useEntries.setState({}, true);
   }
   if (lists) useEntries.setState(lists);
-  if (workspace) useWorkspace.setState({ ...workspace, ready: true, lost: false });
-  if (log) useLogState.setState(log, true);
+  // What has not changed keeps its identity, and so is not drawn again.
+  if (workspace)
+    useWorkspace.setState((known) => replaceEqualDeep(known, { ...known, ...workspace, ready: true, lost: false }));
+  undrawnLog = log;
+  if (logWaits === 0) drawLog();
 }
 
 /** What the engine has said while the page is on its way back to its own session. */

@@ -1,5 +1,4 @@
 import { useEffect } from 'react';
-import { useShallow } from 'zustand/react/shallow';
 import { useWorkspace } from '../../state/engine';
 import type { Feature } from '../../state/feature';
 import { showTabArea } from '../../state/tabs';
@@ -9,7 +8,7 @@ import { SignInPrompts } from './SignInPrompts';
 const QuestionDock = deferred(() => import('./QuestionDock'));
 
 function Questions() {
-  const waiting = useWorkspace(useShallow((workspace) => workspace.questions));
+  const waiting = useWorkspace((workspace) => workspace.questions);
   const firstId = waiting[0]?.id;
   useEffect(() => {
     if (firstId) showTabArea();

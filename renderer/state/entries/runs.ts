@@ -4,9 +4,10 @@ import type { RepeatPlan, RepeatReport } from '#shared/api/stats';
 import { ENTRY_METHODS } from '#shared/entries/form';
 import { errorMessage } from '#shared/format';
 import type { Row } from '#shared/log/rows';
+import { afterFrame } from '../../ui/after-frame';
 import { useEngineQuery } from '../queries';
 import { entryId, setDraft, useWindowState, type EntryRef } from '../window-state';
-import { engine, sessionStore, useLogState, useWorkspace } from '../engine';
+import { drawLogAfter, engine, sessionStore, useLogState, useWorkspace } from '../engine';
 
 const KEPT_URIS = 20;
 /** Drawing the wait for a call this quick would only hold up its result. */
@@ -35,7 +36,10 @@ export async function trackRun(callId: string, send: () => Promise<Omit<Run, 'ru
   const setRun = (run?: Run) => useRuns.setState({ [callId]: run });
   const showWait = setTimeout(() => setRun({ running: true, result: before?.result }), QUICK_CALL_MS);
   try {
-    setRun({ running: false, ...(await send()) });
+    const sent = send();
+    const quick = Promise.race([sent.catch(() => {}), new Promise((slow) => setTimeout(slow, QUICK_CALL_MS))]);
+    drawLogAfter(quick.then(afterFrame));
+    setRun({ running: false, ...(await sent) });
   } catch (error) {
     // With the link lost the call may well have gone out, so the recording must tell how it ended.
     setRun(useWorkspace.getState().lost ? undefined : { running: false, refusal: errorMessage(error) });
