@@ -204,7 +204,7 @@ class Connection {
   }
 
   masked(failure: Failure): Failure {
-    return maskedFailure(failure, (text) => this.recorder.vault.mask(text));
+    return maskedFailure(failure, this.recorder.vault.mask);
   }
 
   async #own<T extends Pick<Transport, 'close'>>(resource: T): Promise<T> {

@@ -40,17 +40,14 @@ async function openCommand(opener: Opener, target: TargetOf<'stdio'>): Promise<O
   const { peer, recorder } = channel;
   let offered: Failure | undefined;
   let givenUp = false;
-  const printed = new PrintedUrl(
-    (text) => recorder.vault.mask(text),
-    (printedOffer) => {
-      // Whoever raises the timeout has said that the server is slow.
-      const offer = { ...printedOffer, sure: printedOffer.sure && channel.options.timeoutMs <= DEFAULT_TIMEOUT_MS };
-      offered = offer.failure;
-      recorder.note(offered.message);
-      if (opener.onOffer?.(offer) === 'wait') void peer.holding(opening.catch(() => {}));
-      else if ((givenUp = offer.sure)) peer.failTimed(offered);
-    },
-  );
+  const printed = new PrintedUrl(recorder.vault.mask, (printedOffer) => {
+    // Whoever raises the timeout has said that the server is slow.
+    const offer = { ...printedOffer, sure: printedOffer.sure && channel.options.timeoutMs <= DEFAULT_TIMEOUT_MS };
+    offered = offer.failure;
+    recorder.note(offered.message);
+    if (opener.onOffer?.(offer) === 'wait') void peer.holding(opening.catch(() => {}));
+    else if ((givenUp = offer.sure)) peer.failTimed(offered);
+  });
   const watching: Receiver = {
     ...receiver,
     onMessage(content) {

@@ -96,7 +96,6 @@ export class Peer {
   readonly #byId = new Map<string, Waiter>();
   readonly #byProgressToken = new Map<string, Waiter>();
   readonly #waiters = new Set<Waiter>();
-  readonly #mask = (text: string): string => this.recorder.vault.mask(text);
   readonly #lost = new LostReplies(() => [...this.#waiters].filter(({ ids, deadline }) => deadline && ids.size > 0));
   /** The clocks of `answersWithin`. */
   readonly #watches = new Set<Deadline>();
@@ -140,7 +139,7 @@ export class Peer {
         blame: () => {
           const { evidence, label } = waiter;
           if (!evidence || !this.#waiters.has(waiter)) return;
-          const failure = lostFailure(label, evidence, this.#mask);
+          const failure = lostFailure(label, evidence, this.recorder.vault.mask);
           waiter.end({ type: 'unanswered', reason: 'failed', failure, flaw: evidence.flaw.code });
         },
         end: (ending) => {
@@ -225,7 +224,7 @@ export class Peer {
           if (open && keys.length > 0) return;
           if (waiter.evidence) waiter.blame();
           else if (response && (request || response.status >= 300))
-            giveUp('failed', responseFailure(response, this.#mask));
+            giveUp('failed', responseFailure(response, this.recorder.vault.mask));
           else waiter.end({ type: 'sent' });
         },
         (error: unknown) => giveUp('failed', failureOf(error)),

@@ -47,7 +47,6 @@ export class Recorder {
   readonly connection: number;
   readonly masker: RecordMasker;
   readonly #log: Sink['log'];
-  readonly #mask = (text: string): string => this.vault.mask(text);
   readonly #intercept: RecorderOptions['intercept'];
   #exchanges = 0;
 
@@ -83,7 +82,7 @@ export class Recorder {
     const record = (this.#intercept?.(data) ?? data) as RecordData & Partial<Stamp>;
     record.time = 'direction' in data && data.direction === 'in' ? arrivalTime() : freshTime();
     record.connection = this.connection;
-    const unmasked = { record: record as WireRecord, mask: this.#mask };
+    const unmasked = { record: record as WireRecord, mask: this.vault.mask };
     return this.#log.append(this.masker.record(unmasked.record), unmasked);
   }
 

@@ -108,7 +108,7 @@ export class Attempt {
   }
 
   #end(step: AuthStep, state: 'done' | 'failed', reason: string): void {
-    Object.assign(step, { state, reason: excerpt(reason, 600, (text) => this.host.recorder.vault.mask(text)) });
+    Object.assign(step, { state, reason: excerpt(reason, 600, this.host.recorder.vault.mask) });
     this.note(`${step.title}${state === 'failed' ? ' failed' : ''}: ${step.reason}`);
   }
 

@@ -48,7 +48,7 @@ export class LegacySse implements Transport {
           fail(
             streamed
               ? { message: `The server closed the event stream${opened ? '' : ' without an endpoint event'}.` }
-              : responseFailure(response, (text) => client.recorder.vault.mask(text)),
+              : responseFailure(response, client.recorder.vault.mask),
           );
         },
         (error: unknown) => fail(failureOf(error)),

@@ -108,14 +108,12 @@ export class Pipes {
     return Promise.all(this.#drained);
   }
 
-  readonly #mask = (text: string): string => this.recorder.vault.mask(text);
-
   get lastStderr(): string {
-    return this.#stderr.text(this.#mask);
+    return this.#stderr.text(this.recorder.vault.mask);
   }
 
   get stderrSinceRequest(): string {
-    return this.#sinceRequest?.text(this.#mask) ?? '';
+    return this.#sinceRequest?.text(this.recorder.vault.mask) ?? '';
   }
 
   readonly #written = (): void => {

@@ -119,9 +119,7 @@ export class Vault {
   }
 
   /** For any text from a server. */
-  mask(text: string): string {
-    return this.masked(text, { source: 'received' });
-  }
+  readonly mask = (text: string): string => this.masked(text, { source: 'received' });
 
   /** `text` is valid JSON, and stays so. */
   maskJson(text: string): string {

@@ -28,7 +28,7 @@ export async function shownResult(
   { log, catalog, vault }: Session,
   { row, reply }: Pick<CallEnd, 'row' | 'reply'>,
 ): Promise<CallResult> {
-  const failure = reply.type === 'unanswered' ? maskedFailure(reply.failure, (text) => vault.mask(text)) : undefined;
+  const failure = reply.type === 'unanswered' ? maskedFailure(reply.failure, vault.mask) : undefined;
   if (row === 0) throw new Error(failure?.message ?? 'The call could not be recorded.');
   const result = await resultOfCall(log, catalog, row);
   const instead = result.outcome.type === 'no-answer' ? result.outcome.instead : undefined;

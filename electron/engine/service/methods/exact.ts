@@ -29,7 +29,7 @@ export function exactMethods(session: Session) {
   const failing = (status: ExactAnswer['status'], failure: Failure, json?: string): ExactAnswer => ({
     json,
     status,
-    failure: maskedFailure(failure, (text) => session.vault.mask(text)),
+    failure: maskedFailure(failure, session.vault.mask),
   });
 
   function listing(serverId: string, kind: ListKind, patience?: AbortSignal) {

@@ -203,7 +203,7 @@ export class ListedServer implements Server {
   }
 
   async retype(): Promise<void> {
-    const needs = this.answers.again(this.config, (text) => this.host.vault.mask(text));
+    const needs = this.answers.again(this.config, this.host.vault.mask);
     if (needs.length === 0) return;
     const closed = this.disconnect();
     this.#intent = {};
