@@ -1,9 +1,10 @@
 import type { LucideIcon } from 'lucide-react';
-import type { ComponentProps } from 'react';
+import type { ComponentProps, MouseEvent } from 'react';
 import { shortcutLabel } from './shortcuts';
 import styles from './Button.module.css';
 import { cx } from './cx';
 import { useHandler } from './handlers';
+import { toastError } from './toast';
 
 interface ButtonProps extends ComponentProps<'button'> {
   variant?: 'default' | 'primary' | 'ghost';
@@ -13,6 +14,8 @@ interface ButtonProps extends ComponentProps<'button'> {
   shortcut?: string;
   /** The id of a command that presses this button. */
   command?: string;
+  /** If it throws or rejects, the error is shown as a toast. */
+  onClick?: (event: MouseEvent<HTMLButtonElement>) => unknown;
 }
 
 export function Button({
@@ -23,9 +26,11 @@ export function Button({
   command,
   className,
   children,
+  onClick,
   ...rest
 }: ButtonProps) {
   const ref = useHandler<HTMLButtonElement>(rest.disabled ? undefined : command, (button) => button.click());
+  const press = async (event: MouseEvent<HTMLButtonElement>) => onClick?.(event);
   return (
     <button
       ref={ref}
@@ -33,6 +38,7 @@ export function Button({
       className={cx(styles.button, className)}
       data-variant={variant}
       data-size={size}
+      onClick={(event) => void press(event).catch(toastError)}
       {...rest}
     >
       {Icon && <Icon />}

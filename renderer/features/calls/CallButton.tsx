@@ -1,7 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ServerState } from '#shared/api/servers';
 import { isDown, offerToResume } from '../../state/resume';
-import { Button, toastError } from '../../ui';
+import { Button } from '../../ui';
 import { callCommand } from './commands';
 
 interface CallButtonProps {
@@ -23,7 +23,7 @@ export function CallButton({ server, ready, running, onSend, ...look }: CallButt
       shortcut={callCommand.shortcut}
       disabled={!down && !ready}
       aria-disabled={running || undefined}
-      onClick={() => (down ? void offerToResume(server).catch(toastError) : running || onSend())}
+      onClick={() => (down ? offerToResume(server) : running || onSend())}
       {...look}
     />
   );

@@ -23,10 +23,9 @@ import {
   IconButton,
   Notice,
   PaneBody,
+  PaneFooter,
   Tabs,
   TextArea,
-  toastError,
-  PaneFooter,
 } from '../../ui';
 import { LongText } from '../../ui/LongText';
 import { CallButton } from './CallButton';
@@ -119,19 +118,8 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
   }
 
   function save() {
-    try {
-      const method = ENTRY_METHODS[at.kind];
-      nameCall({
-        id: crypto.randomUUID(),
-        name: at.key,
-        serverId: at.serverId,
-        method,
-        params: params(),
-        created: Date.now(),
-      });
-    } catch (error) {
-      toastError(error);
-    }
+    const request = { serverId: at.serverId, method: ENTRY_METHODS[at.kind], params: params() };
+    nameCall({ id: crypto.randomUUID(), name: at.key, ...request, created: Date.now() });
   }
 
   const complete = (name: string, value: string) =>

@@ -41,7 +41,7 @@ export function RunBar({ at, run: { result, running, active } }: { at: EntryRef;
           icon={Undo2}
           label="Refill the form from this run"
           disabled={rowId === undefined}
-          onClick={() => rowId !== undefined && void refill(at, rowId).catch(toastError)}
+          onClick={() => rowId !== undefined && refill(at, rowId)}
         />
         <IconButton icon={GitCompareArrows} label="Compare two runs" disabled={runs.length < 2} onClick={compare} />
       </div>

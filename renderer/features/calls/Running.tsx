@@ -1,17 +1,21 @@
 import type { Progress, TaskStatus } from '#shared/api/operations';
 import { formatProgress } from '#shared/format';
-import type { EntryRef } from '../../state/window-state';
-import { Badge, Button, toastError } from '../../ui';
+import { engine } from '../../state/engine';
+import { entryId, type EntryRef } from '../../state/window-state';
+import { Badge, Button } from '../../ui';
 import { cancelCommand } from './commands';
-import { cancelRun } from '../../state/entries/runs';
 import styles from './entry.module.css';
+
+export const CancelButton = ({ callId }: { callId: string }) => (
+  <Button command={cancelCommand.id} onClick={() => engine.cancel(callId)}>
+    Cancel
+  </Button>
+);
 
 export function Running({ at, progress }: { at: EntryRef; progress: Progress | undefined }) {
   return (
     <div className={styles.running}>
-      <Button command={cancelCommand.id} onClick={() => void cancelRun(at).catch(toastError)}>
-        Cancel
-      </Button>
+      <CancelButton callId={entryId(at)} />
       <div className={styles.progress}>
         <progress aria-label="Progress" max={progress?.total} value={progress?.total ? progress.progress : undefined} />
         <span title={progress?.message}>{progress && formatProgress(progress)}</span>

@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent } from 'react';
 import type { ServerState } from '#shared/api/servers';
 import { formatCount } from '#shared/format';
 import { engine } from '../../state/engine';
-import { Badge, Button, toastError } from '../../ui';
+import { Badge, Button } from '../../ui';
 
 /** The count of updates at each resource's last read. It outlives the pane, so one that changed unseen is read on opening. */
 const updatesRead = new Map<string, number>();
@@ -35,7 +35,7 @@ export function Subscription({ server, uri, online, running, read }: Subscriptio
         size="small"
         icon={subscription ? BellOff : Bell}
         disabled={!online}
-        onClick={() => void engine.setSubscribed(serverId, uri, !subscription).catch(toastError)}
+        onClick={() => engine.setSubscribed(serverId, uri, !subscription)}
       >
         {subscription ? 'Unsubscribe' : 'Subscribe'}
       </Button>

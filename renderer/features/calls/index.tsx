@@ -4,7 +4,7 @@ import { CALL_METHODS } from '#shared/wire/message';
 import { openInForm } from '../../state/entries/open';
 import type { Feature } from '../../state/feature';
 import { aboutServer } from '../../state/tabs';
-import { deferred, IconButton, toastError, type MenuItem } from '../../ui';
+import { deferred, IconButton, type MenuItem } from '../../ui';
 import { entryCommands } from './commands';
 import { canResend, editAndResend, openComposer } from './composer/actions';
 import { callCommands } from './saved/commands';
@@ -14,9 +14,7 @@ const Composer = deferred(() => import('./composer/Composer'));
 const CompareRuns = deferred(() => import('./CompareRuns'));
 
 const ResendButton = ({ row }: { row: Row }) =>
-  canResend(row) && (
-    <IconButton icon={SquarePen} label="Edit and resend" onClick={() => void editAndResend(row).catch(toastError)} />
-  );
+  canResend(row) && <IconButton icon={SquarePen} label="Edit and resend" onClick={() => editAndResend(row)} />;
 
 function rowActions(row: Row): MenuItem[] {
   if (!canResend(row)) return [];

@@ -8,7 +8,7 @@ import { host } from '../../state/host';
 import { useEngineQuery } from '../../state/queries';
 import { OperationBar } from '../../state/views/OperationBar';
 import { cancelOperation, runOperation } from '../../state/operations';
-import { Button, EmptyState, Notice, Pane, PaneBody, PaneHeader, Select, toastError } from '../../ui';
+import { Button, EmptyState, Notice, Pane, PaneBody, PaneHeader, Select } from '../../ui';
 import { FileButton } from '../../ui/FileButton';
 import { Changes } from './Changes';
 import styles from './contract.module.css';
@@ -40,7 +40,7 @@ export default function CompareTools({ server, server: { config } }: { server: S
     <Pane label="Compare the tools">
       <PaneHeader
         actions={
-          <Button size="small" icon={Save} onClick={() => void saveContract(server).catch(toastError)}>
+          <Button size="small" icon={Save} onClick={() => saveContract(server)}>
             Save as a contract…
           </Button>
         }

@@ -7,13 +7,13 @@ import { engine } from '../../state/engine';
 import { askAgain, useEngineQuery } from '../../state/queries';
 import { connect } from '../../state/servers';
 import { CopyButton } from '../../state/views/CopyButton';
-import { Button, Dialog, EmptyState, Notice, toastError, type DialogProps } from '../../ui';
+import { Button, Dialog, EmptyState, Notice, type DialogProps } from '../../ui';
 import styles from './mock.module.css';
 
 function MockRow({ url, exchanges, tools, onClose }: RunningMock & DialogProps) {
   function connectToMock() {
     onClose();
-    connect(newServer({ kind: 'url', url }, {}, `mock :${new URL(url).port}`)).catch(toastError);
+    return connect(newServer({ kind: 'url', url }, {}, `mock :${new URL(url).port}`));
   }
   return (
     <li className={styles.mock}>
@@ -30,7 +30,7 @@ function MockRow({ url, exchanges, tools, onClose }: RunningMock & DialogProps) 
       <Button icon={Plug} onClick={connectToMock}>
         Connect
       </Button>
-      <Button icon={Square} onClick={() => void engine.stopMock(url).then(() => askAgain('runningMocks'), toastError)}>
+      <Button icon={Square} onClick={() => engine.stopMock(url).then(() => askAgain('runningMocks'))}>
         Stop
       </Button>
     </li>

@@ -6,13 +6,13 @@ import { engine, useWorkspace } from '../../state/engine';
 import { host } from '../../state/host';
 import { showTabArea } from '../../state/tabs';
 import { CopyButton } from '../../state/views/CopyButton';
-import { Button, Notice, toastError, visibleText } from '../../ui';
+import { Button, Notice, visibleText } from '../../ui';
 import { signInPrompts } from './commands';
 import styles from './sign-in.module.css';
 
 function Prompt({ config: { id, name }, prompt }: { config: ServerConfig; prompt: AuthPrompt }) {
   if (prompt.kind === 'consent') {
-    const answer = (allow: boolean) => void engine.answerAuthConsent(id, allow).catch(toastError);
+    const answer = (allow: boolean) => engine.answerAuthConsent(id, allow);
     return (
       <Notice tone="warning" className={styles.prompt}>
         <div className={styles.ask}>
@@ -50,7 +50,7 @@ function Prompt({ config: { id, name }, prompt }: { config: ServerConfig; prompt
         </Button>
         {/* It is made for a browser, where a mask in place of the client ID or resource would break it. */}
         <CopyButton label="Copy the sign-in URL" text={prompt.url} whole />
-        <Button size="small" onClick={() => void engine.cancelAuth(id).catch(toastError)}>
+        <Button size="small" onClick={() => engine.cancelAuth(id)}>
           Cancel sign-in
         </Button>
       </div>

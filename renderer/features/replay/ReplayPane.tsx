@@ -81,8 +81,7 @@ export default function ReplayPane() {
     useReplay.setState({ index: undefined, error: undefined });
     engine.replay(server.config.id, [...values]).catch(toastError);
   }
-  const save = () =>
-    saveAsOperation('fixture', 'Saving the fixture', fileName, (path) => engine.saveFixture(path)).catch(toastError);
+  const save = () => saveAsOperation('fixture', 'Saving the fixture', fileName, (path) => engine.saveFixture(path));
   const choose = (
     <FileButton
       size={state && 'small'}
@@ -167,7 +166,7 @@ export default function ReplayPane() {
               icon={Save}
               variant={state.unsaved ? 'primary' : 'default'}
               disabled={!state.unsaved}
-              onClick={() => void save()}
+              onClick={save}
             >
               Save fixture…
             </Button>

@@ -5,7 +5,7 @@ import { formatCount } from '#shared/format';
 import { engine, useWorkspace } from '../../state/engine';
 import { revealRow } from '../../state/log/view';
 import { useEngineQuery } from '../../state/queries';
-import { Badge, Button, CodeDiff, CodeEditor, IconButton, Notice, toastError } from '../../ui';
+import { Badge, Button, CodeDiff, CodeEditor, IconButton, Notice } from '../../ui';
 import { lookOf } from './VerdictList';
 import styles from './replay.module.css';
 import { useReplay } from './store';
@@ -16,9 +16,9 @@ const RULE_WORDS = [
 ] as const;
 
 /** The exchange stays selected when the change makes it pass. */
-function change(index: number, work: Promise<unknown>): void {
+function change(index: number, work: Promise<unknown>): Promise<unknown> {
   useReplay.setState({ index });
-  work.catch(toastError);
+  return work;
 }
 
 const setRule = (index: number, path: string, kind?: keyof MatchRules) =>

@@ -5,7 +5,7 @@ import { engine } from '../../state/engine';
 import { askAgain } from '../../state/queries';
 import { select } from '../../state/window-state';
 import { useSelectedServer } from '../../state/servers';
-import { Badge, IconButton, toastError } from '../../ui';
+import { Badge, IconButton } from '../../ui';
 import { changesTo, useChanges, type Changes } from './changes';
 import styles from './changes.module.css';
 
@@ -38,7 +38,7 @@ export function ChangeSummary() {
   const serverId = useSelectedServer()?.config.id ?? '';
   const changes = changesTo(serverId, useChanges());
   if (changes.length === 0) return null;
-  const dismiss = () => void engine.dismissChanges(serverId).then(() => askAgain('changes'), toastError);
+  const dismiss = () => engine.dismissChanges(serverId).then(() => askAgain('changes'));
   return (
     <div role="status" aria-label="Changes since an earlier connection" className={styles.summary}>
       <GitCompareArrows />

@@ -1,31 +1,14 @@
-import { CircleStop, Unplug, type LucideIcon } from 'lucide-react';
+import { CircleStop, Unplug } from 'lucide-react';
+import type { ComponentProps } from 'react';
 import type { ServerState } from '#shared/api/servers';
-import { runCommand } from '../../state/command';
 import { engine, useWorkspace } from '../../state/engine';
 import { connect, isWaiting } from '../../state/servers';
 import { Button } from '../../ui';
 import { canResume, isDown, lostSession, resume } from '../../state/resume';
 
-function Action({
-  run,
-  primary,
-  ...rest
-}: {
-  run: () => unknown;
-  primary?: boolean;
-  title?: string;
-  /** With an icon it is drawn as the other buttons of a pane's header are. */
-  icon?: LucideIcon;
-  children: string;
-}) {
-  return (
-    <Button
-      size="small"
-      variant={primary ? 'primary' : rest.icon ? 'ghost' : 'default'}
-      onClick={() => void runCommand({ run })}
-      {...rest}
-    />
-  );
+function Action({ primary, ...button }: ComponentProps<typeof Button> & { primary?: boolean }) {
+  // With an icon it is drawn as the other buttons of a pane's header are.
+  return <Button size="small" variant={primary ? 'primary' : button.icon ? 'ghost' : 'default'} {...button} />;
 }
 
 /** The ways to leave a server that is connected, or to get back to one that is not. */
@@ -39,7 +22,7 @@ export function ConnectionActions({ server, secondary }: { server: ServerState; 
       <>
         <Action
           icon={Unplug}
-          run={disconnect}
+          onClick={disconnect}
           title={inSession ? 'The server keeps the session, so it can be resumed' : undefined}
         >
           Disconnect
@@ -47,7 +30,7 @@ export function ConnectionActions({ server, secondary }: { server: ServerState; 
         {inSession && (
           <Action
             icon={CircleStop}
-            run={() => engine.endSession(config.id)}
+            onClick={() => engine.endSession(config.id)}
             title="Sends DELETE, and the server forgets the session"
           >
             End session
@@ -56,11 +39,11 @@ export function ConnectionActions({ server, secondary }: { server: ServerState; 
       </>
     );
   }
-  if (isWaiting(status)) return <Action run={disconnect}>Stop waiting</Action>;
+  if (isWaiting(status)) return <Action onClick={disconnect}>Stop waiting</Action>;
   if (following) {
     return (
       <Action
-        run={() => connect(config)}
+        onClick={() => connect(config)}
         title="Opens a connection of Wirelens's own, and goes on in a copy of this log"
       >
         Connect
@@ -74,7 +57,7 @@ export function ConnectionActions({ server, secondary }: { server: ServerState; 
       {!lostSession(server) && (
         <Action
           primary={!secondary}
-          run={() => resume(server)}
+          onClick={() => resume(server)}
           title={resumes ? 'Goes on under the same Mcp-Session-Id' : undefined}
         >
           {resumes ? 'Resume' : failed ? 'Retry' : 'Reconnect'}
@@ -83,7 +66,7 @@ export function ConnectionActions({ server, secondary }: { server: ServerState; 
       {(resumes || lostSession(server)) && (
         <Action
           primary={!resumes && !secondary}
-          run={() => connect(config)}
+          onClick={() => connect(config)}
           title="Sends a new initialize, and goes on in this log"
         >
           New session

@@ -94,18 +94,16 @@ function ServerFacts({ server, overview }: { server: ServerState; overview: Serv
 
 function LiveRoots({ config: { id, options } }: { config: ServerConfig }) {
   const [edited, setEdited] = useState<ServerOptions['roots']>();
-  const apply = (roots: ServerOptions['roots']) =>
-    engine
-      .setRoots(
-        id,
-        roots.filter(({ uri }) => uri.trim()),
-      )
-      .then(() => setEdited(undefined), toastError);
+  async function apply(roots: ServerOptions['roots']) {
+    const filled = roots.filter(({ uri }) => uri.trim());
+    await engine.setRoots(id, filled);
+    setEdited(undefined);
+  }
   return (
     <>
       <RootsField roots={edited ?? options.roots} onChange={setEdited} />
       {edited && (
-        <Button size="small" variant="primary" className={styles.apply} onClick={() => void apply(edited)}>
+        <Button size="small" variant="primary" className={styles.apply} onClick={() => apply(edited)}>
           Apply roots
         </Button>
       )}

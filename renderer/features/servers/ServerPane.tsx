@@ -71,7 +71,7 @@ export function ServerPane({ server }: { server: ServerState }) {
                     icon={icon}
                     title={button.title}
                     disabled={enabled?.(server) === false}
-                    onClick={() => void runCommand({ run: () => run(server) })}
+                    onClick={() => run(server)}
                   >
                     {button.label}
                   </Button>

@@ -4,7 +4,7 @@ import type { ServerConfig } from '#shared/servers/config';
 import { TRANSPORT_NAMES } from '#shared/servers/describe';
 import { newServer } from '#shared/servers/target';
 import { useWorkspace } from '../../state/engine';
-import { Button, Notice, toastError } from '../../ui';
+import { Button, Notice } from '../../ui';
 import { UnverifiedBadge } from './auth/UnverifiedBadge';
 import { openSettings } from './settings/open';
 import { ConnectionActions } from './ConnectionActions';
@@ -74,7 +74,7 @@ function movedTo(config: ServerConfig, url: string): ServerConfig {
 function SuggestedUrl({ config, url }: { config: ServerConfig; url: string | undefined }) {
   if (url === undefined) return null;
   return (
-    <Button size="small" variant="primary" onClick={() => connectAs(config, movedTo(config, url)).catch(toastError)}>
+    <Button size="small" variant="primary" onClick={() => connectAs(config, movedTo(config, url))}>
       Connect to {url}
     </Button>
   );
@@ -115,7 +115,7 @@ export function ConnectionNotice({ server, brief }: { server: ServerState; brief
           <SuggestedUrl config={config} url={failure?.suggestedUrl} />
           <ConnectionActions server={server} secondary={failure?.suggestedUrl !== undefined} />
           {server.answered && (
-            <Button size="small" onClick={() => retype(config).catch(toastError)}>
+            <Button size="small" onClick={() => retype(config)}>
               Retype values
             </Button>
           )}

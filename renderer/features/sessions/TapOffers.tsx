@@ -4,7 +4,7 @@ import type { TapRun } from '#shared/api/tap';
 import { engine, useWorkspace } from '../../state/engine';
 import { askAgain, useEngineQuery } from '../../state/queries';
 import { openSession } from './actions';
-import { Button, IconButton, toastError } from '../../ui';
+import { Button, IconButton } from '../../ui';
 import styles from './sessions.module.css';
 
 const MAX_OFFERS = 3;
@@ -44,7 +44,7 @@ export function TapOffers() {
             size="small"
             variant="primary"
             aria-label={`Show the new run of ${name}`}
-            onClick={() => void openSession(sessionId).catch(toastError)}
+            onClick={() => openSession(sessionId)}
           >
             Show
           </Button>

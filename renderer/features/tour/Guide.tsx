@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { DEMO_FAULTS, type DemoFault } from '#shared/servers/faults';
-import { Button, IconButton, toastError } from '../../ui';
+import { Button, IconButton } from '../../ui';
 import { STOPS } from './stops';
 import { useTour } from './store';
 import styles from './tour.module.css';
@@ -19,7 +19,7 @@ export default function Guide({ fault }: { fault: DemoFault }) {
       <p role="status">
         <strong>{STOPS[fault].title}.</strong> {STOPS[fault].guide}
       </p>
-      <Button size="small" onClick={() => (next ? void visit(next).catch(toastError) : end())}>
+      <Button size="small" onClick={() => (next ? visit(next) : end())}>
         {next ? `Next: ${STOPS[next].title}` : 'Finish'}
       </Button>
       <IconButton icon={X} label="End the tour" onClick={end} />

@@ -1,5 +1,5 @@
 import { DEMO_FAULTS } from '#shared/servers/faults';
-import { Button, toastError } from '../../ui';
+import { Button } from '../../ui';
 import { STOPS } from './stops';
 import styles from './tour.module.css';
 
@@ -9,11 +9,7 @@ export function Tour() {
     <div role="group" aria-label="Tour of the classic faults" className={styles.offer}>
       <span>Tour a fault</span>
       {DEMO_FAULTS.map((fault) => (
-        <Button
-          key={fault}
-          size="small"
-          onClick={() => void import('./visit').then(({ visit }) => visit(fault)).catch(toastError)}
-        >
+        <Button key={fault} size="small" onClick={async () => (await import('./visit')).visit(fault)}>
           {STOPS[fault].title}
         </Button>
       ))}

@@ -64,8 +64,6 @@ export const startRun = (at: EntryRef, makeParams: () => string, plan?: RepeatPl
     };
   });
 
-export const cancelRun = (at: EntryRef): Promise<void> => engine.cancel(entryId(at));
-
 /** Puts an earlier run in the result pane, unless a call is under way. */
 export async function showRun(at: EntryRef, rowId: number): Promise<void> {
   const result = await engine.result(rowId);

@@ -3,11 +3,11 @@ import { useEffect } from 'react';
 import type { ServerState } from '#shared/api/servers';
 import { compactJson } from '#shared/json/layout';
 import { syntaxProblem } from '#shared/json/syntax';
-import { engine, useWorkspace } from '../../../state/engine';
+import { useWorkspace } from '../../../state/engine';
 import { useRun } from '../../../state/entries/runs';
 import { Slot } from '../../../state/feature';
 import { CallButton } from '../CallButton';
-import { cancelCommand } from '../commands';
+import { CancelButton } from '../Running';
 import { Button, CodeEditor, Pane, PaneHeader, Select, TextArea, TextInput, toastError, PaneFooter } from '../../../ui';
 import { Split } from '../../../ui/Split';
 import { composerId, regenerate, saveDraft, send, useDraft } from './actions';
@@ -108,11 +108,7 @@ function Editor({ server, running }: { server: ServerState; running: boolean }) 
         >
           Send
         </CallButton>
-        {running && (
-          <Button command={cancelCommand.id} onClick={() => void engine.cancel(composerId(serverId)).catch(toastError)}>
-            Cancel
-          </Button>
-        )}
+        {running && <CancelButton callId={composerId(serverId)} />}
         <Button
           variant="ghost"
           icon={WandSparkles}

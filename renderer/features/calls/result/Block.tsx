@@ -8,7 +8,7 @@ import { limits } from '#shared/limits';
 import type { Row } from '#shared/log/rows';
 import { readResource } from '../../../state/entries/open';
 import { CopyButton } from '../../../state/views/CopyButton';
-import { Button, CodeEditor, deferred, IconButton, toastError } from '../../../ui';
+import { Button, CodeEditor, deferred, IconButton } from '../../../ui';
 import { JsonText } from './JsonText';
 import { Link } from '../../../state/views/Link';
 import styles from './result.module.css';
@@ -48,11 +48,7 @@ function Card({
         <span>{[block.role, kind, ...facts].filter(Boolean).join(' · ')}</span>
         {actions}
         {block.type !== 'link' && (
-          <IconButton
-            icon={Download}
-            label="Save to a file"
-            onClick={() => void saveBlock(answer.id, block).catch(toastError)}
-          />
+          <IconButton icon={Download} label="Save to a file" onClick={() => saveBlock(answer.id, block)} />
         )}
       </div>
       {children}

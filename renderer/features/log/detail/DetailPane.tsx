@@ -4,7 +4,7 @@ import { Slot } from '../../../state/feature';
 import { formatTime } from './format-time';
 import type { RowDetail } from '#shared/log/rows';
 import { useLogState } from '../../../state/engine';
-import { EmptyState, IconButton, Notice, PaneBody, PaneHeader, Tabs, toastError, PaneFacts } from '../../../ui';
+import { EmptyState, IconButton, Notice, PaneBody, PaneFacts, PaneHeader, Tabs } from '../../../ui';
 import { deferred } from '../../../ui/deferred';
 import { editNote, NOTE_SHORTCUT, removeNote } from '../notes';
 import { useLog } from '../../../state/log/view';
@@ -58,18 +58,14 @@ function RowDetails({ rowId }: { rowId: number }) {
           icon={StickyNote}
           label={detail.row.note ? 'Edit the note' : 'Add a note'}
           shortcut={NOTE_SHORTCUT}
-          onClick={() => void editNote(detail.row).catch(toastError)}
+          onClick={() => editNote(detail.row)}
         />
         <Slot name="rowButtons" row={detail.row} />
       </PaneHeader>
       {detail.row.note && (
         <div role="note" className={styles.rowNote}>
           <p tabIndex={0}>{detail.row.note}</p>
-          <IconButton
-            icon={Trash2}
-            label="Remove the note"
-            onClick={() => void removeNote(detail.row).catch(toastError)}
-          />
+          <IconButton icon={Trash2} label="Remove the note" onClick={() => removeNote(detail.row)} />
         </div>
       )}
       {anyFindings && <RowFindings row={detail.row} />}

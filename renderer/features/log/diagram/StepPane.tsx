@@ -5,7 +5,7 @@ import RowFindings from '../findings/RowFindings';
 import { MessageTab } from '../detail/PayloadTabs';
 import { useRowDetail } from '../detail/use-row-detail';
 import { editNote, NOTE_SHORTCUT } from '../notes';
-import { IconButton, Notice, PaneHeader, toastError } from '../../../ui';
+import { IconButton, Notice, PaneHeader } from '../../../ui';
 import styles from './diagram.module.css';
 
 export function StepPane({ step: { row, count } }: { step: Step }) {
@@ -19,7 +19,7 @@ export function StepPane({ step: { row, count } }: { step: Step }) {
             icon={StickyNote}
             label={row.note ? 'Edit the note' : 'Add a note'}
             shortcut={NOTE_SHORTCUT}
-            onClick={() => void editNote(row).catch(toastError)}
+            onClick={() => editNote(row)}
           />
         }
       >

@@ -8,7 +8,7 @@ import { engine, useWorkspace } from '../../../state/engine';
 import { selectRow, setQuery, useLog } from '../../../state/log/view';
 import { useEngineQuery } from '../../../state/queries';
 import { IconButton, visibleText } from '../../../ui';
-import { AS_FINDINGS_CHANGE, findingsCommand, muteRule } from './commands';
+import { AS_FINDINGS_CHANGE, findingsCommand } from './commands';
 import styles from './findings.module.css';
 import { LevelBadge } from './LevelMark';
 
@@ -42,7 +42,7 @@ function Group({ group, namesServer }: { group: ServerFindings; namesServer: boo
         icon={muted ? Volume2 : VolumeX}
         label={`${muted ? 'Unmute' : 'Mute'} ${rule} for ${server}`}
         disabled={!listed}
-        onClick={() => muteRule(serverId, rule, !muted)}
+        onClick={() => engine.muteRule(serverId, rule, !muted)}
       />
     </li>
   );

@@ -6,7 +6,7 @@ import { engine, useWorkspace } from '../../../state/engine';
 import { useEngineQuery } from '../../../state/queries';
 import { IconButton, visibleText } from '../../../ui';
 import { Link } from '../../../state/views/Link';
-import { AS_FINDINGS_CHANGE, muteRule } from './commands';
+import { AS_FINDINGS_CHANGE } from './commands';
 import styles from './findings.module.css';
 import { LevelBadge, toneOf } from './LevelMark';
 
@@ -22,7 +22,7 @@ function Explanation({ finding: { rule: id, level, message }, row }: { finding: 
           <IconButton
             icon={VolumeX}
             label={`Mute ${id} for ${row.server}`}
-            onClick={() => muteRule(row.serverId, id, true)}
+            onClick={() => engine.muteRule(row.serverId, id, true)}
           />
         )}
       </header>

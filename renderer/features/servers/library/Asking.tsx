@@ -77,7 +77,7 @@ export function Asking({ config, review, needs }: { config: ServerConfig; review
           {review ? 'Trust and connect' : 'Continue'}
         </Button>
         <Button onClick={() => openSettings(config)}>Edit settings</Button>
-        <Button onClick={() => void engine.disconnect(config.id).catch(toastError)}>Cancel</Button>
+        <Button onClick={() => engine.disconnect(config.id)}>Cancel</Button>
       </div>
     </form>
   );

@@ -5,7 +5,7 @@ import { engine } from '../../../state/engine';
 import { host } from '../../../state/host';
 import { useEngineQuery } from '../../../state/queries';
 import { CopyButton } from '../../../state/views/CopyButton';
-import { Button, Dialog, Notice, Select, toastError, type DialogProps } from '../../../ui';
+import { Button, Dialog, Notice, Select, type DialogProps } from '../../../ui';
 import styles from './library.module.css';
 
 export default function ExportServersDialog({ ids, onClose }: DialogProps & { ids: string[] }) {
@@ -24,7 +24,7 @@ export default function ExportServersDialog({ ids, onClose }: DialogProps & { id
         <>
           <small>Each secret has become a variable.</small>
           <Button onClick={onClose}>Done</Button>
-          <Button variant="primary" disabled={!data} onClick={() => void save().catch(toastError)}>
+          <Button variant="primary" disabled={!data} onClick={save}>
             Save as a file…
           </Button>
         </>

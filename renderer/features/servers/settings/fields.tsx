@@ -4,7 +4,7 @@ import { hasMask, maskNamesIn, maskOf, replaceMasks } from '#shared/secrets/mask
 import type { Setting } from '#shared/servers/config';
 import { engine } from '../../../state/engine';
 import { useRevealed } from '../../../state/presenting';
-import { Button, IconButton, TextInput, toastError } from '../../../ui';
+import { Button, IconButton, TextInput } from '../../../ui';
 import styles from './settings.module.css';
 
 export function Field({ label, children }: { label: string; children: ReactNode }) {
@@ -122,7 +122,7 @@ function Revealable({ label, placeholder = 'Value', serverId, value, secret, onC
         <IconButton
           icon={open === undefined ? Eye : EyeOff}
           label={`${open === undefined ? 'Reveal' : 'Hide'} ${label}`}
-          onClick={() => void toggle().catch(toastError)}
+          onClick={toggle}
         />
       )}
     </>
