@@ -9,7 +9,7 @@ export function Destination({ address }: { address: string }) {
     return (
       <>
         <code className={styles.url}>{clip(address, 10_000)}</code>
-        <Notice failure={{ message: 'This is not an http or https URL, so Wirelens will not open it.' }} />
+        <Notice message="This is not an http or https URL, so Wirelens will not open it." />
       </>
     );
   }
@@ -25,7 +25,7 @@ export function Destination({ address }: { address: string }) {
       <p>
         The page is on <strong className={styles.host}>{host}</strong>
       </p>
-      {doubts.length > 0 && <Notice tone="warning" failure={{ message: doubts.join(' ') }} />}
+      {doubts.length > 0 && <Notice tone="warning" message={doubts.join(' ')} />}
     </>
   );
 }

@@ -15,6 +15,8 @@ const ICONS: Record<Tone, LucideIcon> = {
 
 interface NoticeProps {
   failure?: Failure;
+  /** In place of a `failure` that has nothing else to say. */
+  message?: string;
   title?: string;
   tone?: Tone;
   icon?: LucideIcon;
@@ -25,6 +27,7 @@ interface NoticeProps {
 
 export function Notice({
   failure,
+  message = failure?.message,
   title,
   tone = 'danger',
   icon: Icon = ICONS[tone],
@@ -38,7 +41,7 @@ export function Notice({
       <Icon />
       <div className={styles.noticeBody}>
         {title && <strong>{title}</strong>}
-        {failure && <p>{failure.message}</p>}
+        {message !== undefined && <p>{message}</p>}
         {!action && output}
         {children}
         {failure?.hint && <p className={styles.hint}>{failure.hint}</p>}

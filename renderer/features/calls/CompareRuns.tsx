@@ -27,7 +27,7 @@ const PARTS = {
 function Difference({ part, pair }: { part: keyof typeof PARTS; pair: Pair }) {
   const { label, load } = PARTS[part];
   const { data, error } = useEngineQuery([part, pair], () => Promise.all([load(pair[0]), load(pair[1])]));
-  if (!data) return error && <Notice failure={{ message: error }} />;
+  if (!data) return error && <Notice message={error} />;
   const [before, after] = data;
   const same = before.text === after.text;
   return (

@@ -150,7 +150,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
           <Notice
             tone={entry.rejected ? 'danger' : 'warning'}
             title={entry.rejected ? 'Rejected: a client must not call this tool' : 'The definition is malformed'}
-            failure={{ message: entry.problem }}
+            message={entry.problem}
           />
         )}
       </div>

@@ -66,7 +66,7 @@ export function EntryView({ server, at }: { server: ServerState; at: EntryRef })
         ) : (
           <PaneBody>
             <Slot name="serverNotices" server={server} />
-            {error && <Notice failure={{ message: error }} />}
+            {error && <Notice message={error} />}
             {!loading && !error && server.status.state === 'connected' && (
               <EmptyState icon={SearchX} title="The server does not list this now">
                 Its draft is kept. Choose another entry on the left.

@@ -63,9 +63,7 @@ export function RepeatDialog({ at, hints = [], onStart, onClose }: RepeatDialogP
         <Notice
           tone="warning"
           title={`This tool is ${hints.includes('destructive') ? 'marked destructive' : 'not marked read-only'}`}
-          failure={{
-            message: 'Every call is real. Whatever the tool creates, changes or spends, it may do each time.',
-          }}
+          message="Every call is real. Whatever the tool creates, changes or spends, it may do each time."
         />
       )}
       <div className={styles.plan}>

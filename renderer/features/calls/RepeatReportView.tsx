@@ -27,7 +27,7 @@ export default function RepeatReportView({ report }: { report: RepeatReport }) {
         </PaneFacts>
       </PaneHeader>
       <PaneBody>
-        {stop && <Notice tone={report.stopped === 'cancelled' ? 'neutral' : 'danger'} failure={{ message: stop }} />}
+        {stop && <Notice tone={report.stopped === 'cancelled' ? 'neutral' : 'danger'} message={stop} />}
         <Figures
           figures={[
             ['Succeeded', formatCount(succeeded)],

@@ -98,7 +98,7 @@ export default function CheckPane({ server: { config } }: { server: ServerState 
       />
       {!error && (report || running || !loading) && <Status report={report} running={running} />}
       <div className={styles.report}>
-        {error && <Notice className={styles.notice} title="The check did not start" failure={{ message: error }} />}
+        {error && <Notice className={styles.notice} title="The check did not start" message={error} />}
         {report?.failure && <Notice className={styles.notice} failure={report.failure} />}
         {report && !error && <Report report={report} />}
       </div>

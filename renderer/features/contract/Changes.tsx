@@ -47,7 +47,7 @@ export function Changes({ changes, definitionsOf }: ChangesProps) {
         )}
       </div>
       <div className={styles.diff}>
-        {error && <Notice failure={{ message: error }} />}
+        {error && <Notice message={error} />}
         {definitions && (
           <CodeDiff label="Definition" language="json" original={definitions[0]} modified={definitions[1]} />
         )}

@@ -65,7 +65,7 @@ export default function CompareTools({ server, server: { config } }: { server: S
       </PaneHeader>
       <PaneBody>
         <OperationBar kind="contract" />
-        {error && <Notice failure={{ message: error }} />}
+        {error && <Notice message={error} />}
         {data === null && !loading && (
           <EmptyState icon={GitCompareArrows} title="This is the first connection">
             Reconnect after you change the server, or compare it with a contract file or another server.

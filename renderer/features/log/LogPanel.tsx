@@ -19,7 +19,7 @@ export function LogPanel() {
     <Split id="log" label="Resize the row details" defaultSize="60%" minSize="16rem" collapsible="second">
       <Pane label="Wire">
         <FilterBar />
-        {writeError && <Notice title="The recording cannot be written" failure={{ message: writeError }} />}
+        {writeError && <Notice title="The recording cannot be written" message={writeError} />}
         <TimelineStrip />
         {showsFindings && <FindingsPanel />}
         {showsStats ? <StatsTable /> : <LogList />}

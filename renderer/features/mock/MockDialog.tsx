@@ -41,7 +41,7 @@ export default function MockDialog({ onClose }: DialogProps) {
   const { data: mocks, error } = useEngineQuery(['runningMocks'], () => engine.runningMocks());
   return (
     <Dialog title="Running mocks" onClose={onClose}>
-      {error && <Notice failure={{ message: error }} />}
+      {error && <Notice message={error} />}
       {mocks?.length === 0 && (
         <EmptyState icon={Drama} title="No mock is running">
           Select rows in the log, and choose “Serve as mock” from their menu.

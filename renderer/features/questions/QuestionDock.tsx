@@ -27,7 +27,7 @@ function Question({ question }: { question: OpenQuestion }) {
     void engine.answer(question.id, answer).then(dismiss, (error: unknown) => setProblem(errorMessage(error)));
   return (
     <>
-      {problem && <Notice className={styles.problem} title="Nothing was sent" failure={{ message: problem }} />}
+      {problem && <Notice className={styles.problem} title="Nothing was sent" message={problem} />}
       <View question={question} onAnswer={onAnswer} />
     </>
   );

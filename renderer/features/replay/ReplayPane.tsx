@@ -137,7 +137,7 @@ export default function ReplayPane() {
           </PaneHeader>
         )}
         <OperationBar kind="fixture" banner />
-        {error && <Notice title="The file was not opened" failure={{ message: error }} />}
+        {error && <Notice title="The file was not opened" message={error} />}
         {state?.failure && <Notice title="Nothing was checked" failure={state.failure} />}
         {secrets && (
           <SecretFields

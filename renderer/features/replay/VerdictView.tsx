@@ -87,7 +87,7 @@ export function VerdictView({ verdict, serverId }: { verdict: Verdict; serverId?
         )}
       </header>
       {(reason ?? error) && (
-        <Notice tone={state === 'skipped' ? 'neutral' : 'danger'} failure={{ message: reason ?? error ?? '' }} />
+        <Notice tone={state === 'skipped' ? 'neutral' : 'danger'} message={reason ?? error ?? ''} />
       )}
       {detail && differs && (
         <ul aria-label="Differences" className={styles.paths}>

@@ -36,7 +36,7 @@ function EntryTable({ server, kind }: { server: ServerState; kind: ListKind }) {
       {server.lists[kind]?.growing && (
         <p>More pages are on their way. Disconnecting stops the listing, and keeps these.</p>
       )}
-      {problem && <Notice tone="warning" title="This list is incomplete" failure={{ message: problem }} />}
+      {problem && <Notice tone="warning" title="This list is incomplete" message={problem} />}
       {entries.slice(0, SHOWN_ENTRIES).map(({ key, summary, title }) => (
         <button key={key} type="button" tabIndex={-1} onClick={() => select({ serverId, kind, key })}>
           <code>{key}</code>

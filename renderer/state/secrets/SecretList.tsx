@@ -39,8 +39,8 @@ export function SecretList({ review, className }: { review: Review; className?: 
       </div>
       {!!report?.values.length && <ValueTable values={report.values} onChoose={choose} />}
       {/* Below the rows, which must not move when one of these comes or goes. */}
-      {report?.problem && <Notice tone="warning" failure={{ message: report.problem }} />}
-      {error && <Notice failure={{ message: error }} />}
+      {report?.problem && <Notice tone="warning" message={report.problem} />}
+      {error && <Notice message={error} />}
     </section>
   );
 }

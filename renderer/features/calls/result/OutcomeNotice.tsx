@@ -28,9 +28,7 @@ function VerdictNotice({ validation }: { validation: Validation }) {
         </p>
       );
     case 'unchecked':
-      return (
-        <Notice tone="neutral" title="Not checked against outputSchema" failure={{ message: validation.reason }} />
-      );
+      return <Notice tone="neutral" title="Not checked against outputSchema" message={validation.reason} />;
     case 'invalid':
       return (
         <Notice

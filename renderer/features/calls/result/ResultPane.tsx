@@ -89,7 +89,7 @@ function Answer({ run: { result, running, refusal } }: { run: Run }) {
         <PaneHeader title="Result" />
         {refusal ? (
           <PaneBody>
-            <Notice tone="warning" title="Nothing was sent" failure={{ message: refusal }} />
+            <Notice tone="warning" title="Nothing was sent" message={refusal} />
           </PaneBody>
         ) : running ? (
           <EmptyState icon={Hourglass} title="Waiting for the server" />

@@ -54,7 +54,7 @@ export default function CallDialog({ call, onClose }: DialogProps & { call: Save
         onFocus={({ target }) => target.select()}
         onChange={({ target }) => setName(target.value)}
       />
-      {problem && <Notice failure={{ message: problem }} />}
+      {problem && <Notice message={problem} />}
     </Dialog>
   );
 }

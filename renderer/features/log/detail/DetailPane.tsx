@@ -36,7 +36,7 @@ function RowDetails({ rowId }: { rowId: number }) {
   const [chosen, choose] = useState(MESSAGE_TAB.id);
   const anyFindings = useLogState(({ findings }) => findings !== undefined);
   if (!detail) {
-    return <PaneBody>{error && <Notice title="This row could not be read" failure={{ message: error }} />}</PaneBody>;
+    return <PaneBody>{error && <Notice title="This row could not be read" message={error} />}</PaneBody>;
   }
   const tabs = TABS.filter(({ applies }) => applies?.(detail) ?? true);
   const { id, View } = tabs.find((tab) => tab.id === chosen) ?? MESSAGE_TAB;

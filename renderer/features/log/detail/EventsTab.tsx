@@ -37,7 +37,7 @@ function Events({ row, eventCount }: RowDetail) {
             <IconButton key={label} icon={icon} label={label} aria-disabled={to === page} onClick={() => setPage(to)} />
           ))}
       </header>
-      {error && <Notice failure={{ message: error }} />}
+      {error && <Notice message={error} />}
       <ol key={page} aria-label="Stream events" className={styles.events}>
         {data.map(({ time, raw, rowId }, index) => (
           <li key={index}>

@@ -74,9 +74,9 @@ export function MessageTab({ detail }: { detail: RowDetail }) {
         second={section('response', 'Response')}
         otherwise={<EmptyState title="No body">The Headers tab has all that was exchanged.</EmptyState>}
       />
-      {failure && <Notice className={styles.outcome} failure={{ message: failure }} />}
+      {failure && <Notice className={styles.outcome} message={failure} />}
       {row.state === 'pending' && row.kind === 'request' && (
-        <Notice className={styles.outcome} tone="neutral" failure={{ message: 'Waiting for the response.' }} />
+        <Notice className={styles.outcome} tone="neutral" message="Waiting for the response." />
       )}
     </>
   );
@@ -86,7 +86,7 @@ export function RawTab({ detail: { row, eventCount } }: { detail: RowDetail }) {
   // A stream that is still running can be megabytes long, so it is read again only when its length has doubled.
   const growth = row.state === 'pending' ? Math.ceil(Math.log2(eventCount + 1)) : eventCount;
   const { data, error } = useEngineQuery(['raw', row.id, row.state, row.httpStatus, growth], () => engine.raw(row.id));
-  if (!data) return <PaneBody>{error && <Notice failure={{ message: error }} />}</PaneBody>;
+  if (!data) return <PaneBody>{error && <Notice message={error} />}</PaneBody>;
   return (
     <Pair
       first={data.sent && <TextSection title="Sent" shown={data.sent} />}

@@ -31,7 +31,7 @@ export function StepPane({ step: { row, count } }: { step: Step }) {
         </p>
       )}
       {row.rules && <RowFindings row={row} />}
-      {error && <Notice failure={{ message: error }} />}
+      {error && <Notice message={error} />}
       {detail && <MessageTab detail={detail} />}
     </section>
   );

@@ -142,7 +142,7 @@ export default function ExportDialog({
           )}
         </div>
       </div>
-      {outcome?.problem && <Notice failure={{ message: outcome.problem }} />}
+      {outcome?.problem && <Notice message={outcome.problem} />}
     </Dialog>
   );
 }

@@ -38,16 +38,12 @@ export default function ExportServersDialog({ ids, onClose }: DialogProps & { id
         </Select>
         {data && <CopyButton text={data.text} label="Copy the configuration" />}
       </div>
-      {error && <Notice failure={{ message: error }} />}
+      {error && <Notice message={error} />}
       {data?.skipped.map(({ name, reason }, position) => (
-        <Notice key={position} tone="warning" failure={{ message: `${name} is left out. ${reason}` }} />
+        <Notice key={position} tone="warning" message={`${name} is left out. ${reason}`} />
       ))}
       {data?.incomplete.map(({ name, lacks }, position) => (
-        <Notice
-          key={position}
-          tone="warning"
-          failure={{ message: `${name} is written without ${lacks.join(', ')}.` }}
-        />
+        <Notice key={position} tone="warning" message={`${name} is written without ${lacks.join(', ')}.`} />
       ))}
       {data && (
         <pre role="group" aria-label="Exported configuration" tabIndex={0} className={styles.text}>

@@ -16,7 +16,7 @@ const ACTION_WORDS: Record<ImportItem['action'], string> = { add: 'new', update:
 
 function Found() {
   const { data: found, error } = useEngineQuery(['findConfigs'], () => engine.findConfigs());
-  if (error) return <Notice failure={{ message: error }} />;
+  if (error) return <Notice message={error} />;
   if (!found) return null;
   return (
     <section aria-label="Found on this machine" className={styles.found}>
@@ -76,7 +76,7 @@ function Plan({ plan, leftOut, beside, onChange }: Choice & { plan: ImportPlan; 
       </ul>
       {plan.items.map(({ config }, position) => {
         const message = importWarning(config);
-        return message && <Notice key={position} tone="warning" title={config.name} failure={{ message }} />;
+        return message && <Notice key={position} tone="warning" title={config.name} message={message} />;
       })}
       {plan.skipped.length > 0 && (
         <Notice tone="warning" title={`${plural(plan.skipped.length, 'server')} will be skipped`}>
@@ -172,7 +172,7 @@ export default function ImportDialog({ source, onClose }: DialogProps & { source
           </div>
         </>
       )}
-      {problem && <Notice failure={{ message: problem }} />}
+      {problem && <Notice message={problem} />}
       {plan && (
         <Plan plan={plan} leftOut={leftOut} beside={beside} onChange={(next) => setChoice({ of: source, ...next })} />
       )}

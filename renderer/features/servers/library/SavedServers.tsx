@@ -55,7 +55,7 @@ export function SavedServers({ detailed }: { detailed?: boolean }) {
     >
       {problems.map((message) => (
         <li key={message}>
-          <Notice tone="warning" failure={{ message }} />
+          <Notice tone="warning" message={message} />
         </li>
       ))}
       {servers.map(({ config, enabled }) => (

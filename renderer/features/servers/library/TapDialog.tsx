@@ -42,7 +42,7 @@ export default function TapDialog({ first, onClose }: DialogProps & { first: Ser
           ))}
         </Select>
       )}
-      {error && <Notice failure={{ message: error }} />}
+      {error && <Notice message={error} />}
       <ol className={styles.steps} hidden={!!error}>
         {data?.command && (
           <li key="command">
@@ -61,7 +61,7 @@ export default function TapDialog({ first, onClose }: DialogProps & { first: Ser
           </label>
           {data && <Snippet name="Configuration" text={data.config} />}
           {data && data.lacks.length > 0 && (
-            <Notice tone="warning" failure={{ message: `This is written without ${data.lacks.join(', ')}.` }} />
+            <Notice tone="warning" message={`This is written without ${data.lacks.join(', ')}.`} />
           )}
           {data?.hasSecrets && (
             <p className={styles.note}>

@@ -99,7 +99,7 @@ export default function SettingsDialog({
       <div className={styles.sections}>
         <Tabs label="Sections" tabs={sections} value={section} onChange={setSection} />
       </div>
-      {problem && <Notice failure={{ message: problem }} />}
+      {problem && <Notice message={problem} />}
       {section === 'connection' && (
         <>
           <Field label="Name">
