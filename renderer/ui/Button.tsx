@@ -48,6 +48,8 @@ export function Button({
   );
 }
 
+export const SubmitButton = (props: ButtonProps) => <Button type="submit" variant="primary" {...props} />;
+
 export interface IconButtonProps extends Omit<ButtonProps, 'children'> {
   icon: LucideIcon;
   label: string;

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { useId, useLayoutEffect, useRef, type ComponentProps, type ReactNode } from 'react';
-import { IconButton } from './Button';
+import { Button, IconButton } from './Button';
 import { cx } from './cx';
 import { useOverlay } from './overlays';
 import styles from './overlays.module.css';
@@ -10,9 +10,12 @@ interface FrameProps {
   /** `small` is for one question, and `wide` has room for two texts side by side. */
   size?: 'small' | 'wide';
   onClose: () => void;
-  /** Makes the dialog a form, which Enter and a `type="submit"` button send. */
+  /** Makes the dialog a form, which Enter and a `SubmitButton` send. */
   onSubmit?: () => void;
-  footer?: ReactNode;
+  /** The footer has `aside`, then a button with `closeLabel` that closes the dialog, then `actions`. */
+  aside?: ReactNode;
+  closeLabel?: 'Cancel' | 'Done';
+  actions?: ReactNode;
   children: ReactNode;
 }
 
@@ -33,7 +36,7 @@ export function Modal({
   return <dialog ref={ref} className={cx(styles.dialog, className)} onCancel={onClose} {...rest} />;
 }
 
-export function Dialog({ title, size, onClose, onSubmit, footer, children }: FrameProps) {
+export function Dialog({ title, size, onClose, onSubmit, aside, closeLabel, actions, children }: FrameProps) {
   const titleId = useId();
   return (
     <Modal data-size={size} aria-labelledby={titleId} onClose={onClose}>
@@ -48,7 +51,13 @@ export function Dialog({ title, size, onClose, onSubmit, footer, children }: Fra
           <IconButton icon={X} label="Close" onClick={onClose} />
         </div>
         <div className={styles.content}>{children}</div>
-        {footer && <div className={styles.footer}>{footer}</div>}
+        {(closeLabel || actions) && (
+          <div className={styles.footer}>
+            {aside}
+            {closeLabel && <Button onClick={onClose}>{closeLabel}</Button>}
+            {actions}
+          </div>
+        )}
       </form>
     </Modal>
   );

@@ -1,5 +1,5 @@
 import { useState, type KeyboardEvent } from 'react';
-import { Button } from './Button';
+import { Button, SubmitButton } from './Button';
 import { Dialog } from './Dialog';
 import { showDialog, type DialogProps } from './dialogs';
 import { TextArea, TextInput } from './inputs';
@@ -50,14 +50,12 @@ function PromptDialog({
       size="small"
       onClose={() => settle()}
       onSubmit={() => settle(text.trim())}
-      footer={
+      actions={
         <>
           <Button data-start onClick={() => settle()}>
             Cancel
           </Button>
-          <Button type="submit" variant="primary">
-            {action}
-          </Button>
+          <SubmitButton>{action}</SubmitButton>
         </>
       }
     >

@@ -3,7 +3,7 @@ import type { RepeatPlan } from '#shared/api/stats';
 import { clip, plural } from '#shared/format';
 import { planProblem } from '#shared/repeat/plan';
 import type { EntryRef } from '../../state/window-state';
-import { Button, Dialog, Notice, TextInput, type DialogProps } from '../../ui';
+import { Dialog, Notice, SubmitButton, TextInput, type DialogProps } from '../../ui';
 import styles from './entry.module.css';
 
 let lastTyped = { count: '100', concurrency: '1' };
@@ -50,14 +50,8 @@ export function RepeatDialog({ at, hints = [], onStart, onClose }: RepeatDialogP
       title={`Repeat ${clip(at.key, 60)}`}
       onClose={onClose}
       onSubmit={start}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!valid}>
-            Send {valid ? plural(plan.count, 'call') : 'the calls'}
-          </Button>
-        </>
-      }
+      closeLabel="Cancel"
+      actions={<SubmitButton disabled={!valid}>Send {valid ? plural(plan.count, 'call') : 'the calls'}</SubmitButton>}
     >
       {at.kind === 'tools' && !hints.includes('read-only') && (
         <Notice

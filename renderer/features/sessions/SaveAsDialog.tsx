@@ -2,7 +2,7 @@ import { Download } from 'lucide-react';
 import type { SecretReport } from '#shared/api/secrets';
 import { SecretList } from '../../state/secrets/SecretList';
 import { useReview } from '../../state/secrets/use-review';
-import { Button, Dialog, toastError, type DialogProps } from '../../ui';
+import { Dialog, SubmitButton, toastError, type DialogProps } from '../../ui';
 import { writeSession } from './actions';
 import styles from './sessions.module.css';
 
@@ -19,13 +19,11 @@ export default function SaveAsDialog({ first, onClose }: DialogProps & { first: 
       title="Save the session"
       onClose={onClose}
       onSubmit={save}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button data-start type="submit" variant="primary" icon={Download}>
-            Save…
-          </Button>
-        </>
+      closeLabel="Cancel"
+      actions={
+        <SubmitButton data-start icon={Download}>
+          Save…
+        </SubmitButton>
       }
     >
       <p className={styles.saveNote}>

@@ -4,7 +4,7 @@ import { errorMessage } from '#shared/format';
 import { maskNamesIn } from '#shared/secrets/masks';
 import { engine } from '../../../state/engine';
 import { useServer } from '../../../state/servers';
-import { Button, Dialog, Notice, TextInput, type DialogProps } from '../../../ui';
+import { Dialog, Notice, SubmitButton, TextInput, type DialogProps } from '../../../ui';
 import { useIsSaved, useLibrary } from '../../../state/library';
 
 /** A form refilled from the log holds masks, whose values only this run of the app knows. */
@@ -38,15 +38,9 @@ export default function CallDialog({ call, onClose }: DialogProps & { call: Save
       title={renaming ? 'Rename the call' : 'Save this call'}
       onClose={onClose}
       onSubmit={() => void save().catch((error: unknown) => setProblem(errorMessage(error)))}
-      footer={
-        <>
-          {unsaved && <small>The server {unsaved.name} is saved with it.</small>}
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary">
-            {namesake && !renaming ? 'Replace' : 'Save'}
-          </Button>
-        </>
-      }
+      aside={unsaved && <small>The server {unsaved.name} is saved with it.</small>}
+      closeLabel="Cancel"
+      actions={<SubmitButton>{namesake && !renaming ? 'Replace' : 'Save'}</SubmitButton>}
     >
       <TextInput
         aria-label="Name of the call"

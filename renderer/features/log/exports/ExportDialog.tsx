@@ -10,7 +10,7 @@ import { cancelOperation, saveAsOperation, useAwaited } from '../../../state/ope
 import { useLog } from '../../../state/log/view';
 import { SecretList } from '../../../state/secrets/SecretList';
 import { useReview } from '../../../state/secrets/use-review';
-import { Badge, Button, CodeEditor, Dialog, EmptyState, Notice, Select, Tabs, toast } from '../../../ui';
+import { Badge, Button, CodeEditor, Dialog, EmptyState, Notice, Select, SubmitButton, Tabs, toast } from '../../../ui';
 import type { DialogProps } from '../../../ui/dialogs';
 import styles from './exports.module.css';
 import { scopeOf, type Extent } from './scope';
@@ -100,26 +100,28 @@ export default function ExportDialog({
         onClose();
       }}
       onSubmit={() => ready && attempt(save)}
-      footer={
+      aside={
+        <div className={styles.summary}>
+          {writing ? (
+            <OperationBar kind="export" />
+          ) : (
+            <p role="status">
+              {data && !loading && `${plural(data.count, unit)}.`}
+              {leftOut > 0 &&
+                ` Leaves out ${plural(leftOut, 'row')} of checks and replays. To export those, select them or filter by origin.`}
+              {data?.truncated && <Badge>The preview shows only the start</Badge>}
+            </p>
+          )}
+        </div>
+      }
+      actions={
         <>
-          <div className={styles.summary}>
-            {writing ? (
-              <OperationBar kind="export" />
-            ) : (
-              <p role="status">
-                {data && !loading && `${plural(data.count, unit)}.`}
-                {leftOut > 0 &&
-                  ` Leaves out ${plural(leftOut, 'row')} of checks and replays. To export those, select them or filter by origin.`}
-                {data?.truncated && <Badge>The preview shows only the start</Badge>}
-              </p>
-            )}
-          </div>
           <Button icon={copied ? Check : Copy} disabled={!ready} onClick={() => attempt(copy)}>
             {copied ? 'Copied' : 'Copy'}
           </Button>
-          <Button type="submit" variant="primary" icon={Download} disabled={!ready}>
+          <SubmitButton icon={Download} disabled={!ready}>
             Save…
-          </Button>
+          </SubmitButton>
         </>
       }
     >

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { Need, Review } from '#shared/api/servers';
 import type { ServerConfig } from '#shared/servers/config';
 import { engine } from '../../../state/engine';
-import { Button, Notice, TextInput, toastError, visibleText } from '../../../ui';
+import { Button, Notice, SubmitButton, TextInput, toastError, visibleText } from '../../../ui';
 import { openSettings } from '../settings/open';
 import styles from './library.module.css';
 
@@ -73,9 +73,7 @@ export function Asking({ config, review, needs }: { config: ServerConfig; review
         </label>
       ))}
       <div className={styles.answer}>
-        <Button type="submit" variant="primary">
-          {review ? 'Trust and connect' : 'Continue'}
-        </Button>
+        <SubmitButton>{review ? 'Trust and connect' : 'Continue'}</SubmitButton>
         <Button onClick={() => openSettings(config)}>Edit settings</Button>
         <Button onClick={() => engine.disconnect(config.id)}>Cancel</Button>
       </div>

@@ -20,14 +20,12 @@ export default function ExportServersDialog({ ids, onClose }: DialogProps & { id
     <Dialog
       title={`Export ${plural(ids.length, 'server')}`}
       onClose={onClose}
-      footer={
-        <>
-          <small>Each secret has become a variable.</small>
-          <Button onClick={onClose}>Done</Button>
-          <Button variant="primary" disabled={!data} onClick={save}>
-            Save as a file…
-          </Button>
-        </>
+      aside={<small>Each secret has become a variable.</small>}
+      closeLabel="Done"
+      actions={
+        <Button variant="primary" disabled={!data} onClick={save}>
+          Save as a file…
+        </Button>
       }
     >
       <div className={styles.line}>

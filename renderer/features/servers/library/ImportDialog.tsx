@@ -122,19 +122,19 @@ export default function ImportDialog({ source, onClose }: DialogProps & { source
     <Dialog
       title="Import servers"
       onClose={onClose}
-      footer={
+      aside={<small>Importing starts nothing.</small>}
+      closeLabel="Cancel"
+      actions={
         <>
-          <small>Importing starts nothing.</small>
-          <Button onClick={onClose}>Cancel</Button>
           <Button
             variant={lone ? 'default' : 'primary'}
             disabled={busy || chosen.length === 0}
-            onClick={() => void save(false)}
+            onClick={() => save(false)}
           >
             {chosen.length > 0 ? `Import ${plural(chosen.length, 'server')}` : 'Import'}
           </Button>
           {lone && (
-            <Button variant="primary" disabled={busy} onClick={() => void save(true)}>
+            <Button variant="primary" disabled={busy} onClick={() => save(true)}>
               {chosen.length > 0 ? 'Import and connect' : 'Connect'}
             </Button>
           )}

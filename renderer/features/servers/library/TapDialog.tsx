@@ -5,7 +5,7 @@ import { engine } from '../../../state/engine';
 import { useLibrary } from '../../../state/library';
 import { useEngineQuery } from '../../../state/queries';
 import { CopyButton } from '../../../state/views/CopyButton';
-import { Button, Dialog, Notice, Select, type DialogProps } from '../../../ui';
+import { Dialog, Notice, Select, type DialogProps } from '../../../ui';
 import styles from './tap.module.css';
 
 function Snippet({ name, text }: { name: string; text: string }) {
@@ -25,7 +25,7 @@ export default function TapDialog({ first, onClose }: DialogProps & { first: Ser
   const [hostName, setHostName] = useState(EXPORT_HOSTS[0] ?? '');
   const { data, error } = useEngineQuery(['tapSnippet', server, hostName], () => engine.tapSnippet(server, hostName));
   return (
-    <Dialog title={`Tap ${server.name} in a host`} onClose={onClose} footer={<Button onClick={onClose}>Done</Button>}>
+    <Dialog title={`Tap ${server.name} in a host`} onClose={onClose} closeLabel="Done">
       <p className={styles.note}>
         A tap stands between your editor or agent and this server, and records what passes. Wirelens need not be open.
       </p>

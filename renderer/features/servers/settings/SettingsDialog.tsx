@@ -5,7 +5,7 @@ import { engine, useWorkspace } from '../../../state/engine';
 import { useIsSaved } from '../../../state/library';
 import { useEngineQuery } from '../../../state/queries';
 import { editServer } from '../../../state/servers';
-import { Button, Checkbox, Dialog, Notice, Select, Tabs, TextInput, type DialogProps } from '../../../ui';
+import { Button, Checkbox, Dialog, Notice, Select, SubmitButton, Tabs, TextInput, type DialogProps } from '../../../ui';
 import { AuthFields } from './AuthFields';
 import { completeConfig } from './complete';
 import { Field } from './fields';
@@ -78,21 +78,21 @@ export default function SettingsDialog({
       title="Server settings"
       onClose={onClose}
       onSubmit={() => void submit(true)}
-      footer={
+      aside={
+        !isSaved && (
+          <Checkbox
+            className={styles.keep}
+            label="Keep for other sessions"
+            checked={keep}
+            onChange={(event) => setKeep(event.target.checked)}
+          />
+        )
+      }
+      closeLabel="Cancel"
+      actions={
         <>
-          {!isSaved && (
-            <Checkbox
-              className={styles.keep}
-              label="Keep for other sessions"
-              checked={keep}
-              onChange={(event) => setKeep(event.target.checked)}
-            />
-          )}
-          <Button onClick={onClose}>Cancel</Button>
           {saves && !isListed && <Button onClick={() => void submit(false)}>Save</Button>}
-          <Button type="submit" variant="primary">
-            Save and connect
-          </Button>
+          <SubmitButton>Save and connect</SubmitButton>
         </>
       }
     >
