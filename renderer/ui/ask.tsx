@@ -40,7 +40,7 @@ function PromptDialog({
     'aria-label': label,
     placeholder: label,
     value: text,
-    onChange: ({ target }: { target: { value: string } }) => setText(target.value),
+    onText: setText,
     onFocus: ({ target }: { target: HTMLInputElement | HTMLTextAreaElement }) =>
       target.setSelectionRange(multiline ? text.length : 0, text.length),
   };

@@ -9,7 +9,7 @@ export { showDialog, type DialogProps } from './dialogs';
 export { EmptyState } from './EmptyState';
 export { restorePanes, useEnlargeable, useEnlarged } from './enlarge';
 export { useHandler } from './handlers';
-export { Checkbox, Select, TextArea, TextInput } from './inputs';
+export { Checkbox, Select, TextArea, TextInput, type SelectProps } from './inputs';
 export { ContextMenu, Menu, type MenuItem } from './Menu';
 export { Notice } from './Notice';
 export { Pane, PaneBody, PaneBoundary, PaneFacts, PaneFooter, PaneHeader } from './Pane';

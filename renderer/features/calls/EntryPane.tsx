@@ -183,7 +183,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
             placeholder='{"traceparent": "…"}'
             value={meta}
             onFocus={() => setMetaOpen(true)}
-            onChange={({ target }) => setDraft(at, { meta: target.value })}
+            onText={(text) => setDraft(at, { meta: text })}
           />
         </label>
       )}
@@ -200,7 +200,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
               label="As a task"
               checked={asTask || taskSupport === 'required'}
               disabled={taskSupport === 'required'}
-              onChange={({ target }) => setDraft(at, { asTask: target.checked })}
+              onChange={(checked) => setDraft(at, { asTask: checked })}
             />
           )
         )}

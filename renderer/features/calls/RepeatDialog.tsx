@@ -38,7 +38,7 @@ export function RepeatDialog({ at, hints = [], onStart, onClose }: RepeatDialogP
           aria-invalid={problem !== undefined}
           aria-describedby={`${id + part}-help`}
           onFocus={({ target }) => target.select()}
-          onChange={({ target }) => setTyped({ ...typed, [part]: target.value })}
+          onText={(text) => setTyped({ ...typed, [part]: text })}
         />
         <small id={`${id + part}-help`}>{problem ?? help}</small>
       </div>

@@ -25,18 +25,14 @@ export function RunChoice({ label, runs, rowId, disabled, onChange }: RunChoiceP
       className={styles.runChoice}
       value={listed ? rowId : ''}
       disabled={disabled}
-      onChange={({ target }) => onChange(Number(target.value))}
+      options={runs.map((run) => ({ id: run.id, label: describe(run) }))}
+      onChange={onChange}
     >
       {!listed && (
         <option value="" disabled>
           Choose a run
         </option>
       )}
-      {runs.map((run) => (
-        <option key={run.id} value={run.id}>
-          {describe(run)}
-        </option>
-      ))}
     </Select>
   );
 }

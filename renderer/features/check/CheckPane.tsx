@@ -82,7 +82,7 @@ export default function CheckPane({ server: { config } }: { server: ServerState 
                 title="Enter the address of a page, to learn whether it could use this server"
                 placeholder="Origin of a browser client"
                 value={origin}
-                onChange={({ target }) => setOrigin(target.value)}
+                onText={setOrigin}
                 onKeyDown={({ key }) => key === 'Enter' && start()}
               />
             )}

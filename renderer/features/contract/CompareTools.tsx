@@ -24,6 +24,12 @@ export default function CompareTools({ server, server: { config } }: { server: S
       : choice === 'previous'
         ? { kind: 'previous' }
         : { kind: 'server', serverId: choice };
+  const others = servers.filter((other) => other.config.id !== config.id && other.lists.tools);
+  const baselines = [
+    { id: 'previous', label: 'The previous connection' },
+    ...others.map(({ config: { id, name } }) => ({ id, label: `Server: ${name}` })),
+    ...(file ? [{ id: 'file', label: `File: ${file.name}` }] : []),
+  ];
   const inputs = [config.id, baseline, servers.map(({ status, lists }) => [status.state, lists.tools?.version])];
   const { data, error, loading } = useEngineQuery(['compareContract', ...inputs], () =>
     runOperation('contract', 'Comparing the tools', () => engine.compareContract(config.id, baseline)),
@@ -47,17 +53,7 @@ export default function CompareTools({ server, server: { config } }: { server: S
       >
         <label className={styles.baseline}>
           Changes since
-          <Select value={choice} onChange={(event) => setChoice(event.target.value)}>
-            <option value="previous">The previous connection</option>
-            {servers
-              .filter((other) => other.config.id !== config.id && other.lists.tools)
-              .map(({ config: { id, name } }) => (
-                <option key={id} value={id}>
-                  Server: {name}
-                </option>
-              ))}
-            {file && <option value="file">File: {file.name}</option>}
-          </Select>
+          <Select value={choice} options={baselines} onChange={setChoice} />
         </label>
         <FileButton size="small" icon={FileJson} inputLabel="Contract file" accept=".json" onFile={pick}>
           Choose a file…

@@ -106,7 +106,7 @@ export function SamplingQuestion({ question: { params }, onAnswer }: QuestionPro
           aria-label={asText ? 'Reply' : 'Reply as JSON'}
           placeholder="Write what the model would say"
           value={asText ? text : json}
-          onChange={({ target }) => (asText ? setText : setJson)(target.value)}
+          onText={asText ? setText : setJson}
         />
       </div>
       <PaneFooter>

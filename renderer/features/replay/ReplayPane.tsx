@@ -107,14 +107,10 @@ export default function ReplayPane() {
               aria-label="Server"
               value={server?.config.id ?? ''}
               disabled={!server || state.running}
-              onChange={(event) => useReplay.setState({ serverId: event.target.value })}
+              options={servers.map(({ config }) => ({ id: config.id, label: config.name }))}
+              onChange={(id) => useReplay.setState({ serverId: id })}
             >
               {!server && <option value="">No server</option>}
-              {servers.map(({ config }) => (
-                <option key={config.id} value={config.id}>
-                  {config.name}
-                </option>
-              ))}
             </Select>
             {state.running ? (
               <Button key="cancel" size="small" icon={Square} onClick={() => cancelOperation('replay')}>

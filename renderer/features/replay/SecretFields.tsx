@@ -30,7 +30,7 @@ export function SecretFields({ asked, waiting, values, onChange }: Props) {
               aria-label={name}
               placeholder={`Sent in exchange ${index + 1}`}
               value={values.get(name) ?? ''}
-              onChange={(event) => onChange(name, event.target.value)}
+              onText={(text) => onChange(name, text)}
             />
           </label>
         ))}

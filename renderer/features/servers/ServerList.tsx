@@ -38,7 +38,7 @@ export function ServerList() {
           aria-label="Find a tool, resource or prompt"
           placeholder="Find"
           value={search}
-          onChange={(event) => setSearch(event.target.value)}
+          onText={setSearch}
           onKeyDown={onSearchKey}
         />
       </div>

@@ -55,7 +55,7 @@ function SearchedChoice(props: ControlProps<'choice'>) {
       control={props}
       suggestions={suggestions}
       value={text}
-      onChange={({ target }) => onChange(target.value === '' ? undefined : choose(target.value))}
+      onText={(typed) => onChange(typed === '' ? undefined : choose(typed))}
     />
   );
 }
@@ -77,15 +77,9 @@ export function ChoiceControl(props: ControlProps<'choice'>) {
       {...controlAttributes(props)}
       className={styles.fill}
       value={value ? identity(value) : ''}
-      onChange={({ target }) => onChange(options.find(({ id }) => id === target.value)?.value)}
-    >
-      <option value="">{unset}</option>
-      {options.map(({ id, label }) => (
-        <option key={id} value={id}>
-          {clip(label, 200)}
-        </option>
-      ))}
-    </Select>
+      options={[{ id: '', label: unset }, ...options.map(({ id, label }) => ({ id, label: clip(label, 200) }))]}
+      onChange={(chosen) => onChange(options.find(({ id }) => id === chosen)?.value)}
+    />
   );
 }
 

@@ -51,16 +51,12 @@ export function VariantSelect(
       data-state={variant ? 'set' : props.value?.type === 'null' ? 'null' : 'absent'}
       className={styles.variant}
       value={variant ? shape.variants.indexOf(variant) : -1}
-      onChange={({ target }) => onPick(shape.variants[Number(target.value)])}
+      options={shape.variants.map((each, at) => ({ id: at, label: each.label }))}
+      onChange={(at) => onPick(shape.variants[at])}
     >
       {!variant && (
         <option value={-1}>{props.value?.type === 'null' ? placeholderOf(props) : 'choose a variant'}</option>
       )}
-      {shape.variants.map(({ label: name }, at) => (
-        <option key={name} value={at}>
-          {name}
-        </option>
-      ))}
     </Select>
   );
 }

@@ -67,7 +67,7 @@ function RowName({ kind, name, required, id, rowKey, onEdit }: FieldRowProps & {
         aria-label="Key"
         placeholder="key"
         value={name}
-        onChange={({ target }) => onEdit(rowKey, { rename: target.value })}
+        onText={(text) => onEdit(rowKey, { rename: text })}
       />
     );
   return (

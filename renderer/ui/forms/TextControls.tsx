@@ -11,11 +11,9 @@ const boxAttributes = (props: ControlProps) => ({
   placeholder: placeholderOf(props),
 });
 
-export function SuggestingInput({
-  control,
-  suggestions,
-  ...rest
-}: ComponentProps<'input'> & { control: ControlProps; suggestions: string[] }) {
+type BoxProps = ComponentProps<typeof TextInput> & { control: ControlProps };
+
+export function SuggestingInput({ control, suggestions, ...rest }: BoxProps & { suggestions: string[] }) {
   const listId = `${control.id}-suggestions`;
   return (
     <>
@@ -32,16 +30,12 @@ export function SuggestingInput({
 export function TextControl(props: ControlProps<'text'>) {
   const { value, onChange, suggest } = props;
   const text = stringOf(value) ?? '';
-  const box = {
-    value: text,
-    onChange: ({ target }: { target: { value: string } }) =>
-      onChange(target.value === '' ? undefined : stringDraft(target.value)),
-  };
+  const box = { value: text, onText: (typed: string) => onChange(typed === '' ? undefined : stringDraft(typed)) };
   if (suggest && !text.includes('\n')) return <CompletedText {...box} control={props} />;
   return <TextArea {...boxAttributes(props)} {...box} rows={1} />;
 }
 
-function CompletedText({ control, ...box }: ComponentProps<'input'> & { control: ControlProps; value: string }) {
+function CompletedText({ control, ...box }: BoxProps & { value: string }) {
   const [focused, setFocused] = useState(false);
   const { data } = useQuery({
     queryKey: ['suggestions', control.id, box.value],
@@ -66,7 +60,7 @@ export function NumberControl(props: ControlProps<'number'>) {
     <TextInput
       {...boxAttributes(props)}
       value={value?.type === 'number' ? value.text : (stringOf(value) ?? '')}
-      onChange={({ target }) => onChange(target.value.trim() ? numberDraft(target.value.trim()) : undefined)}
+      onText={(typed) => onChange(typed.trim() ? numberDraft(typed.trim()) : undefined)}
     />
   );
 }
@@ -82,7 +76,7 @@ export function JsonControl(props: ControlProps) {
       data-json
       rows={1}
       value={text}
-      onChange={({ target: { value: typed } }) => onChange(typed.trim() ? { ...readDraft(typed), typed } : undefined)}
+      onText={(typed) => onChange(typed.trim() ? { ...readDraft(typed), typed } : undefined)}
     />
   );
 }

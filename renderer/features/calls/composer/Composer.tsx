@@ -29,7 +29,7 @@ function HttpHead({ draft, draft: { http }, onChange }: DraftProps) {
           mono
           aria-label="HTTP method"
           value={http.method}
-          onChange={({ target }) => onChange({ ...draft, http: { ...http, method: target.value } })}
+          onText={(method) => onChange({ ...draft, http: { ...http, method } })}
         />
         <TextArea
           mono
@@ -37,7 +37,7 @@ function HttpHead({ draft, draft: { http }, onChange }: DraftProps) {
           placeholder="Name: value"
           wrap="off"
           value={http.headers}
-          onChange={({ target }) => onChange({ ...draft, http: { ...http, headers: target.value } })}
+          onText={(headers) => onChange({ ...draft, http: { ...http, headers } })}
         />
       </div>
     )
@@ -83,14 +83,12 @@ function Editor({ server, running }: { server: ServerState; running: boolean }) 
             className={styles.templates}
             value=""
             disabled={!live}
-            onChange={({ target: { value } }) => rewrite(templateBody(value, templates[value]))}
+            options={Object.keys(templates)}
+            onChange={(method) => rewrite(templateBody(method, templates[method]))}
           >
             <option value="" hidden>
               Template
             </option>
-            {Object.keys(templates).map((method) => (
-              <option key={method}>{method}</option>
-            ))}
           </Select>
         }
       />

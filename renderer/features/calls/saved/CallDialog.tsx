@@ -46,7 +46,7 @@ export default function CallDialog({ call, onClose }: DialogProps & { call: Save
         aria-label="Name of the call"
         value={name}
         onFocus={({ target }) => target.select()}
-        onChange={({ target }) => setName(target.value)}
+        onText={setName}
       />
       {problem && <Notice message={problem} />}
     </Dialog>

@@ -31,20 +31,13 @@ function ExtentChoice({ extent, onChange }: { extent: Extent; onChange: (extent:
   const query = useLogState((log) => log.query.trim());
   const { filter, log } = useRowCounts();
   const hasSelection = useLog(({ selection }) => selection.length > 0);
-  return (
-    <Select aria-label="Rows to export" value={extent} onChange={({ target }) => onChange(target.value as Extent)}>
-      <option value="selection" disabled={!hasSelection}>
-        The selected rows
-      </option>
-      <option value="filter" disabled={!query}>
-        The filter’s {query && filter ? plural(filter.kept, 'row') : 'rows'}
-      </option>
-      <option value="log">
-        {log?.leftOut ? 'All ordinary traffic' : 'The whole log'}
-        {log && `, ${plural(log.kept, 'row')}`}
-      </option>
-    </Select>
-  );
+  const whole = log?.leftOut ? 'All ordinary traffic' : 'The whole log';
+  const options = [
+    { id: 'selection', label: 'The selected rows', disabled: !hasSelection },
+    { id: 'filter', label: `The filter’s ${query && filter ? plural(filter.kept, 'row') : 'rows'}`, disabled: !query },
+    { id: 'log', label: log ? `${whole}, ${plural(log.kept, 'row')}` : whole },
+  ] as const;
+  return <Select aria-label="Rows to export" value={extent} options={options} onChange={onChange} />;
 }
 
 export default function ExportDialog({

@@ -52,8 +52,8 @@ export function ConnectBox({ onDone }: { onDone?: () => void }) {
           aria-invalid={problem !== undefined}
           aria-describedby={problemId}
           value={text}
-          onChange={(event) => {
-            setText(event.target.value);
+          onText={(typed) => {
+            setText(typed);
             setProblem(undefined);
           }}
           onKeyDown={(event) => {

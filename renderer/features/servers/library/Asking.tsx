@@ -67,7 +67,7 @@ export function Asking({ config, review, needs }: { config: ServerConfig; review
             type={secret ? 'password' : 'text'}
             placeholder={earlier && typed[key] === undefined ? 'As before' : undefined}
             value={typed[key] ?? earlier?.value ?? ''}
-            onChange={({ target }) => setTyped({ ...typed, [key]: target.value })}
+            onText={(text) => setTyped({ ...typed, [key]: text })}
           />
           <small>{description}</small>
         </label>

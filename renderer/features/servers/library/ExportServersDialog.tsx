@@ -29,11 +29,7 @@ export default function ExportServersDialog({ ids, onClose }: DialogProps & { id
       }
     >
       <div className={styles.line}>
-        <Select aria-label="Host to export for" value={hostName} onChange={({ target }) => setHostName(target.value)}>
-          {EXPORT_HOSTS.map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </Select>
+        <Select aria-label="Host to export for" value={hostName} options={EXPORT_HOSTS} onChange={setHostName} />
         {data && <CopyButton text={data.text} label="Copy the configuration" />}
       </div>
       {error && <Notice message={error} />}

@@ -54,7 +54,7 @@ function Plan({ plan, leftOut, beside, onChange }: Choice & { plan: ImportPlan; 
               label={config.name}
               disabled={action === 'known'}
               checked={action !== 'known' && !leftOut.includes(position)}
-              onChange={({ target }) => onChange({ beside, leftOut: including(leftOut, position, !target.checked) })}
+              onChange={(checked) => onChange({ beside, leftOut: including(leftOut, position, !checked) })}
             />
             {!enabled && <Badge>disabled</Badge>}
             <Badge tone={action === 'known' ? 'neutral' : 'accent'}>
@@ -66,7 +66,7 @@ function Plan({ plan, leftOut, beside, onChange }: Choice & { plan: ImportPlan; 
                 <Checkbox
                   label={`Replace the saved ${config.name}`}
                   checked={!beside.includes(position)}
-                  onChange={({ target }) => onChange({ leftOut, beside: including(beside, position, !target.checked) })}
+                  onChange={(checked) => onChange({ leftOut, beside: including(beside, position, !checked) })}
                 />
                 <code>{replaces}</code>
               </div>
@@ -157,7 +157,7 @@ export default function ImportDialog({ source, onClose }: DialogProps & { source
             aria-label="Configuration to import"
             placeholder="Paste a configuration, or a part of one, as JSON or TOML"
             value={source && 'text' in source ? source.text : ''}
-            onChange={({ target }) => openImport(target.value ? { text: target.value } : undefined)}
+            onText={(text) => openImport(text ? { text: text } : undefined)}
           />
           <div className={styles.line}>
             <FileButton

@@ -33,14 +33,9 @@ export default function TapDialog({ first, onClose }: DialogProps & { first: Ser
         <Select
           aria-label="Saved server"
           value={server.id}
-          onChange={({ target }) => setServer(saved.find(({ id }) => id === target.value) ?? first)}
-        >
-          {saved.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
-        </Select>
+          options={saved.map(({ id, name }) => ({ id, label: name }))}
+          onChange={(chosen) => setServer(saved.find(({ id }) => id === chosen) ?? first)}
+        />
       )}
       {error && <Notice message={error} />}
       <ol className={styles.steps} hidden={!!error}>
@@ -53,11 +48,7 @@ export default function TapDialog({ first, onClose }: DialogProps & { first: Ser
         <li key="config">
           <label>
             Replace the server's entry in the configuration of
-            <Select value={hostName} onChange={({ target }) => setHostName(target.value)}>
-              {EXPORT_HOSTS.map((name) => (
-                <option key={name}>{name}</option>
-              ))}
-            </Select>
+            <Select value={hostName} options={EXPORT_HOSTS} onChange={setHostName} />
           </label>
           {data && <Snippet name="Configuration" text={data.config} />}
           {data && data.lacks.length > 0 && (

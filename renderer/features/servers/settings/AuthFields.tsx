@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
-import { AUTH_METHODS } from '#shared/servers/auth-methods';
+import type { AUTH_METHODS } from '#shared/servers/auth-methods';
 import type { AuthSettings } from '#shared/servers/config';
-import { Checkbox, Select, TextInput } from '../../../ui';
-import { Field, FieldGroup, SecretField, TextField } from './fields';
+import { Checkbox } from '../../../ui';
+import { FieldGroup, NumberField, SecretField, SelectField, TextField } from './fields';
 import styles from './settings.module.css';
 
 type Method = (typeof AUTH_METHODS)[number];
@@ -82,6 +82,8 @@ const LAYOUTS: Record<Method, Layout> = {
   none: { label: 'None', about: 'A 401 is shown as it is, and starts no sign-in.', shown: [] },
 };
 
+const METHODS = Object.entries(LAYOUTS).map(([id, { label }]) => ({ id: id as Method, label }));
+
 interface Props {
   serverId: string;
   auth: AuthSettings;
@@ -95,34 +97,27 @@ function AuthField({ name, serverId, auth, onChange }: Props & { name: Name }) {
         <Checkbox
           label="Bind tokens to a key, even if the server does not require it"
           checked={auth.dpop === true}
-          onChange={({ target }) => onChange({ ...auth, dpop: target.checked || undefined })}
+          onChange={(checked) => onChange({ ...auth, dpop: checked || undefined })}
         />
       </FieldGroup>
     );
   }
   if (name === 'callbackPort') {
     return (
-      <Field label="Callback port">
-        <span className={styles.line}>
-          <TextInput
-            type="number"
-            placeholder="Any"
-            className={styles.number}
-            value={auth.callbackPort ?? ''}
-            onChange={({ target }) =>
-              onChange({ ...auth, callbackPort: target.value ? target.valueAsNumber : undefined })
-            }
-          />
-          <small>http://127.0.0.1:{auth.callbackPort ?? 'PORT'}/callback</small>
-        </span>
-      </Field>
+      <NumberField
+        label="Callback port"
+        placeholder="Any"
+        note={`http://127.0.0.1:${auth.callbackPort ?? 'PORT'}/callback`}
+        value={auth.callbackPort ?? ''}
+        onText={(port) => onChange({ ...auth, callbackPort: port ? Number(port) : undefined })}
+      />
     );
   }
   const { secret, ...words } = TEXTS[name];
   const text = {
     ...words,
     value: auth[name] ?? '',
-    onChange: (value: string) => onChange({ ...auth, [name]: value || undefined }),
+    onText: (value: string) => onChange({ ...auth, [name]: value || undefined }),
   };
   return secret ? <SecretField serverId={serverId} {...text} /> : <TextField {...text} />;
 }
@@ -145,18 +140,12 @@ export function AuthFields(props: Props) {
   const fields = (names: Name[]) => names.map((name) => <AuthField key={name} name={name} {...props} />);
   return (
     <>
-      <Field label="Method">
-        <Select
-          value={method}
-          onChange={({ target }) => onChange({ ...auth, method: AUTH_METHODS.find((each) => each === target.value) })}
-        >
-          {Object.entries(LAYOUTS).map(([id, { label }]) => (
-            <option key={id} value={id}>
-              {label}
-            </option>
-          ))}
-        </Select>
-      </Field>
+      <SelectField
+        label="Method"
+        value={method}
+        options={METHODS}
+        onChange={(chosen) => onChange({ ...auth, method: chosen })}
+      />
       <p className={styles.note}>{about}</p>
       {fields(shown)}
       {Object.entries(folded).map(([title, names]) => (

@@ -11,7 +11,7 @@ interface Props {
 export function NetworkFields({ serverId, network, onChange }: Props) {
   const text = (name: Exclude<keyof NetworkSettings, 'insecure'>) => ({
     value: network[name] ?? '',
-    onChange: (value: string) => onChange({ ...network, [name]: value || undefined }),
+    onText: (value: string) => onChange({ ...network, [name]: value || undefined }),
   });
   return (
     <>
@@ -29,7 +29,7 @@ export function NetworkFields({ serverId, network, onChange }: Props) {
         <Checkbox
           label="Do not verify this server’s certificate"
           checked={network.insecure === true}
-          onChange={({ target }) => onChange({ ...network, insecure: target.checked || undefined })}
+          onChange={(checked) => onChange({ ...network, insecure: checked || undefined })}
         />
         {network.insecure && (
           <Notice tone="warning">

@@ -1,7 +1,7 @@
 import { CLIENT_CAPABILITIES, type ClientCapability, type ServerOptions } from '#shared/servers/config';
 import { LOG_LEVELS, REVISIONS, type LogLevel } from '#shared/wire/revisions';
-import { Checkbox, Select, TextInput } from '../../../ui';
-import { Field, FieldGroup, ListField, TextField } from './fields';
+import { Checkbox, TextInput } from '../../../ui';
+import { FieldGroup, ListField, NumberField, SelectField, TextField } from './fields';
 import styles from './settings.module.css';
 
 interface Props {
@@ -28,32 +28,27 @@ export const NUMBER_OPTIONS = [
 
 export function TimingFields({ options, onChange }: Props) {
   return NUMBER_OPTIONS.map(({ key, label, unit, scale, min }) => (
-    <Field key={key} label={label}>
-      <span className={styles.line}>
-        <TextInput
-          type="number"
-          step="any"
-          className={styles.number}
-          aria-invalid={!(options[key] >= min)}
-          defaultValue={Number.isNaN(options[key]) ? '' : options[key] / scale}
-          onChange={({ target }) => onChange({ [key]: Math.round(target.valueAsNumber * scale) })}
-        />
-        <small>{unit}</small>
-      </span>
-    </Field>
+    <NumberField
+      key={key}
+      label={label}
+      note={unit}
+      step="any"
+      aria-invalid={!(options[key] >= min)}
+      defaultValue={Number.isNaN(options[key]) ? '' : options[key] / scale}
+      onChange={({ target }) => onChange({ [key]: Math.round(target.valueAsNumber * scale) })}
+    />
   ));
 }
 
 export function LogLevelField({ level, onChange }: { level?: LogLevel; onChange: (level?: LogLevel) => void }) {
+  const options = [{ id: '', label: 'Not set' }, ...LOG_LEVELS] as const;
   return (
-    <Field label="Log level">
-      <Select value={level ?? ''} onChange={({ target }) => onChange(LOG_LEVELS.find((each) => each === target.value))}>
-        <option value="">Not set</option>
-        {LOG_LEVELS.map((each) => (
-          <option key={each}>{each}</option>
-        ))}
-      </Select>
-    </Field>
+    <SelectField<LogLevel | ''>
+      label="Log level"
+      value={level ?? ''}
+      options={options}
+      onChange={(id) => onChange(id || undefined)}
+    />
   );
 }
 
@@ -69,14 +64,14 @@ export function RootsField({ roots, onChange }: { roots: Roots; onChange: (roots
             aria-label={`URI of ${name}`}
             placeholder="file:///path/to/project"
             value={root.uri}
-            onChange={({ target }) => set({ ...root, uri: target.value })}
+            onText={(text) => set({ ...root, uri: text })}
           />
           <TextInput
             className={styles.narrow}
             aria-label={`Name of ${name}`}
             placeholder="Name"
             value={root.name ?? ''}
-            onChange={({ target }) => set({ ...root, name: target.value || undefined })}
+            onText={(text) => set({ ...root, name: text || undefined })}
           />
         </>
       )}
@@ -85,22 +80,20 @@ export function RootsField({ roots, onChange }: { roots: Roots; onChange: (roots
 }
 
 export function ClientFields({ options, onChange }: Props) {
+  const revisions = [...new Set(['auto', ...REVISIONS, options.protocol])];
   const declare = (changed: ClientCapability, on: boolean) =>
     onChange({
       capabilities: CLIENT_CAPABILITIES.filter((name) => (name === changed ? on : options.capabilities.includes(name))),
     });
   return (
     <>
-      <Field label="Revision">
-        <Select value={options.protocol} onChange={({ target }) => onChange({ protocol: target.value })}>
-          {[...new Set(['auto', ...REVISIONS, options.protocol])].map((revision) => (
-            <option key={revision} value={revision}>
-              {revision === 'auto' ? 'Detect' : revision}
-            </option>
-          ))}
-        </Select>
-      </Field>
-      <TextField label="Client name" value={options.clientName} onChange={(clientName) => onChange({ clientName })} />
+      <SelectField
+        label="Revision"
+        value={options.protocol}
+        options={revisions.map((id) => ({ id, label: id === 'auto' ? 'Detect' : id }))}
+        onChange={(protocol) => onChange({ protocol })}
+      />
+      <TextField label="Client name" value={options.clientName} onText={(clientName) => onChange({ clientName })} />
       <LogLevelField level={options.logLevel} onChange={(logLevel) => onChange({ logLevel })} />
       <FieldGroup label="Capabilities">
         {CLIENT_CAPABILITIES.map((name) => (
@@ -108,7 +101,7 @@ export function ClientFields({ options, onChange }: Props) {
             key={name}
             label={CAPABILITY_LABELS[name]}
             checked={options.capabilities.includes(name)}
-            onChange={({ target }) => declare(name, target.checked)}
+            onChange={(checked) => declare(name, checked)}
           />
         ))}
       </FieldGroup>
@@ -124,13 +117,13 @@ export function WatchFields({ options, onChange }: Props) {
         <Checkbox
           label="Restart the command or module"
           checked={options.watch}
-          onChange={({ target }) => onChange({ watch: target.checked })}
+          onChange={(checked) => onChange({ watch: checked })}
         />
         <Checkbox
           label="Then repeat the last call, with whatever effects it has"
           disabled={!options.watch}
           checked={options.watch && options.repeatLastCall}
-          onChange={({ target }) => onChange({ repeatLastCall: target.checked })}
+          onChange={(checked) => onChange({ repeatLastCall: checked })}
         />
       </FieldGroup>
       <ListField<string>
@@ -141,13 +134,7 @@ export function WatchFields({ options, onChange }: Props) {
         onChange={(watchPaths) => onChange({ watchPaths })}
       >
         {(path, set, name) => (
-          <TextInput
-            mono
-            aria-label={name}
-            placeholder="A file or folder"
-            value={path}
-            onChange={({ target }) => set(target.value)}
-          />
+          <TextInput mono aria-label={name} placeholder="A file or folder" value={path} onText={set} />
         )}
       </ListField>
       <p className={styles.note}>

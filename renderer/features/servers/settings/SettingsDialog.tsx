@@ -5,10 +5,10 @@ import { engine, useWorkspace } from '../../../state/engine';
 import { useIsSaved } from '../../../state/library';
 import { useEngineQuery } from '../../../state/queries';
 import { editServer } from '../../../state/servers';
-import { Button, Checkbox, Dialog, Notice, Select, SubmitButton, Tabs, TextInput, type DialogProps } from '../../../ui';
+import { Button, Checkbox, Dialog, Notice, SubmitButton, Tabs, type DialogProps } from '../../../ui';
 import { AuthFields } from './AuthFields';
 import { completeConfig } from './complete';
-import { Field } from './fields';
+import { SelectField, TextField } from './fields';
 import { NetworkFields } from './NetworkFields';
 import type { SettingsSection } from './open';
 import { ClientFields, TimingFields, WatchFields } from './OptionFields';
@@ -22,6 +22,13 @@ const SECTIONS = [
   { id: 'protocol', label: 'Protocol' },
   { id: 'timing', label: 'Timing' },
   { id: 'watch', label: 'Watch' },
+] as const;
+
+const KINDS = [
+  { id: 'stdio', label: 'Command (stdio)' },
+  { id: 'url', label: 'URL' },
+  { id: 'module', label: 'JavaScript module (in-memory)' },
+  { id: 'demo', label: 'Built-in demo' },
 ] as const;
 
 const STORAGE_WORDS = {
@@ -80,12 +87,7 @@ export default function SettingsDialog({
       onSubmit={() => void submit(true)}
       aside={
         !isSaved && (
-          <Checkbox
-            className={styles.keep}
-            label="Keep for other sessions"
-            checked={keep}
-            onChange={(event) => setKeep(event.target.checked)}
-          />
+          <Checkbox className={styles.keep} label="Keep for other sessions" checked={keep} onChange={setKeep} />
         )
       }
       closeLabel="Cancel"
@@ -102,21 +104,14 @@ export default function SettingsDialog({
       {problem && <Notice message={problem} />}
       {section === 'connection' && (
         <>
-          <Field label="Name">
-            <TextInput
-              value={name}
-              placeholder="Taken from the command or URL"
-              onChange={(event) => setName(event.target.value)}
-            />
-          </Field>
-          <Field label="Kind">
-            <Select value={kind} onChange={(event) => setKind(event.target.value as Target['kind'])}>
-              <option value="stdio">Command (stdio)</option>
-              <option value="url">URL</option>
-              <option value="module">JavaScript module (in-memory)</option>
-              <option value="demo">Built-in demo</option>
-            </Select>
-          </Field>
+          <TextField
+            label="Name"
+            mono={false}
+            placeholder="Taken from the command or URL"
+            value={name}
+            onText={setName}
+          />
+          <SelectField label="Kind" value={kind} options={KINDS} onChange={setKind} />
           <TargetFields serverId={initial.id} target={target} onChange={changeTarget} />
           {kind !== 'demo' && (
             <p className={styles.note}>

@@ -1,7 +1,7 @@
 import type { Target, TargetOf } from '#shared/servers/config';
 import { TRANSPORT_NAMES } from '#shared/servers/describe';
-import { Checkbox, Select } from '../../../ui';
-import { Field, FieldGroup, ListField, SecretInput, SettingList, TextField } from './fields';
+import { Checkbox } from '../../../ui';
+import { FieldGroup, ListField, SecretInput, SelectField, SettingList, TextField } from './fields';
 
 interface Props<Shown extends Target> {
   serverId: string;
@@ -28,7 +28,7 @@ function CommandFields({ serverId, target, onChange }: Props<TargetOf<'stdio'>>)
         label="Command"
         placeholder="node"
         value={target.command}
-        onChange={(command) => onChange({ ...target, command })}
+        onText={(command) => onChange({ ...target, command })}
       />
       <ListField<{ value: string; secret?: boolean; quoted?: boolean }>
         label="Arguments"
@@ -54,25 +54,31 @@ function CommandFields({ serverId, target, onChange }: Props<TargetOf<'stdio'>>)
         label="Working folder"
         placeholder="Where Wirelens was started"
         value={target.cwd ?? ''}
-        onChange={(cwd) => onChange({ ...target, cwd: cwd || undefined })}
+        onText={(cwd) => onChange({ ...target, cwd: cwd || undefined })}
       />
       <Environment serverId={serverId} target={target} onChange={onChange} />
       <TextField
         label="Env file"
         placeholder="Such as .env, read at each connection"
         value={target.envFile ?? ''}
-        onChange={(envFile) => onChange({ ...target, envFile: envFile || undefined })}
+        onText={(envFile) => onChange({ ...target, envFile: envFile || undefined })}
       />
       <FieldGroup label="Inheritance">
         <Checkbox
           label="Pass on my whole environment, secrets included"
           checked={target.inheritEnv}
-          onChange={(event) => onChange({ ...target, inheritEnv: event.target.checked })}
+          onChange={(checked) => onChange({ ...target, inheritEnv: checked })}
         />
       </FieldGroup>
     </>
   );
 }
+
+const TRANSPORTS = [
+  { id: 'auto', label: 'Detect' },
+  { id: 'http', label: TRANSPORT_NAMES.http },
+  { id: 'sse', label: TRANSPORT_NAMES.sse },
+] as const;
 
 function UrlFields({ serverId, target, onChange }: Props<TargetOf<'url'>>) {
   return (
@@ -81,18 +87,14 @@ function UrlFields({ serverId, target, onChange }: Props<TargetOf<'url'>>) {
         label="URL"
         placeholder="http://localhost:8000/mcp"
         value={target.url}
-        onChange={(url) => onChange({ ...target, url })}
+        onText={(url) => onChange({ ...target, url })}
       />
-      <Field label="Transport">
-        <Select
-          value={target.transport}
-          onChange={(event) => onChange({ ...target, transport: event.target.value as typeof target.transport })}
-        >
-          <option value="auto">Detect</option>
-          <option value="http">{TRANSPORT_NAMES.http}</option>
-          <option value="sse">{TRANSPORT_NAMES.sse}</option>
-        </Select>
-      </Field>
+      <SelectField
+        label="Transport"
+        value={target.transport}
+        options={TRANSPORTS}
+        onChange={(transport) => onChange({ ...target, transport })}
+      />
       <SettingList
         label="Headers"
         noun="header"
@@ -117,7 +119,7 @@ export function TargetFields({ target, ...rest }: Props<Target>) {
             label="File"
             placeholder="A module that exports a server or a factory"
             value={target.file}
-            onChange={(file) => rest.onChange({ ...target, file })}
+            onText={(file) => rest.onChange({ ...target, file })}
           />
           <Environment target={target} {...rest} />
         </>

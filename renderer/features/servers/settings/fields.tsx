@@ -1,13 +1,13 @@
 import { Eye, EyeOff, Lock, Plus, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { hasMask, maskNamesIn, maskOf, replaceMasks } from '#shared/secrets/masks';
 import type { Setting } from '#shared/servers/config';
 import { engine } from '../../../state/engine';
 import { useRevealed } from '../../../state/presenting';
-import { Button, IconButton, TextInput } from '../../../ui';
+import { Button, IconButton, Select, type SelectProps, TextInput } from '../../../ui';
 import styles from './settings.module.css';
 
-export function Field({ label, children }: { label: string; children: ReactNode }) {
+function Field({ label, children }: { label: string; children: ReactNode }) {
   return (
     <label className={styles.field}>
       <span>{label}</span>
@@ -25,23 +25,29 @@ export function FieldGroup({ label, children }: { label: string; children: React
   );
 }
 
-export function TextField({
-  label,
-  value,
-  placeholder,
-  onChange,
-}: {
-  label: string;
-  value: string;
-  placeholder?: string;
-  onChange: (value: string) => void;
-}) {
-  return (
-    <Field label={label}>
-      <TextInput mono value={value} placeholder={placeholder} onChange={(event) => onChange(event.target.value)} />
-    </Field>
-  );
-}
+type InputFieldProps = ComponentProps<typeof TextInput> & { label: string };
+
+export const TextField = ({ label, ...input }: InputFieldProps) => (
+  <Field label={label}>
+    <TextInput mono {...input} />
+  </Field>
+);
+
+/** `note` follows the number, as its unit would. */
+export const NumberField = ({ label, note, ...input }: InputFieldProps & { note: string }) => (
+  <Field label={label}>
+    <span className={styles.line}>
+      <TextInput type="number" className={styles.number} {...input} />
+      <small>{note}</small>
+    </span>
+  </Field>
+);
+
+export const SelectField = <Id extends string>({ label, ...select }: SelectProps<Id> & { label: string }) => (
+  <Field label={label}>
+    <Select {...select} />
+  </Field>
+);
 
 interface ListFieldProps<Item> {
   label: string;
@@ -113,9 +119,9 @@ function Revealable({ label, placeholder = 'Value', serverId, value, secret, onC
         placeholder={placeholder}
         type={secret && !masked && open === undefined ? 'password' : 'text'}
         value={open ?? value}
-        onChange={({ target }) => {
-          if (open !== undefined) setRevealed({ of: target.value, text: target.value });
-          onChange({ value: target.value, secret });
+        onText={(text) => {
+          if (open !== undefined) setRevealed({ of: text, text });
+          onChange({ value: text, secret });
         }}
       />
       {(secret || masked) && (
@@ -129,17 +135,15 @@ function Revealable({ label, placeholder = 'Value', serverId, value, secret, onC
   );
 }
 
+type SecretFieldProps = Omit<SecretInputProps, 'onChange' | 'secret'> & { onText: (text: string) => void };
+
 /** A value that is always secret. */
-export function SecretField({
-  onChange,
-  placeholder = '',
-  ...input
-}: Omit<SecretInputProps, 'onChange' | 'secret'> & { onChange: (value: string) => void }) {
+export function SecretField({ onText, placeholder = '', ...input }: SecretFieldProps) {
   return (
     <div className={styles.field}>
       <span>{input.label}</span>
       <div className={styles.line}>
-        <Revealable {...input} secret placeholder={placeholder} onChange={({ value }) => onChange(value)} />
+        <Revealable {...input} secret placeholder={placeholder} onChange={({ value }) => onText(value)} />
       </div>
     </div>
   );
@@ -175,7 +179,7 @@ export function SettingList({
             aria-label={`Name of ${name}`}
             placeholder="Name"
             value={item.name}
-            onChange={({ target }) => set({ ...item, name: target.value })}
+            onText={(text) => set({ ...item, name: text })}
           />
           <SecretInput
             label={`value of ${name}`}
