@@ -124,7 +124,7 @@ export const FieldRow = memo(function Field(props: FieldRowProps) {
   const showsRows = unfolded && rows.all.length > 0;
 
   const own = showsRows ? ownProblems(props, rows) : props.problems;
-  // A verdict is a moment behind the value, and a missing value is already plain from its control.
+  // A validation is a moment behind the value, and a missing value is already plain from its control.
   const problems = own.filter((problem) => !(problem.pointer === pointer && problem.message === MISSING && value));
   const spelledOut = shape.kind === 'union' ? [] : problems.filter(({ message }) => !(message === MISSING && !value));
   const control: ControlProps = {

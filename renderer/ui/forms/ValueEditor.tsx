@@ -3,7 +3,6 @@ import { createStore } from 'zustand';
 import { completionSchema } from '#shared/forms/completion-schema';
 import { readDraft, type Draft } from '#shared/forms/draft';
 import { rootField } from '#shared/forms/fields';
-import { initialValue } from '#shared/forms/initial';
 import type { RowEdit } from '#shared/forms/rows';
 import { prettyJson } from '#shared/json/layout';
 import { syntaxProblem } from '#shared/json/syntax';
@@ -13,7 +12,7 @@ import type { Complete } from './control';
 import { FieldRow } from './FieldRow';
 import styles from './forms.module.css';
 import { Fault, Problems } from './Notes';
-import { useVerdict, type Validate } from './use-verdict';
+import { useValidation, type Validate } from './use-validation';
 
 /** About as many as a tall window shows. */
 const FIRST_ROWS = 24;
@@ -23,8 +22,8 @@ const lastEdit = createStore<{ made?: { text: string; draft: Draft | undefined }
 
 interface ValueEditorProps {
   schema: string;
-  /** JSON text, which may be unfinished. `undefined` stands for the untouched form. */
-  value: string | undefined;
+  /** JSON text, which may be unfinished. */
+  value: string;
   onChange: (value: string) => void;
   view: 'form' | 'json';
   label: string;
@@ -34,13 +33,12 @@ interface ValueEditorProps {
 }
 
 /** Edits JSON text through a form made from `schema`, or directly. */
-export function ValueEditor({ schema, value, onChange, view, label, complete, validate }: ValueEditorProps) {
-  const text = useMemo(() => value ?? initialValue(schema), [value, schema]);
+export function ValueEditor({ schema, value: text, onChange, view, label, complete, validate }: ValueEditorProps) {
   const field = useMemo(() => rootField(schema), [schema]);
   const forCompletion = useMemo(() => (view === 'json' ? completionSchema(field) : undefined), [field, view]);
   const fault = useMemo(() => syntaxProblem(text), [text]);
-  const { verdict, checking } = useVerdict(schema, fault ? undefined : text, validate);
-  const problems = verdict?.state === 'invalid' ? verdict.problems : [];
+  const { validation, checking } = useValidation(schema, fault ? undefined : text, validate);
+  const problems = validation?.state === 'invalid' ? validation.problems : [];
 
   // The text alone cannot say which field holds half-typed JSON, so the form keeps the draft that it made it from.
   const [made, setMade] = useState(() => lastEdit.getState().made);
@@ -63,7 +61,9 @@ export function ValueEditor({ schema, value, onChange, view, label, complete, va
     onChange(next);
   }
 
-  const unchecked = verdict?.state === 'unchecked' && <p className={styles.unchecked}>Not checked. {verdict.reason}</p>;
+  const unchecked = validation?.state === 'unchecked' && (
+    <p className={styles.unchecked}>Not checked. {validation.reason}</p>
+  );
   if (view === 'json')
     return (
       <div className={styles.json} aria-busy={checking}>

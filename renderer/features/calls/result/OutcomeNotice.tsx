@@ -19,7 +19,7 @@ const REQUEST_FAULTS: Record<number, string> = {
   [-32603]: 'The fault is inside the server. Look for its stderr in the log.',
 };
 
-function VerdictNotice({ validation }: { validation: Validation }) {
+function ValidationNotice({ validation }: { validation: Validation }) {
   switch (validation.state) {
     case 'valid':
       return (
@@ -88,7 +88,7 @@ export function OutcomeNotice({ outcome }: { outcome: Outcome }) {
               The protocol worked. The tool set isError, and a model would read what follows.
             </Notice>
           )}
-          {outcome.validation && <VerdictNotice validation={outcome.validation} />}
+          {outcome.validation && <ValidationNotice validation={outcome.validation} />}
         </>
       );
   }
