@@ -50,6 +50,9 @@ export function Button({
 
 export const SubmitButton = (props: ButtonProps) => <Button type="submit" variant="primary" {...props} />;
 
+/** For a header or a caption, where it must not draw the eye. */
+export const QuietButton = (props: ButtonProps) => <Button variant="ghost" size="small" {...props} />;
+
 export interface IconButtonProps extends Omit<ButtonProps, 'children'> {
   icon: LucideIcon;
   label: string;
@@ -57,14 +60,5 @@ export interface IconButtonProps extends Omit<ButtonProps, 'children'> {
 
 export function IconButton({ label, shortcut, className, ...rest }: IconButtonProps) {
   const title = shortcut ? `${label} (${shortcutLabel(shortcut)})` : label;
-  return (
-    <Button
-      variant="ghost"
-      size="small"
-      aria-label={label}
-      title={title}
-      className={cx(styles.square, className)}
-      {...rest}
-    />
-  );
+  return <QuietButton aria-label={label} title={title} className={cx(styles.square, className)} {...rest} />;
 }

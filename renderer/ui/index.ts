@@ -1,6 +1,6 @@
 export { askForText, askToConfirm } from './ask';
 export { Badge, type Tone } from './Badge';
-export { Button, IconButton, SubmitButton } from './Button';
+export { Button, IconButton, QuietButton, SubmitButton } from './Button';
 export { CodeDiff, CodeEditor } from './CodeEditor';
 export { cx } from './cx';
 export { deferred } from './deferred';

@@ -17,13 +17,13 @@ import { showDialog } from '../../ui/dialogs';
 import { ValueEditor } from '../../ui/forms/ValueEditor';
 import {
   Badge,
-  Button,
   Checkbox,
   CodeEditor,
   IconButton,
   Notice,
   PaneBody,
   PaneFooter,
+  QuietButton,
   Tabs,
   TextArea,
 } from '../../ui';
@@ -227,15 +227,13 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
               onClick={() => replaceDraft(at, { values: exampleValue(schema) })}
             />
           )}
-          <Button
-            variant="ghost"
-            size="small"
+          <QuietButton
             title={meta ? 'Erase _meta to hide it' : 'Edit the request’s _meta'}
             aria-pressed={showsMeta}
             onClick={() => setMetaOpen(!showsMeta)}
           >
             _meta
-          </Button>
+          </QuietButton>
           <Tabs
             label={`${KINDS[at.kind].noun} view`}
             tabs={schema ? VIEWS : RESOURCE_VIEWS}

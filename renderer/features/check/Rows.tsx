@@ -3,7 +3,7 @@ import type { Advice, CheckResult } from '#shared/api/check';
 import { standingOf, type Standing } from '#shared/check/report';
 import { revealRow } from '../../state/log/view';
 import { Link } from '../../state/views/Link';
-import { Badge, Button, type Tone } from '../../ui';
+import { Badge, QuietButton, type Tone } from '../../ui';
 import styles from './check.module.css';
 
 const TONES: Record<Standing, Tone> = {
@@ -29,9 +29,9 @@ function Row({ label, tone, of: { row, revision }, name, children }: RowProps) {
       <div className={styles.text}>{children}</div>
       <span className={styles.revision}>{revision}</span>
       {!!row && (
-        <Button variant="ghost" size="small" aria-label={`Show in the log: ${name}`} onClick={() => revealRow(row)}>
+        <QuietButton aria-label={`Show in the log: ${name}`} onClick={() => revealRow(row)}>
           Show in the log
-        </Button>
+        </QuietButton>
       )}
     </li>
   );

@@ -5,7 +5,7 @@ import { formatCount } from '#shared/format';
 import { engine, useWorkspace } from '../../state/engine';
 import { revealRow } from '../../state/log/view';
 import { useEngineQuery } from '../../state/queries';
-import { Badge, Button, CodeDiff, CodeEditor, IconButton, Notice } from '../../ui';
+import { Badge, Button, CodeDiff, CodeEditor, IconButton, Notice, QuietButton } from '../../ui';
 import { lookOf } from './VerdictList';
 import styles from './replay.module.css';
 import { useReplay } from './store';
@@ -71,9 +71,9 @@ export function VerdictView({ verdict, serverId }: { verdict: Verdict; serverId?
         <h3>{label}</h3>
         <Badge tone={tone}>{word}</Badge>
         {rowId !== undefined && (
-          <Button size="small" variant="ghost" icon={ListEnd} onClick={() => revealRow(rowId)}>
+          <QuietButton icon={ListEnd} onClick={() => revealRow(rowId)}>
             Show in the log
-          </Button>
+          </QuietButton>
         )}
         {state === 'differs' && (
           <Button

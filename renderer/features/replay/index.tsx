@@ -2,7 +2,7 @@ import { Play } from 'lucide-react';
 import { useWorkspace } from '../../state/engine';
 import type { Feature } from '../../state/feature';
 import { useWindowState } from '../../state/window-state';
-import { Button, deferred } from '../../ui';
+import { deferred, QuietButton } from '../../ui';
 import { isFixture, isReplayShown, openFixture, showReplay } from './store';
 
 const ReplayPane = deferred(() => import('./ReplayPane'));
@@ -13,9 +13,9 @@ function RunningNotice() {
   const shown = useWindowState(isReplayShown);
   if (!running || shown) return null;
   return (
-    <Button size="small" variant="ghost" icon={Play} onClick={showReplay}>
+    <QuietButton icon={Play} onClick={showReplay}>
       A replay is running
-    </Button>
+    </QuietButton>
   );
 }
 

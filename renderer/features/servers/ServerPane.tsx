@@ -15,7 +15,7 @@ import { saveServerCommand } from './library/commands';
 import { useIsSaved } from '../../state/library';
 import { ConnectionActions } from './ConnectionActions';
 import { openSettings } from './settings/open';
-import { Badge, Button, Notice, Pane, PaneBody, PaneHeader } from '../../ui';
+import { Badge, Notice, Pane, PaneBody, PaneHeader, QuietButton } from '../../ui';
 import { isLive } from '../../state/servers';
 import { Overview } from './Overview';
 import styles from './servers.module.css';
@@ -64,34 +64,30 @@ export function ServerPane({ server }: { server: ServerState }) {
             {slot('serverActions').map(
               ({ id, icon, button, enabled, run }) =>
                 button && (
-                  <Button
+                  <QuietButton
                     key={id}
-                    variant="ghost"
-                    size="small"
                     icon={icon}
                     title={button.title}
                     disabled={enabled?.(server) === false}
                     onClick={() => run(server)}
                   >
                     {button.label}
-                  </Button>
+                  </QuietButton>
                 ),
             )}
             {isLive(server) && <ConnectionActions server={server} />}
             {!isSaved && (
-              <Button
-                variant="ghost"
-                size="small"
+              <QuietButton
                 icon={BookmarkPlus}
                 title="Keep this server for other sessions"
-                onClick={() => void runCommand(saveServerCommand)}
+                onClick={() => runCommand(saveServerCommand)}
               >
                 Save
-              </Button>
+              </QuietButton>
             )}
-            <Button variant="ghost" size="small" icon={Settings2} onClick={() => openSettings(config)}>
+            <QuietButton icon={Settings2} onClick={() => openSettings(config)}>
               Settings
-            </Button>
+            </QuietButton>
           </>
         }
       >

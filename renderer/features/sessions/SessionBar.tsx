@@ -55,7 +55,7 @@ export function SessionBar() {
             size="small"
             variant="primary"
             shortcut={resumeAllCommand.shortcut}
-            onClick={() => void runCommand(resumeAllCommand)}
+            onClick={() => runCommand(resumeAllCommand)}
           >
             Resume all
           </Button>

@@ -7,7 +7,7 @@ import { runCommand } from '../../state/command';
 import { engine, useLogState, useWorkspace } from '../../state/engine';
 import { useEngineQuery } from '../../state/queries';
 import { Item, Section } from '../../state/views/Section';
-import { Badge, Button, IconButton, toastError, type MenuItem } from '../../ui';
+import { Badge, IconButton, QuietButton, toastError, type MenuItem } from '../../ui';
 import { deleteSession, openSession, renameSession, saveSessionAs } from './actions';
 import { newCommand, openCommand, saveAsCommand } from './commands';
 
@@ -74,9 +74,7 @@ function SessionList({ sessions, first }: { sessions: SessionSummary[]; first: n
       ))}
       {sessions.length > shown && (
         <li>
-          <Button variant="ghost" size="small" onClick={() => setShown(shown + PAGE)}>
-            Show older sessions
-          </Button>
+          <QuietButton onClick={() => setShown(shown + PAGE)}>Show older sessions</QuietButton>
         </li>
       )}
     </>
@@ -92,7 +90,7 @@ const BUTTONS = [
 export function SessionsSection() {
   const sessions = useSessions();
   const actions = BUTTONS.map(({ command, ...button }) => (
-    <IconButton key={command.id} {...button} shortcut={command.shortcut} onClick={() => void runCommand(command)} />
+    <IconButton key={command.id} {...button} shortcut={command.shortcut} onClick={() => runCommand(command)} />
   ));
   return (
     <Section title="Sessions" count={sessions.length} preference="sessions" chrome actions={actions}>
@@ -104,9 +102,9 @@ export function SessionsSection() {
 export function RecentSessions() {
   const sessions = useSessions();
   const open = (
-    <Button variant="ghost" size="small" icon={FolderOpen} onClick={() => void runCommand(openCommand)}>
+    <QuietButton icon={FolderOpen} onClick={() => runCommand(openCommand)}>
       Open a session file…
-    </Button>
+    </QuietButton>
   );
   return (
     <Section title="Recent sessions" count={sessions.length} chrome actions={open}>

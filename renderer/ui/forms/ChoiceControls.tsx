@@ -2,7 +2,7 @@ import { clip } from '#shared/format';
 import { identity, itemsOf, listDraft, NULL, readDraft, stringDraft, stringOf } from '#shared/forms/draft';
 import type { Option } from '#shared/forms/field';
 import { optionOf } from '#shared/forms/options';
-import { Button, Checkbox, Select } from '..';
+import { Checkbox, QuietButton, Select } from '..';
 import { controlAttributes, placeholderOf, stateOf, type ControlProps } from './control';
 import styles from './forms.module.css';
 import { SuggestingInput } from './TextControls';
@@ -25,15 +25,13 @@ export function BooleanControl(props: ControlProps<'boolean'>) {
     <>
       <div role="group" className={styles.toggles} {...controlAttributes(props)} aria-required={undefined}>
         {['true', 'false'].map((text) => (
-          <Button
+          <QuietButton
             key={text}
-            size="small"
-            variant="ghost"
             aria-pressed={current === text}
             onClick={() => onChange(current === text ? undefined : readDraft(text))}
           >
             {text}
-          </Button>
+          </QuietButton>
         ))}
       </div>
       <StateWord {...props} field={{ ...field, default: undefined }} />

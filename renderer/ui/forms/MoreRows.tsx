@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef } from 'react';
 import { plural } from '#shared/format';
-import { Button } from '..';
+import { QuietButton } from '..';
 
 /** Stands for the rows that are not drawn yet, and asks for some as soon as it is in view. */
 export function MoreRows({ count, onShow }: { count: number; onShow: () => void }) {
@@ -12,8 +12,8 @@ export function MoreRows({ count, onShow }: { count: number; onShow: () => void 
     return () => observer.disconnect();
   }, [count]);
   return (
-    <Button ref={ref} size="small" variant="ghost" onClick={onShow}>
+    <QuietButton ref={ref} onClick={onShow}>
       {plural(count, 'more row')}
-    </Button>
+    </QuietButton>
   );
 }

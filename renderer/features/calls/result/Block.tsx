@@ -8,7 +8,7 @@ import { limits } from '#shared/limits';
 import type { Row } from '#shared/log/rows';
 import { readResource } from '../../../state/entries/open';
 import { CopyButton } from '../../../state/views/CopyButton';
-import { Button, CodeEditor, deferred, IconButton } from '../../../ui';
+import { CodeEditor, deferred, IconButton, QuietButton } from '../../../ui';
 import { JsonText } from './JsonText';
 import { Link } from '../../../state/views/Link';
 import styles from './result.module.css';
@@ -30,17 +30,19 @@ interface BlockProps<Type = ContentBlock['type']> {
   answer: Row;
 }
 
-function Card({
-  block,
-  answer,
-  kind,
-  actions,
-  children,
-}: BlockProps & {
+const Toggle = ({ label, pressed, onChange }: { label: string; pressed: boolean; onChange: (on: boolean) => void }) => (
+  <QuietButton aria-pressed={pressed} onClick={() => onChange(!pressed)}>
+    {label}
+  </QuietButton>
+);
+
+interface CardProps extends BlockProps {
   kind: string;
   actions?: ReactNode;
   children: ReactNode;
-}) {
+}
+
+function Card({ block, answer, kind, actions, children }: CardProps) {
   const facts = block.type === 'unknown' ? [] : [block.mimeType, block.type !== 'link' && block.uri];
   return (
     <div className={styles.card}>
@@ -79,21 +81,9 @@ function TextBlock({ block, answer }: BlockProps<'text' | 'unknown'>) {
       kind={block.type === 'unknown' ? 'Unknown block' : json ? 'JSON in text' : markdown ? 'Markdown' : 'Text'}
       actions={
         <>
-          {offersMarkdown && (
-            <Button variant="ghost" size="small" aria-pressed={markdown} onClick={() => setWantsMarkdown(!markdown)}>
-              As Markdown
-            </Button>
-          )}
-          {json && (
-            <Button variant="ghost" size="small" aria-pressed={asSent} onClick={() => setAsSent(!asSent)}>
-              As sent
-            </Button>
-          )}
-          {(inEditor || start !== shown) && (
-            <Button variant="ghost" size="small" aria-pressed={inEditor} onClick={() => setInEditor(!inEditor)}>
-              Show the rest
-            </Button>
-          )}
+          {offersMarkdown && <Toggle label="As Markdown" pressed={markdown} onChange={setWantsMarkdown} />}
+          {json && <Toggle label="As sent" pressed={asSent} onChange={setAsSent} />}
+          {(inEditor || start !== shown) && <Toggle label="Show the rest" pressed={inEditor} onChange={setInEditor} />}
           {!truncated && <CopyButton text={text} label="Copy the text" />}
         </>
       }
@@ -150,9 +140,7 @@ export function Block({ block, answer }: BlockProps) {
           kind="Resource link"
           actions={
             <>
-              <Button variant="ghost" size="small" onClick={() => readResource(answer.serverId, block.uri)}>
-                Read the resource
-              </Button>
+              <QuietButton onClick={() => readResource(answer.serverId, block.uri)}>Read the resource</QuietButton>
               <CopyButton text={block.uri} label="Copy the URI" />
             </>
           }

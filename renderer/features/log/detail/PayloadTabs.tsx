@@ -6,7 +6,7 @@ import { engine } from '../../../state/engine';
 import { host } from '../../../state/host';
 import { useEngineQuery } from '../../../state/queries';
 import { CopyButton } from '../../../state/views/CopyButton';
-import { Badge, Button, CodeEditor, EmptyState, Notice, PaneBody } from '../../../ui';
+import { Badge, CodeEditor, EmptyState, Notice, PaneBody, QuietButton } from '../../../ui';
 import { Split } from '../../../ui/Split';
 import type { PayloadPart } from '../copy';
 import styles from './detail.module.css';
@@ -39,9 +39,9 @@ function TextSection({ title, shown: { text, truncated, format, bytes }, save }:
         {truncated && <Badge tone="warning">Only the start is shown</Badge>}
         {!truncated && <CopyButton label={`Copy: ${title}`} text={text} />}
         {truncated && save && (
-          <Button size="small" variant="ghost" icon={Download} onClick={save}>
+          <QuietButton icon={Download} onClick={save}>
             Save all
-          </Button>
+          </QuietButton>
         )}
       </header>
       <CodeEditor label={title} language={format === 'json' ? 'json' : 'text'} value={text} />

@@ -4,7 +4,7 @@ import { drawingOf, type SvgNode } from '#shared/diagram/drawing';
 import { partyOf, sequenceOf, type Step } from '#shared/diagram/step';
 import { plural } from '#shared/format';
 import { goToRow } from '../../../state/log/view';
-import { Button } from '../../../ui';
+import { QuietButton } from '../../../ui';
 import styles from './diagram.module.css';
 import { moveBy, onStepKey } from './steps';
 
@@ -58,9 +58,7 @@ export function Canvas({ stretch: { steps, before, after }, current }: { stretch
           {drawn(heads)}
         </svg>
         {before > 0 && (
-          <Button variant="ghost" size="small" onClick={() => moveBy(-1, steps[0]?.row.id)}>
-            {plural(before, 'earlier row')}
-          </Button>
+          <QuietButton onClick={() => moveBy(-1, steps[0]?.row.id)}>{plural(before, 'earlier row')}</QuietButton>
         )}
         <svg
           ref={list}
@@ -105,9 +103,7 @@ export function Canvas({ stretch: { steps, before, after }, current }: { stretch
           })}
         </svg>
         {after > 0 && (
-          <Button variant="ghost" size="small" onClick={() => moveBy(1, steps.at(-1)?.lastId)}>
-            {plural(after, 'later row')}
-          </Button>
+          <QuietButton onClick={() => moveBy(1, steps.at(-1)?.lastId)}>{plural(after, 'later row')}</QuietButton>
         )}
       </div>
     </div>

@@ -2,7 +2,7 @@ import { ChevronDown, ChevronUp, Download } from 'lucide-react';
 import { useEffect } from 'react';
 import { formatCount } from '#shared/format';
 import { useLogState } from '../../../state/engine';
-import { Badge, Button, EmptyState, IconButton, Pane, PaneHeader, useEnlarged } from '../../../ui';
+import { Badge, Button, EmptyState, IconButton, Pane, PaneHeader, QuietButton, useEnlarged } from '../../../ui';
 import { openExport } from '../exports/scope';
 import { chosenRow, setQuery, useLog } from '../../../state/log/view';
 import { Canvas } from './Canvas';
@@ -33,16 +33,9 @@ export default function DiagramView() {
           <>
             <IconButton data-repeats icon={ChevronUp} label="Previous step" onClick={() => moveBy(-1)} />
             <IconButton data-repeats icon={ChevronDown} label="Next step" onClick={() => moveBy(1)} />
-            <Button
-              data-chrome
-              size="small"
-              variant="ghost"
-              icon={Download}
-              disabled={!current}
-              onClick={exportDiagram}
-            >
+            <QuietButton data-chrome icon={Download} disabled={!current} onClick={exportDiagram}>
               Export…
-            </Button>
+            </QuietButton>
           </>
         }
       >

@@ -66,7 +66,7 @@ export default function FindingsPanel() {
           icon={X}
           label="Hide the findings"
           shortcut={findingsCommand.shortcut}
-          onClick={() => void runCommand(findingsCommand)}
+          onClick={() => runCommand(findingsCommand)}
         />
       </header>
       <ul>

@@ -4,7 +4,7 @@ import type { ServerState } from '#shared/api/servers';
 import { clip, plural } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
 import { runCommand } from '../../../state/command';
-import { Badge, Button, visibleText } from '../../../ui';
+import { Badge, QuietButton, visibleText } from '../../../ui';
 import { openSettings } from '../settings/open';
 import styles from './auth.module.css';
 import { forgetCommand, refreshCommand } from './commands';
@@ -64,18 +64,16 @@ export function SignInPanel({ server: { config, auth } }: { server: ServerState 
       </details>
       <div className={styles.actions}>
         {grant?.refreshable && (
-          <Button size="small" variant="ghost" icon={RefreshCw} onClick={() => void runCommand(refreshCommand)}>
+          <QuietButton icon={RefreshCw} onClick={() => runCommand(refreshCommand)}>
             Refresh now
-          </Button>
+          </QuietButton>
         )}
         {grant ? (
-          <Button size="small" variant="ghost" icon={LogOut} onClick={() => void runCommand(forgetCommand)}>
+          <QuietButton icon={LogOut} onClick={() => runCommand(forgetCommand)}>
             Forget
-          </Button>
+          </QuietButton>
         ) : (
-          <Button size="small" variant="ghost" onClick={() => openSettings(config, 'auth')}>
-            Sign-in settings
-          </Button>
+          <QuietButton onClick={() => openSettings(config, 'auth')}>Sign-in settings</QuietButton>
         )}
       </div>
     </section>

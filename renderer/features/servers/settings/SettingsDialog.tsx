@@ -93,7 +93,7 @@ export default function SettingsDialog({
       closeLabel="Cancel"
       actions={
         <>
-          {saves && !isListed && <Button onClick={() => void submit(false)}>Save</Button>}
+          {saves && !isListed && <Button onClick={() => submit(false)}>Save</Button>}
           <SubmitButton>Save and connect</SubmitButton>
         </>
       }

@@ -4,7 +4,7 @@ import { hasMask, maskNamesIn, maskOf, replaceMasks } from '#shared/secrets/mask
 import type { Setting } from '#shared/servers/config';
 import { engine } from '../../../state/engine';
 import { useRevealed } from '../../../state/presenting';
-import { Button, IconButton, Select, type SelectProps, TextInput } from '../../../ui';
+import { IconButton, QuietButton, Select, TextInput, type SelectProps } from '../../../ui';
 import styles from './settings.module.css';
 
 function Field({ label, children }: { label: string; children: ReactNode }) {
@@ -71,15 +71,9 @@ export function ListField<Item>({ label, noun, items, blank, onChange, children 
           />
         </div>
       ))}
-      <Button
-        size="small"
-        variant="ghost"
-        icon={Plus}
-        className={styles.add}
-        onClick={() => onChange([...items, blank])}
-      >
+      <QuietButton icon={Plus} className={styles.add} onClick={() => onChange([...items, blank])}>
         Add {noun}
-      </Button>
+      </QuietButton>
     </FieldGroup>
   );
 }
