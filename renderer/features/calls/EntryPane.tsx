@@ -109,8 +109,6 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
   const task = taskSupport === 'required' || (taskSupport === 'optional' && asTask);
   const params = () => paramsOf(form, { values, meta, asTask: task });
 
-  const send = () => start();
-
   function start(plan?: RepeatPlan) {
     if (run.running) return;
     if (at.kind === 'templates' && uri !== undefined) noteExpansion(at, uri);
@@ -169,7 +167,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
             <code>{uri}</code>
           </output>
           {dig(capabilities, 'resources', 'subscribe') === true && (
-            <Subscription server={server} uri={uri} online={online} running={run.running} read={send} />
+            <Subscription server={server} uri={uri} online={online} running={run.running} read={start} />
           )}
         </div>
       )}
@@ -189,7 +187,7 @@ export function EntryPane({ server, at, entry, definition, capabilities, run }: 
       )}
       {run.running && run.active?.task && <TaskStrip task={run.active.task} />}
       <PaneFooter data-entry={entryId(at)}>
-        <CallButton server={server} icon={Play} ready={online && !entry?.rejected} running={run.running} onSend={send}>
+        <CallButton server={server} icon={Play} ready={online && !entry?.rejected} running={run.running} onSend={start}>
           {KINDS[at.kind].verb}
         </CallButton>
         {run.running ? (

@@ -45,7 +45,7 @@ export function EntryView({ server, at }: { server: ServerState; at: EntryRef })
       if (listed && listed.length > LARGE_CHARS) await readAhead(at.kind, listed);
       // Any URI can be read, listed or not.
       const definition = listed ?? (at.kind === 'resources' ? JSON.stringify({ uri: at.key }) : undefined);
-      return { definition, capabilities: tryParse(overview?.capabilities ?? '') };
+      return definition ? { definition, capabilities: tryParse(overview?.capabilities ?? '') } : undefined;
     },
   );
   const { options } = server.config;
@@ -54,15 +54,8 @@ export function EntryView({ server, at }: { server: ServerState; at: EntryRef })
   return (
     <Split id="call" label="Resize the result" minSize="16rem">
       <Pane label={KINDS[at.kind].noun}>
-        {data?.definition ? (
-          <EntryPane
-            server={server}
-            at={at}
-            entry={entry}
-            definition={data.definition}
-            capabilities={data.capabilities}
-            run={run}
-          />
+        {data ? (
+          <EntryPane server={server} at={at} entry={entry} {...data} run={run} />
         ) : (
           <PaneBody>
             <Slot name="serverNotices" server={server} />

@@ -1,4 +1,5 @@
 import { GitCompareArrows, Undo2 } from 'lucide-react';
+import { clamp } from '../../state/log/geometry';
 import { useEngineQuery } from '../../state/queries';
 import { openTab } from '../../state/tabs';
 import type { EntryRef } from '../../state/window-state';
@@ -16,14 +17,8 @@ export function RunBar({ at, run: { result, running, active } }: { at: EntryRef;
 
   function compare() {
     // The shown run and the one before it, or the oldest two.
-    const position = Math.min(
-      Math.max(
-        runs.findIndex(({ id }) => id === rowId),
-        0,
-      ),
-      runs.length - 2,
-    );
-    const [after, before] = runs.slice(position);
+    const shown = runs.findIndex(({ id }) => id === rowId);
+    const [after, before] = runs.slice(clamp(shown, 0, runs.length - 2));
     if (before && after) openTab({ kind: 'runs', serverId: at.serverId, entry: at, rows: [before.id, after.id] });
   }
 

@@ -18,18 +18,17 @@ interface RowProps {
   label: string;
   tone: Tone;
   of: Advice | CheckResult;
-  name: string;
   children: ReactNode;
 }
 
-function Row({ label, tone, of: { row, revision }, name, children }: RowProps) {
+function Row({ label, tone, of: { row, revision, title }, children }: RowProps) {
   return (
     <li className={styles.row}>
       <Badge tone={tone}>{label}</Badge>
       <div className={styles.text}>{children}</div>
       <span className={styles.revision}>{revision}</span>
       {!!row && (
-        <QuietButton aria-label={`Show in the log: ${name}`} onClick={() => revealRow(row)}>
+        <QuietButton aria-label={`Show in the log: ${title}`} onClick={() => revealRow(row)}>
           Show in the log
         </QuietButton>
       )}
@@ -41,7 +40,7 @@ export function ResultRow({ result }: { result: CheckResult }) {
   const { rule, title, outcome, detail, why, fix, specification } = result;
   const standing = standingOf(result);
   return (
-    <Row label={standing} tone={TONES[standing]} of={result} name={title}>
+    <Row label={standing} tone={TONES[standing]} of={result}>
       {outcome === 'failed' || outcome === 'note' ? (
         <>
           <p>
@@ -63,13 +62,9 @@ export function ResultRow({ result }: { result: CheckResult }) {
 
 export function AdviceRow({ advice }: { advice: Advice }) {
   const { title, outcome, detail } = advice;
+  const label = outcome === 'unchecked' ? 'not checked' : 'advice';
   return (
-    <Row
-      label={outcome === 'unchecked' ? 'not checked' : 'advice'}
-      tone={outcome === 'note' ? 'accent' : 'neutral'}
-      of={advice}
-      name={title}
-    >
+    <Row label={label} tone={outcome === 'note' ? 'accent' : 'neutral'} of={advice}>
       <p>
         <strong>{title}</strong> <span className={styles.muted}>{detail}</span>
       </p>

@@ -23,9 +23,8 @@ function present(): () => void {
 /** The words last heard from the engine. A session id may come with any row. */
 function usePrivateWords(): PrivateWords | undefined {
   const version = useLogState((log) => log.version);
-  const sessionId = useWorkspace(({ session }) => session?.id);
   const [known, setKnown] = useState<PrivateWords>();
-  useEngineQuery(['privateWords', version, sessionId], async () => {
+  useEngineQuery(['privateWords', version], async () => {
     const words = await engine.privateWords();
     setKnown((before) => (JSON.stringify(before) === JSON.stringify(words) ? before : words));
   });

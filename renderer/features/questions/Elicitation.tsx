@@ -1,5 +1,5 @@
 import { ExternalLink } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useState } from 'react';
 import { isWebUrl } from '#shared/api/host';
 import { initialValue } from '#shared/forms/initial';
 import { objectText, quote } from '#shared/json/edit';
@@ -22,29 +22,22 @@ const reply = (action: 'accept' | 'decline' | 'cancel', content?: string) => ({
   result: objectText({ action: quote(action), content }),
 });
 
-function Actions({
-  onAnswer,
-  accept,
-  children,
-}: Pick<QuestionProps, 'onAnswer'> & Record<'accept' | 'children', ReactNode>) {
-  return (
-    <PaneFooter>
-      {accept}
-      <Button title="Tell the server no" onClick={() => onAnswer(reply('decline'))}>
-        Decline
-      </Button>
-      <Button variant="ghost" title="Dismiss it without choosing" onClick={() => onAnswer(reply('cancel'))}>
-        Cancel
-      </Button>
-      <div className={styles.aside}>{children}</div>
-    </PaneFooter>
-  );
-}
+const Refusals = ({ onAnswer }: Pick<QuestionProps, 'onAnswer'>) => (
+  <>
+    <Button title="Tell the server no" onClick={() => onAnswer(reply('decline'))}>
+      Decline
+    </Button>
+    <Button variant="ghost" title="Dismiss it without choosing" onClick={() => onAnswer(reply('cancel'))}>
+      Cancel
+    </Button>
+  </>
+);
 
 export function FormQuestion({ question: { params }, onAnswer }: QuestionProps) {
   const schema = textAt(params, 'requestedSchema') ?? '{"type":"object"}';
   const [content, setContent] = useState(() => initialValue(schema, { optionalDefaults: true }));
   const [view, setView] = useState<'form' | 'json'>('form');
+  const accept = () => onAnswer(reply('accept', content.trim() || undefined));
   const editor = (
     <ValueEditor
       label="Answer"
@@ -65,27 +58,21 @@ export function FormQuestion({ question: { params }, onAnswer }: QuestionProps) 
           {editor}
         </PaneBody>
       )}
-      <Actions
-        onAnswer={onAnswer}
-        accept={
-          <Button
-            command={answerCommand.id}
-            variant="primary"
-            onClick={() => onAnswer(reply('accept', content.trim() || undefined))}
-          >
-            Accept
-          </Button>
-        }
-      >
-        <Tabs label="Answer view" tabs={VIEWS} value={view} onChange={setView} />
-      </Actions>
+      <PaneFooter>
+        <Button command={answerCommand.id} variant="primary" onClick={accept}>
+          Accept
+        </Button>
+        <Refusals onAnswer={onAnswer} />
+        <div className={styles.aside}>
+          <Tabs label="Answer view" tabs={VIEWS} value={view} onChange={setView} />
+        </div>
+      </PaneFooter>
     </>
   );
 }
 
 export function UrlQuestion({ question: { params }, onAnswer }: QuestionProps) {
   const address = stringAt(params, 'url') ?? '';
-  const opens = isWebUrl(address);
   function open() {
     host.openUrl(address);
     onAnswer(reply('accept'));
@@ -96,18 +83,17 @@ export function UrlQuestion({ question: { params }, onAnswer }: QuestionProps) {
         <p className={styles.text}>{shown(stringAt(params, 'message'))}</p>
         <Destination address={address} />
       </PaneBody>
-      <Actions
-        onAnswer={onAnswer}
-        accept={
-          <Button variant="primary" icon={ExternalLink} disabled={!opens} onClick={open}>
-            Open
-          </Button>
-        }
-      >
-        <Button variant="ghost" onClick={() => onAnswer(reply('accept'))}>
-          Accept only
+      <PaneFooter>
+        <Button variant="primary" icon={ExternalLink} disabled={!isWebUrl(address)} onClick={open}>
+          Open
         </Button>
-      </Actions>
+        <Refusals onAnswer={onAnswer} />
+        <div className={styles.aside}>
+          <Button variant="ghost" onClick={() => onAnswer(reply('accept'))}>
+            Accept only
+          </Button>
+        </div>
+      </PaneFooter>
     </>
   );
 }

@@ -37,14 +37,11 @@ function Question({ question }: { question: OpenQuestion }) {
 export default function QuestionDock({ questions }: { questions: OpenQuestion[] }) {
   const [chosenId, choose] = useState<string>();
   const foldedId = useFolded();
-  const at = Math.max(
-    questions.findIndex(({ id }) => id === chosenId),
-    0,
-  );
-  const question = questions[at];
+  const question = questions.find(({ id }) => id === chosenId) ?? questions[0];
   const asker = useServer(question?.serverId);
   const { attributes } = useEnlargeable();
   if (!question) return null;
+  const at = questions.indexOf(question);
   const folded = foldedId === question.id;
   const step = (by: number) => choose(questions.at((at + by) % questions.length)?.id);
   return (

@@ -66,9 +66,9 @@ export default function ReplayPane() {
 
   // What was typed goes only to the server that it was typed for, and ends when the tab is left.
   const [typed, setTyped] = useState({ purpose: '', values: new Map<string, string>() });
-  const purpose = `${server?.config.id} ${fileName}`;
+  const purpose = `${shownId} ${fileName}`;
   const values = typed.purpose === purpose ? typed.values : new Map<string, string>();
-  const secrets = state?.secrets?.serverId === server?.config.id ? state?.secrets : undefined;
+  const secrets = state?.secrets?.serverId === shownId ? state?.secrets : undefined;
   const verdicts = state?.verdicts ?? [];
   const verdict =
     verdicts.find((other) => other.index === index) ??
@@ -105,7 +105,7 @@ export default function ReplayPane() {
             <PaneFacts>against</PaneFacts>
             <Select
               aria-label="Server"
-              value={server?.config.id ?? ''}
+              value={shownId ?? ''}
               disabled={!server || state.running}
               options={servers.map(({ config }) => ({ id: config.id, label: config.name }))}
               onChange={(id) => useReplay.setState({ serverId: id })}
@@ -137,8 +137,7 @@ export default function ReplayPane() {
         {state?.failure && <Notice title="Nothing was checked" failure={state.failure} />}
         {secrets && (
           <SecretFields
-            asked={secrets.asked}
-            waiting={secrets.waiting}
+            {...secrets}
             values={values}
             onChange={(name, value) => setTyped({ purpose, values: new Map(values).set(name, value) })}
           />

@@ -26,13 +26,7 @@ const setRule = (index: number, path: string, kind?: keyof MatchRules) =>
 
 const typeLetter = (json = ''): string => json.charAt(0).replace(/[-\d]/, '0').replace('f', 't');
 
-function DifferenceRow({
-  index,
-  difference: { path, rulePath, expected, actual },
-}: {
-  index: number;
-  difference: ShownDifference;
-}) {
+function DifferenceRow({ index, path, rulePath, expected, actual }: ShownDifference & { index: number }) {
   return (
     <li>
       <div>
@@ -92,7 +86,7 @@ export function VerdictView({ verdict, serverId }: { verdict: Verdict; serverId?
       {detail && differs && (
         <ul aria-label="Differences" className={styles.paths}>
           {detail.differences.map((difference) => (
-            <DifferenceRow key={difference.path} index={index} difference={difference} />
+            <DifferenceRow key={difference.path} {...difference} index={index} />
           ))}
           {detail.moreDifferences > 0 && <li>and {formatCount(detail.moreDifferences)} more</li>}
         </ul>

@@ -1,4 +1,4 @@
-import { MousePointerClick, StickyNote, Trash2 } from 'lucide-react';
+import { MousePointerClick, Trash2 } from 'lucide-react';
 import { useState, type ComponentType } from 'react';
 import { Slot } from '../../../state/feature';
 import { formatTime } from './format-time';
@@ -6,7 +6,7 @@ import type { RowDetail } from '#shared/log/rows';
 import { useLogState } from '../../../state/engine';
 import { EmptyState, IconButton, Notice, PaneBody, PaneFacts, PaneHeader, Tabs } from '../../../ui';
 import { deferred } from '../../../ui/deferred';
-import { editNote, NOTE_SHORTCUT, removeNote } from '../notes';
+import { NoteButton, removeNote } from '../notes';
 import { useLog } from '../../../state/log/view';
 import styles from './detail.module.css';
 import { EventsTab } from './EventsTab';
@@ -54,12 +54,7 @@ function RowDetails({ rowId }: { rowId: number }) {
           #{detail.row.id} · {formatTime(detail.row.time)}
           {detail.row.origin && ` · ${detail.row.origin}`}
         </PaneFacts>
-        <IconButton
-          icon={StickyNote}
-          label={detail.row.note ? 'Edit the note' : 'Add a note'}
-          shortcut={NOTE_SHORTCUT}
-          onClick={() => editNote(detail.row)}
-        />
+        <NoteButton row={detail.row} />
         <Slot name="rowButtons" row={detail.row} />
       </PaneHeader>
       {detail.row.note && (

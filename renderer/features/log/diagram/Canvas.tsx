@@ -31,7 +31,7 @@ function useRoom() {
   return { canvas, room };
 }
 
-export function Canvas({ stretch: { steps, before, after }, current }: { stretch: DiagramWindow; current?: Step }) {
+export function Canvas({ stretch: { steps, before, after }, current }: { stretch: DiagramWindow; current: Step }) {
   const { canvas, room } = useRoom();
   const { width, height, headHeight, heads, lifelines, bands } = useMemo(
     () => drawingOf(sequenceOf(steps), room),
@@ -50,7 +50,7 @@ export function Canvas({ stretch: { steps, before, after }, current }: { stretch
     // The first message comes last, so it stays in view if the answer is too far off.
     for (const extent of [...(extents.current?.children ?? [])].reverse())
       extent.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-  }, [first?.top, current?.row.id, room]);
+  }, [first?.top, current.row.id, room]);
   return (
     <div ref={canvas} className={styles.canvas}>
       <div style={{ maxWidth: `${width / 14}rem`, minWidth: `${width / 16}rem` }}>

@@ -1,28 +1,17 @@
-import { StickyNote } from 'lucide-react';
 import { titleOf, type Step } from '#shared/diagram/step';
 import { formatCount } from '#shared/format';
 import RowFindings from '../findings/RowFindings';
 import { MessageTab } from '../detail/PayloadTabs';
 import { useRowDetail } from '../detail/use-row-detail';
-import { editNote, NOTE_SHORTCUT } from '../notes';
-import { IconButton, Notice, PaneHeader } from '../../../ui';
+import { NoteButton } from '../notes';
+import { Notice, PaneHeader } from '../../../ui';
 import styles from './diagram.module.css';
 
 export function StepPane({ step: { row, count } }: { step: Step }) {
   const { data: detail, error } = useRowDetail(row.id);
   return (
     <section aria-label="Step" className={styles.step}>
-      <PaneHeader
-        title={titleOf(row)}
-        actions={
-          <IconButton
-            icon={StickyNote}
-            label={row.note ? 'Edit the note' : 'Add a note'}
-            shortcut={NOTE_SHORTCUT}
-            onClick={() => editNote(row)}
-          />
-        }
-      >
+      <PaneHeader title={titleOf(row)} actions={<NoteButton row={row} />}>
         {count > 1 && <span className={styles.aside}>first of {formatCount(count)}</span>}
       </PaneHeader>
       {row.note && (

@@ -40,10 +40,9 @@ function ExtentChoice({ extent, onChange }: { extent: Extent; onChange: (extent:
   return <Select aria-label="Rows to export" value={extent} options={options} onChange={onChange} />;
 }
 
-export default function ExportDialog({
-  start,
-  onClose,
-}: DialogProps & { start: { extent: Extent; format?: ExportFormat } }) {
+type Props = DialogProps & { start: { extent: Extent; format?: ExportFormat } };
+
+export default function ExportDialog({ start, onClose }: Props) {
   const [extent, setExtent] = useState(start.extent);
   const [format, setFormat] = useState(start.format ?? lastFormat);
   useEffect(() => void (lastFormat = format), [format]);

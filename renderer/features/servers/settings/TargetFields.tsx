@@ -1,4 +1,4 @@
-import type { Target, TargetOf } from '#shared/servers/config';
+import type { Setting, Target, TargetOf } from '#shared/servers/config';
 import { TRANSPORT_NAMES } from '#shared/servers/describe';
 import { Checkbox } from '../../../ui';
 import { FieldGroup, ListField, SecretInput, SelectField, SettingList, TextField } from './fields';
@@ -10,18 +10,15 @@ interface Props<Shown extends Target> {
 }
 
 function Environment({ serverId, target, onChange }: Props<TargetOf<'stdio' | 'module'>>) {
-  return (
-    <SettingList
-      label="Environment"
-      noun="variable"
-      serverId={serverId}
-      items={target.env}
-      onChange={(env) => onChange({ ...target, env })}
-    />
-  );
+  const change = (env: Setting[]) => onChange({ ...target, env });
+  return <SettingList label="Environment" noun="variable" serverId={serverId} items={target.env} onChange={change} />;
 }
 
 function CommandFields({ serverId, target, onChange }: Props<TargetOf<'stdio'>>) {
+  const optional = (name: 'cwd' | 'envFile') => ({
+    value: target[name] ?? '',
+    onText: (text: string) => onChange({ ...target, [name]: text || undefined }),
+  });
   return (
     <>
       <TextField
@@ -50,19 +47,9 @@ function CommandFields({ serverId, target, onChange }: Props<TargetOf<'stdio'>>)
       >
         {(item, set, name) => <SecretInput label={name} serverId={serverId} {...item} onChange={set} />}
       </ListField>
-      <TextField
-        label="Working folder"
-        placeholder="Where Wirelens was started"
-        value={target.cwd ?? ''}
-        onText={(cwd) => onChange({ ...target, cwd: cwd || undefined })}
-      />
+      <TextField label="Working folder" placeholder="Where Wirelens was started" {...optional('cwd')} />
       <Environment serverId={serverId} target={target} onChange={onChange} />
-      <TextField
-        label="Env file"
-        placeholder="Such as .env, read at each connection"
-        value={target.envFile ?? ''}
-        onText={(envFile) => onChange({ ...target, envFile: envFile || undefined })}
-      />
+      <TextField label="Env file" placeholder="Such as .env, read at each connection" {...optional('envFile')} />
       <FieldGroup label="Inheritance">
         <Checkbox
           label="Pass on my whole environment, secrets included"

@@ -1,7 +1,8 @@
+import { StickyNote } from 'lucide-react';
 import type { Row } from '#shared/log/rows';
 import { engine } from '../../state/engine';
 import { askAgain } from '../../state/queries';
-import { askForText, offerUndo, toastError } from '../../ui';
+import { askForText, IconButton, offerUndo, toastError } from '../../ui';
 
 export const NOTE_SHORTCUT = 'Mod+Shift+M';
 
@@ -26,4 +27,9 @@ export async function editNote({ id, note }: Row): Promise<void> {
     action: 'Save',
   });
   if (text !== undefined) await setNote(id, text);
+}
+
+export function NoteButton({ row }: { row: Row }) {
+  const label = row.note ? 'Edit the note' : 'Add a note';
+  return <IconButton icon={StickyNote} label={label} shortcut={NOTE_SHORTCUT} onClick={() => editNote(row)} />;
 }
