@@ -13,8 +13,6 @@ import { KINDS } from '../../state/entries/kinds';
 import { Slot } from '../../state/feature';
 import { entryId, replaceDraft, setDraft, useWindowState, type EntryRef } from '../../state/window-state';
 import { engine, useWorkspace } from '../../state/engine';
-import { showDialog } from '../../ui/dialogs';
-import { ValueEditor } from '../../ui/forms/ValueEditor';
 import {
   Badge,
   Checkbox,
@@ -24,9 +22,11 @@ import {
   PaneBody,
   PaneFooter,
   QuietButton,
+  showDialog,
   Tabs,
   TextArea,
 } from '../../ui';
+import { ValueEditor } from '../../ui/forms/ValueEditor';
 import { LongText } from '../../ui/LongText';
 import { CallButton } from './CallButton';
 import { exampleCommand, repeatCommand, saveCallCommand } from './commands';

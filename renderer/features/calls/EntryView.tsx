@@ -7,17 +7,16 @@ import { tryParse } from '#shared/json/value';
 import type { ListKind } from '#shared/wire/lists';
 import { KINDS } from '../../state/entries/kinds';
 import { Slot } from '../../state/feature';
-import { useEngineQuery } from '../../state/queries';
+import { rowsVersion, useEngineQuery } from '../../state/queries';
 import { entryId, type EntryRef } from '../../state/window-state';
-import { engine, useEntries } from '../../state/engine';
-import { RepeatedCalls } from './repeated-calls';
+import { engine, useEntries, useWorkspace } from '../../state/engine';
 import { ResultPane } from './result/ResultPane';
 import { deferred, EmptyState, Notice, Pane, PaneBody } from '../../ui';
 import { Split } from '../../ui/Split';
 import { afterFrame } from '../../ui/after-frame';
 import { EntryPane } from './EntryPane';
 import { RunBar } from './RunBar';
-import { useRun } from '../../state/entries/runs';
+import { runsOf, showRun, useRun } from '../../state/entries/runs';
 
 const RepeatReportView = deferred(() => import('./RepeatReportView'));
 
@@ -29,6 +28,25 @@ async function readAhead(kind: ListKind, definition: string): Promise<void> {
   const { schema } = entryForm(kind, definition);
   if (schema) rootField(schema);
   await afterFrame();
+}
+
+/** The newest finished run of each entry that has been looked at, by session and entry. */
+const newestRuns = new Map<string, number>();
+
+async function showNewerRun(at: EntryRef): Promise<true> {
+  const key = `${useWorkspace.getState().session?.id}/${entryId(at)}`;
+  const [newest] = await runsOf(at);
+  if (newest?.state === 'pending') return true;
+  const known = newestRuns.get(key);
+  newestRuns.set(key, newest?.id ?? 0);
+  if (newest && known !== undefined && newest.id > known) await showRun(at, newest.id);
+  return true;
+}
+
+/** The engine repeats a call by itself after a watched file changes, so the window learns of it from the log. */
+function RepeatedCalls({ at }: { at: EntryRef }): null {
+  useEngineQuery(['runs', at, 'newer'], () => showNewerRun(at), { versionOf: rowsVersion, restMs: () => 100 });
+  return null;
 }
 
 /** The selected tool, resource, template or prompt, beside its result. */

@@ -1,16 +1,36 @@
 import { GitCompareArrows, X } from 'lucide-react';
 import type { EntryChange } from '#shared/api/servers';
 import { formatCount, plural } from '#shared/format';
-import { engine } from '../../state/engine';
-import { askAgain } from '../../state/queries';
-import { select } from '../../state/window-state';
+import { engine, useWorkspace } from '../../state/engine';
+import { askAgain, useEngineQuery } from '../../state/queries';
+import { entryId, select } from '../../state/window-state';
 import { useSelectedServer } from '../../state/servers';
 import { Badge, IconButton } from '../../ui';
-import { changesTo, useChanges, type Changes } from './changes';
 import styles from './changes.module.css';
 
 const TONES = { added: 'success', changed: 'warning', removed: 'danger' } as const;
 const SHOWN_CHANGES = 200;
+
+export type Changes = Map<string, EntryChange & { serverId: string }>;
+
+/** How the servers' lists differ from those of an earlier connection, by `entryId`. */
+export function useChanges(): Changes {
+  const servers = useWorkspace((workspace) => workspace.servers);
+  const settled = servers.map(({ config, lists }) => [
+    config.id,
+    Object.values(lists).flatMap(({ version, problem, growing }) => (growing ? [] : [version, problem])),
+  ]);
+  const { data } = useEngineQuery(['changes', settled], async () => {
+    const changesOf = async (serverId: string) =>
+      (await engine.changes(serverId)).map((change) => ({ ...change, serverId }));
+    const all = await Promise.all(servers.map(({ config }) => changesOf(config.id)));
+    return new Map(all.flat().map((change) => [entryId(change), change]));
+  });
+  return data ?? new Map();
+}
+
+const changesTo = (serverId: string | undefined, changes: Changes) =>
+  [...changes].filter(([, change]) => change.serverId === serverId);
 
 export function ChangeCount({ serverId, changes }: { serverId: string; changes: Changes }) {
   const count = changesTo(serverId, changes).length || undefined;

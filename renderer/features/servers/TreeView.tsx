@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useRef, useState, type KeyboardEvent } from 
 import { select, setCollapsed, useWindowState } from '../../state/window-state';
 import { focusEntry } from '../../state/entries/focus';
 import { ContextMenu } from '../../ui';
-import { useChanges } from './changes';
+import { useChanges } from './ChangeMarks';
 import { serverMenu } from './commands';
 import styles from './servers.module.css';
 import { nodeIdOf, selectionOf, type TreeNode } from './tree';

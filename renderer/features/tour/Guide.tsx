@@ -1,8 +1,7 @@
 import { X } from 'lucide-react';
 import { DEMO_FAULTS, type DemoFault } from '#shared/servers/faults';
 import { Button, IconButton } from '../../ui';
-import { STOPS } from './stops';
-import { useTour } from './store';
+import { STOPS, useTour } from './stops';
 import styles from './tour.module.css';
 import { visit } from './visit';
 

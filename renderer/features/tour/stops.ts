@@ -1,4 +1,5 @@
 import type { DemoFault } from '#shared/servers/faults';
+import { sessionStore } from '../../state/engine';
 
 interface Stop {
   title: string;
@@ -44,3 +45,6 @@ export const STOPS: Record<DemoFault, Stop> = {
     guide: 'After a restart, add_task is marked as changed. Call it to see what the old arguments get.',
   },
 };
+
+/** The stop that the tour is at, and the server that it started for it. */
+export const useTour = sessionStore<{ fault?: DemoFault; serverId?: string }>(() => ({}));

@@ -3,8 +3,7 @@ import { newServer } from '#shared/servers/target';
 import { engine, useWorkspace } from '../../state/engine';
 import { openCall } from '../../state/entries/open';
 import { connect } from '../../state/servers';
-import { STOPS } from './stops';
-import { useTour } from './store';
+import { STOPS, useTour } from './stops';
 
 /** Starts the demo with the fault, in place of the stop before, and opens the call that shows it. */
 export async function visit(fault: DemoFault): Promise<void> {

@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react';
-import { memo, useId, useRef, useState, type CSSProperties } from 'react';
+import { memo, useEffect, useEffectEvent, useId, useRef, useState, type CSSProperties } from 'react';
 import type { SchemaProblem } from '#shared/schema/validation';
-import { clip } from '#shared/format';
+import { clip, plural } from '#shared/format';
 import { identity, readDraft, type Draft } from '#shared/forms/draft';
 import type { Variant } from '#shared/forms/field';
 import { fieldHelp, fieldHint } from '#shared/forms/hints';
@@ -11,12 +11,11 @@ import { switchVariant } from '#shared/forms/variants';
 import { printTree } from '#shared/json/tree';
 import { childPointer, isWithin } from '#shared/schema/pointer';
 import { MISSING } from '#shared/schema/wording';
-import { Button, IconButton, Menu, TextInput, type MenuItem } from '..';
+import { Button, IconButton, Menu, QuietButton, TextInput, type MenuItem } from '..';
 import { offerUndo } from '../toast';
 import { stateOf, type Complete, type ControlProps, type Place } from './control';
 import { FieldControl, VariantSelect } from './FieldControl';
 import styles from './forms.module.css';
-import { MoreRows } from './MoreRows';
 import { Fault, Help, Problems } from './Notes';
 import { useRows, type RowsState } from './use-rows';
 import { stateItems } from './value-menu';
@@ -29,6 +28,22 @@ interface FieldRowProps extends Place, Pick<Row, 'name' | 'field' | 'required' |
 }
 
 const NO_PROBLEMS: SchemaProblem[] = [];
+
+/** Stands for the rows that are not drawn yet, and asks for some as soon as it is in view. */
+function MoreRows({ count, onShow }: { count: number; onShow: () => void }) {
+  const ref = useRef<HTMLButtonElement>(null);
+  const show = useEffectEvent(onShow);
+  useEffect(() => {
+    const observer = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && show());
+    if (ref.current) observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, [count]);
+  return (
+    <QuietButton ref={ref} onClick={onShow}>
+      {plural(count, 'more row')}
+    </QuietButton>
+  );
+}
 
 function Rows({ rows, parent }: { rows: RowsState; parent: FieldRowProps }) {
   const isRoot = parent.kind === 'root';

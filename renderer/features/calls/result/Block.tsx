@@ -6,13 +6,14 @@ import { prettyJson } from '#shared/json/layout';
 import { tryParse } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import type { Row } from '#shared/log/rows';
+import { typeOfText } from '#shared/json/tree';
 import { readResource } from '../../../state/entries/open';
 import { CopyButton } from '../../../state/views/CopyButton';
 import { CodeEditor, deferred, IconButton, QuietButton } from '../../../ui';
-import { JsonText } from './JsonText';
 import { Link } from '../../../state/views/Link';
+import { engine } from '../../../state/engine';
+import { host } from '../../../state/host';
 import styles from './result.module.css';
-import { saveBlock } from './save';
 import { useMediaUrl } from './use-media-url';
 
 const Markdown = deferred(() => import('./Markdown'));
@@ -42,6 +43,20 @@ interface CardProps extends BlockProps {
   children: ReactNode;
 }
 
+/** Where the media subtype is not the usual extension. */
+const EXTENSIONS = new Map(Object.entries({ plain: 'txt', markdown: 'md', mpeg: 'mp3', gzip: 'gz', octet: 'bin' }));
+
+/** Only plain characters of what the server says reach the name. */
+function fileName(block: ContentBlock): string {
+  if (block.type === 'unknown') return 'content.json';
+  const name = /\w[\w.-]*$/.exec(block.uri?.split(/[?#]/)[0]?.slice(-100) ?? '')?.[0] ?? 'content';
+  const subtype = /\/(?:x-)?(\w{1,20})/.exec(block.mimeType ?? '')?.[1] ?? (block.type === 'text' ? 'txt' : 'bin');
+  return name.includes('.') ? name : `${name}.${EXTENSIONS.get(subtype) ?? subtype}`;
+}
+
+const saveBlock = (rowId: number, block: ContentBlock): Promise<boolean> =>
+  host.saveFile(fileName(block), (path) => engine.saveBlock(rowId, block.path, path));
+
 function Card({ block, answer, kind, actions, children }: CardProps) {
   const facts = block.type === 'unknown' ? [] : [block.mimeType, block.type !== 'link' && block.uri];
   return (
@@ -55,6 +70,26 @@ function Card({ block, answer, kind, actions, children }: CardProps) {
       </div>
       {children}
     </div>
+  );
+}
+
+const TOKEN = /("(?:[^"\\]|\\.)*"|[\w.+-]+)/;
+
+/** Colours a short, indented JSON text without waiting for the editor. */
+function JsonText({ text }: { text: string }) {
+  const parts = text.split(TOKEN);
+  return parts.map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <span
+        key={index}
+        className={styles.token}
+        data-type={parts[index + 1]?.startsWith(':') ? 'key' : typeOfText(part)}
+      >
+        {part}
+      </span>
+    ),
   );
 }
 

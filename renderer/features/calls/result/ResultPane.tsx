@@ -1,18 +1,16 @@
 import { CornerDownLeft, Hourglass, ScrollText } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { CallResult } from '#shared/api/calls';
 import { formatBytes, formatDuration, plural } from '#shared/format';
 import { isErrorState, statusLabel } from '#shared/log/rows';
 import { useEngineQuery } from '../../../state/queries';
 import { shortcutLabel } from '../../../ui/shortcuts';
-import { engine } from '../../../state/engine';
-import { useCallInDetails } from './latest-call';
-import { revealRow } from '../../../state/log/view';
+import { engine, useLogState } from '../../../state/engine';
+import { revealRow, useLog } from '../../../state/log/view';
 import { callCommand } from '../commands';
 import type { Run } from '../../../state/entries/runs';
 import { Badge, CodeEditor, EmptyState, IconButton, Notice, PaneBody, PaneHeader, Tabs, PaneFacts } from '../../../ui';
 import { Block } from './Block';
-import { CallLogs } from './CallLogs';
 import { JsonTree } from './JsonTree';
 import { OutcomeNotice } from './OutcomeNotice';
 import styles from './result.module.css';
@@ -129,6 +127,39 @@ function Answer({ run: { result, running, refusal } }: { run: Run }) {
         )}
       </div>
     </>
+  );
+}
+
+/** The result is drawn first, and calls in quick succession do not pay for details that nobody reads. */
+const SETTLE_MS = 400;
+
+/** Puts a finished call in the details pane, unless the person has chosen a row there. */
+function useCallInDetails(rowId: number | undefined): void {
+  useEffect(() => {
+    if (rowId === undefined) return;
+    const timer = setTimeout(() => {
+      if (!useLog.getState().chosen) useLog.setState({ activeId: rowId, anchorId: undefined, selection: [] });
+    }, SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [rowId]);
+}
+
+/** The log messages that the server sent during a call. Each leads to its row. */
+function CallLogs({ rowId, running }: { rowId: number; running: boolean }) {
+  const total = useLogState((log) => running && log.total);
+  const { data: rows = [] } = useEngineQuery(['callLogs', rowId, total], () => engine.callLogs(rowId));
+  if (rows.length === 0) return null;
+  return (
+    <div role="log" aria-label="Log messages" className={styles.logs}>
+      <div>
+        {rows.map(({ id, name, preview }) => (
+          <button key={id} type="button" title="Go to its row" onClick={() => revealRow(id)}>
+            <span data-level={name}>{name}</span>
+            {preview}
+          </button>
+        ))}
+      </div>
+    </div>
   );
 }
 

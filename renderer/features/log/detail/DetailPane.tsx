@@ -1,11 +1,9 @@
 import { MousePointerClick, Trash2 } from 'lucide-react';
 import { useState, type ComponentType } from 'react';
 import { Slot } from '../../../state/feature';
-import { formatTime } from './format-time';
 import type { RowDetail } from '#shared/log/rows';
 import { useLogState } from '../../../state/engine';
-import { EmptyState, IconButton, Notice, PaneBody, PaneFacts, PaneHeader, Tabs } from '../../../ui';
-import { deferred } from '../../../ui/deferred';
+import { deferred, EmptyState, IconButton, Notice, PaneBody, PaneFacts, PaneHeader, Tabs } from '../../../ui';
 import { NoteButton, removeNote } from '../notes';
 import { useLog } from '../../../state/log/view';
 import styles from './detail.module.css';
@@ -30,6 +28,12 @@ const TABS: DetailTab[] = [
   { id: 'Raw', View: RawTab },
   { id: 'Events', View: EventsTab, applies: ({ eventCount }) => eventCount > 0 },
 ];
+
+/** Local time of day, to the millisecond. */
+function formatTime(time: number): string {
+  const date = new Date(time);
+  return `${date.toTimeString().slice(0, 8)}.${String(date.getMilliseconds()).padStart(3, '0')}`;
+}
 
 function RowDetails({ rowId }: { rowId: number }) {
   const { data: detail, error } = useRowDetail(rowId);

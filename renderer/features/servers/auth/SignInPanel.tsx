@@ -1,15 +1,15 @@
-import { LogOut, RefreshCw } from 'lucide-react';
-import type { AuthGrant } from '#shared/api/auth';
+import { CircleCheck, CircleDashed, CircleX, LogOut, RefreshCw } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { AuthGrant, AuthStep } from '#shared/api/auth';
 import type { ServerState } from '#shared/api/servers';
 import { clip, plural } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
 import { runCommand } from '../../../state/command';
+import { revealRow } from '../../../state/log/view';
 import { Badge, QuietButton, visibleText } from '../../../ui';
 import { openSettings } from '../settings/open';
 import styles from './auth.module.css';
 import { forgetCommand, refreshCommand } from './commands';
-import { Expiry } from './Expiry';
-import { Steps } from './Steps';
 
 const SHOWN_CHARS = 10_000;
 const SHOWN_SCOPES = 30;
@@ -33,6 +33,66 @@ function Token({ grant: { issuer, resource, clientId, tokenType, claims } }: { g
         </dd>
       </div>
     </dl>
+  );
+}
+
+const ICONS = { running: CircleDashed, done: CircleCheck, failed: CircleX };
+
+const Steps = ({ steps }: { steps: AuthStep[] }) => (
+  <ol aria-label="Steps" className={styles.steps}>
+    {steps.map(({ title, state, reason, hint, rows }, index) => {
+      const Icon = ICONS[state];
+      return (
+        <li key={index} data-state={state}>
+          <Icon role="img" aria-hidden={false} aria-label={state} />
+          <p>
+            <b>{title}</b> {reason && <span>{visibleText(reason)}</span>}
+            {hint && <small>{hint}</small>}
+          </p>
+          <div>
+            {rows.map((row) => (
+              <button
+                key={row}
+                type="button"
+                aria-label={`Show row ${row} in the log`}
+                title="Show in the log"
+                onClick={() => revealRow(row)}
+              >
+                #{row}
+              </button>
+            ))}
+          </div>
+        </li>
+      );
+    })}
+  </ol>
+);
+
+const UNITS = [
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+const relative = new Intl.RelativeTimeFormat('en');
+
+function inWords(seconds: number): string {
+  const [unit, size] = UNITS.find(([, length]) => Math.abs(seconds) >= 2 * length) ?? ['second', 1];
+  return relative.format(Math.round(seconds / size), unit);
+}
+
+function Expiry({ grant: { expiresAt, refreshable } }: { grant: AuthGrant }) {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  if (expiresAt === undefined) return <span>no expiry given</span>;
+  const seconds = (expiresAt - now) / 1000;
+  return (
+    <span title={new Date(expiresAt).toLocaleString()}>
+      {seconds > 0 ? 'expires' : 'expired'} {inWords(seconds)}
+      {seconds <= 0 && (refreshable ? ', and renews at the next request' : ', so the next request asks you again')}
+    </span>
   );
 }
 
