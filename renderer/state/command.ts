@@ -34,6 +34,9 @@ export async function runCommand(command: Pick<Command, 'enabled' | 'needsAllPan
   }
 }
 
+/** The props of a button that runs the command and shows its key. */
+export const buttonFor = (command: Command) => ({ shortcut: command.shortcut, onClick: () => runCommand(command) });
+
 /** Something to do with one server. */
 export interface ServerAction extends Pick<Command, 'id' | 'title' | 'shortcut'> {
   icon?: LucideIcon;

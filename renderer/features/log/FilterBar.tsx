@@ -1,5 +1,6 @@
 import { BellOff, ChartColumn, CircleX, Download, Workflow, Wrench } from 'lucide-react';
 import { formatCount, plural } from '#shared/format';
+import { buttonFor } from '../../state/command';
 import { useLogState } from '../../state/engine';
 import { IconButton, PaneHeader } from '../../ui';
 import { diagramCommand, exportCommand, statsCommand } from './commands';
@@ -61,13 +62,7 @@ export function FilterBar() {
               shortcut={diagramCommand.shortcut}
               onClick={diagramCommand.run}
             />
-            <IconButton
-              icon={Download}
-              label="Export"
-              shortcut={exportCommand.shortcut}
-              disabled={empty}
-              onClick={exportCommand.run}
-            />
+            <IconButton icon={Download} label="Export" disabled={empty} {...buttonFor(exportCommand)} />
           </>
         }
       >

@@ -8,7 +8,7 @@ import { slot } from '../../state/feature';
 import { SignInPanel } from './auth/SignInPanel';
 import { UnverifiedBadge } from './auth/UnverifiedBadge';
 import { select } from '../../state/window-state';
-import { runCommand } from '../../state/command';
+import { buttonFor } from '../../state/command';
 import { useEntries } from '../../state/engine';
 import { Asking } from './library/Asking';
 import { saveServerCommand } from './library/commands';
@@ -80,7 +80,7 @@ export function ServerPane({ server }: { server: ServerState }) {
               <QuietButton
                 icon={BookmarkPlus}
                 title="Keep this server for other sessions"
-                onClick={() => runCommand(saveServerCommand)}
+                {...buttonFor(saveServerCommand)}
               >
                 Save
               </QuietButton>

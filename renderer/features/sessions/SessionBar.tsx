@@ -2,7 +2,7 @@ import { FileText, Radio, TriangleAlert, Unplug, type LucideIcon } from 'lucide-
 import type { ReactNode } from 'react';
 import { isTapSession } from '#shared/api/tap';
 import { plural } from '#shared/format';
-import { runCommand } from '../../state/command';
+import { buttonFor } from '../../state/command';
 import { useWorkspace } from '../../state/engine';
 import { Button } from '../../ui';
 import { resumeAllCommand } from './commands';
@@ -51,12 +51,7 @@ export function SessionBar() {
       {down && !following && (
         <Fact icon={Unplug}>
           No server is connected.{' '}
-          <Button
-            size="small"
-            variant="primary"
-            shortcut={resumeAllCommand.shortcut}
-            onClick={() => runCommand(resumeAllCommand)}
-          >
+          <Button size="small" variant="primary" {...buttonFor(resumeAllCommand)}>
             Resume all
           </Button>
         </Fact>

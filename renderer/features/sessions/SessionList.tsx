@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { SessionSummary } from '#shared/api/sessions';
 import { isTapSession } from '#shared/api/tap';
 import { formatBytes } from '#shared/format';
-import { runCommand } from '../../state/command';
+import { buttonFor, runCommand } from '../../state/command';
 import { engine, useLogState, useWorkspace } from '../../state/engine';
 import { useEngineQuery } from '../../state/queries';
 import { Item, Section } from '../../state/views/Section';
@@ -90,7 +90,7 @@ const BUTTONS = [
 export function SessionsSection() {
   const sessions = useSessions();
   const actions = BUTTONS.map(({ command, ...button }) => (
-    <IconButton key={command.id} {...button} shortcut={command.shortcut} onClick={() => runCommand(command)} />
+    <IconButton key={command.id} {...button} {...buttonFor(command)} />
   ));
   return (
     <Section title="Sessions" count={sessions.length} preference="sessions" chrome actions={actions}>

@@ -3,7 +3,7 @@ import type { ServerFindings } from '#shared/api/findings';
 import { formatCount } from '#shared/format';
 import { filterTerm } from '#shared/log/filter';
 import { ruleById } from '#shared/rules/index';
-import { runCommand } from '../../../state/command';
+import { buttonFor } from '../../../state/command';
 import { engine, useWorkspace } from '../../../state/engine';
 import { selectRow, setQuery, useLog } from '../../../state/log/view';
 import { useEngineQuery } from '../../../state/queries';
@@ -62,12 +62,7 @@ export default function FindingsPanel() {
               : 'None so far. Call a tool, or check the server, to give the rules more to judge.'}
           </span>
         )}
-        <IconButton
-          icon={X}
-          label="Hide the findings"
-          shortcut={findingsCommand.shortcut}
-          onClick={() => runCommand(findingsCommand)}
-        />
+        <IconButton icon={X} label="Hide the findings" {...buttonFor(findingsCommand)} />
       </header>
       <ul>
         {groups?.map((group) => (

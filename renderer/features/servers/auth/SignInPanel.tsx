@@ -4,7 +4,7 @@ import type { AuthGrant, AuthStep } from '#shared/api/auth';
 import type { ServerState } from '#shared/api/servers';
 import { clip, plural } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
-import { runCommand } from '../../../state/command';
+import { buttonFor } from '../../../state/command';
 import { revealRow } from '../../../state/log/view';
 import { Badge, QuietButton, visibleText } from '../../../ui';
 import { openSettings } from '../settings/open';
@@ -124,12 +124,12 @@ export function SignInPanel({ server: { config, auth } }: { server: ServerState 
       </details>
       <div className={styles.actions}>
         {grant?.refreshable && (
-          <QuietButton icon={RefreshCw} onClick={() => runCommand(refreshCommand)}>
+          <QuietButton icon={RefreshCw} {...buttonFor(refreshCommand)}>
             Refresh now
           </QuietButton>
         )}
         {grant ? (
-          <QuietButton icon={LogOut} onClick={() => runCommand(forgetCommand)}>
+          <QuietButton icon={LogOut} {...buttonFor(forgetCommand)}>
             Forget
           </QuietButton>
         ) : (
