@@ -31,18 +31,6 @@ interface BlockProps<Type = ContentBlock['type']> {
   answer: Row;
 }
 
-const Toggle = ({ label, pressed, onChange }: { label: string; pressed: boolean; onChange: (on: boolean) => void }) => (
-  <QuietButton aria-pressed={pressed} onClick={() => onChange(!pressed)}>
-    {label}
-  </QuietButton>
-);
-
-interface CardProps extends BlockProps {
-  kind: string;
-  actions?: ReactNode;
-  children: ReactNode;
-}
-
 /** Where the media subtype is not the usual extension. */
 const EXTENSIONS = new Map(Object.entries({ plain: 'txt', markdown: 'md', mpeg: 'mp3', gzip: 'gz', octet: 'bin' }));
 
@@ -56,6 +44,18 @@ function fileName(block: ContentBlock): string {
 
 const saveBlock = (rowId: number, block: ContentBlock): Promise<boolean> =>
   host.saveFile(fileName(block), (path) => engine.saveBlock(rowId, block.path, path));
+
+const Toggle = ({ label, pressed, onChange }: { label: string; pressed: boolean; onChange: (on: boolean) => void }) => (
+  <QuietButton aria-pressed={pressed} onClick={() => onChange(!pressed)}>
+    {label}
+  </QuietButton>
+);
+
+interface CardProps extends BlockProps {
+  kind: string;
+  actions?: ReactNode;
+  children: ReactNode;
+}
 
 function Card({ block, answer, kind, actions, children }: CardProps) {
   const facts = block.type === 'unknown' ? [] : [block.mimeType, block.type !== 'link' && block.uri];
