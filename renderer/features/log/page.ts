@@ -19,7 +19,8 @@ interface Page {
 }
 
 const pageKey = () => ['rows', useWorkspace.getState().session?.id];
-const heldPage = (): Page => queries.getQueryData(pageKey()) ?? { start: 0, rows: [] };
+const NO_PAGE: Page = { start: 0, rows: [] };
+const heldPage = (): Page => queries.getQueryData(pageKey()) ?? NO_PAGE;
 
 function rowsAroundView(margin: number) {
   const view = useLog.getState();
@@ -47,20 +48,23 @@ function coversView({ start, rows, version }: Page): boolean {
 /** The rows to draw. Until new ones arrive the view stays on those it has, so it is never blank. */
 export function useVisibleRows(): { first: number; hiddenPart: number; rows: Row[] } {
   const { data = heldPage(), refetch, error } = useQuery({ queryKey: pageKey(), queryFn: loadPage });
-  const view = useLog();
-  const log = useLogState();
-  // The key leaves out the view and one request is in flight at most, so a flood or a fast drag skips views.
+  // The key leaves out the view and one request is in flight at most, so a flood or a fast drag skips views. It goes
+  // out before the render, so that the engine works meanwhile.
   useEffect(() => {
-    if (!coversView(data)) void refetch({ cancelRefetch: false });
-  }, [data, view, log, refetch]);
+    const refresh = () => void (coversView(heldPage()) || refetch({ cancelRefetch: false }));
+    refresh();
+    const stops = [useLog, useLogState].map((store) => store.subscribe(refresh));
+    return () => stops.forEach((stop) => stop());
+  }, [data, refetch]);
   useEffect(() => {
     if (error && !useWorkspace.getState().lost) toastError(error);
   }, [error]);
   const { start, rows } = data;
   const end = start + rows.length;
-  const top = clamp(topOf(view, end), start, end);
+  const height = useLog((view) => view.height);
+  const top = useLog((view) => clamp(topOf(view, end), start, end));
   const first = Math.floor(top);
-  return { first, hiddenPart: top - first, rows: rows.slice(first - start, Math.ceil(top + view.height) - start) };
+  return { first, hiddenPart: top - first, rows: rows.slice(first - start, Math.ceil(top + height) - start) };
 }
 
 export const heldRow = (id: number | undefined): Row | undefined => heldPage().rows.find((row) => row.id === id);
