@@ -13,11 +13,11 @@ async function run({ http, stateful = false, fault: name }: DemoOptions): Promis
   const fault = name && { name, stdout: process.stdout };
   if (http === undefined) {
     if (stateful) throw new Error('--stateful needs --http PORT, since only HTTP has sessions.');
-    const [{ serveStdio }, { demo }] = await Promise.all([
+    const [{ serveStdio }, { demoFactory }] = await Promise.all([
       import('@modelcontextprotocol/server/stdio'),
-      import('../../engine/demo'),
+      import('../../engine/demo/server'),
     ]);
-    serveStdio(() => demo(fault));
+    serveStdio(demoFactory(fault));
     return;
   }
   if (name === 'stray-print') throw new Error('--fault stray-print needs stdio, since a print does no harm over HTTP.');

@@ -16,7 +16,7 @@ const SLOW_MS = 3000;
 const rankOf = (task: Task) => prioritySchema.options.indexOf(task.priority) + 1;
 
 /** Each spoils tools that were registered sound. The SDK has checked the arguments by the time a callback runs. */
-const FAULTS: Record<DemoFault, (tools: TaskTools, store: TaskStore, stdout: Writable) => void> = {
+export const FAULTS: Record<DemoFault, (tools: TaskTools, store: TaskStore, stdout: Writable) => void> = {
   'stray-print': ({ add }, store, stdout) =>
     add.update({
       callback(input) {
@@ -73,6 +73,3 @@ const FAULTS: Record<DemoFault, (tools: TaskTools, store: TaskStore, stdout: Wri
     });
   },
 };
-
-export const switchOn = ({ name, stdout }: Fault, tools: TaskTools, store: TaskStore): void =>
-  FAULTS[name](tools, store, stdout);

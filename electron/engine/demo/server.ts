@@ -2,9 +2,9 @@ import { McpServer, ProtocolError, ProtocolErrorCode } from '@modelcontextprotoc
 import { LISTS } from '#shared/wire/lists';
 import { isModern } from '#shared/wire/revisions';
 import { version } from '../../../package.json';
-import { switchOn, type Fault } from './faults';
+import { FAULTS, type Fault } from './faults';
 import { registerPrompts, registerResources, urisOf } from './resources';
-import type { TaskStore } from './tasks';
+import { TaskStore } from './tasks';
 import { registerInteractiveTools, registerTaskTools } from './tools';
 
 /** Every list fits one page, so any cursor is invented. The SDK's own handlers ignore it. */
@@ -32,7 +32,7 @@ export function createDemoServer(store: TaskStore, fault?: Fault): McpServer {
     },
   );
   const tools = registerTaskTools(server, store);
-  if (fault) switchOn(fault, tools, store);
+  if (fault) FAULTS[fault.name](tools, store, fault.stdout);
   registerInteractiveTools(server, store);
   registerResources(server, store);
   registerPrompts(server, store);
@@ -61,4 +61,10 @@ export function createLastingDemoServer(store: TaskStore, fault?: Fault): McpSer
     }
   });
   return demo;
+}
+
+/** The demo for a pair of pipes. Every server that the factory makes has the same tasks. */
+export function demoFactory(fault?: Fault): () => McpServer {
+  const store = new TaskStore();
+  return () => createLastingDemoServer(store, fault);
 }

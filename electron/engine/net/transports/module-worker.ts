@@ -24,14 +24,10 @@ function factoryIn(exports: Record<string, unknown>): () => Promise<McpServer> {
 }
 
 const { file, fault, port } = workerData as ModuleStart;
-
-async function demoExports() {
-  const { demo } = await import('../../demo/index');
-  return { factory: () => demo(fault && { name: fault, stdout: stream }) };
-}
-
 const stream = portStream(port);
-const factory = factoryIn(file ? await import(/* @vite-ignore */ pathToFileURL(file).href) : await demoExports());
+const factory = file
+  ? factoryIn(await import(/* @vite-ignore */ pathToFileURL(file).href))
+  : (await import('../../demo/server')).demoFactory(fault && { name: fault, stdout: stream });
 const first = await factory();
 stream.once('end', () => process.exit(0));
 const transport = new StdioServerTransport(stream, stream);
