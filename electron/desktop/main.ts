@@ -3,6 +3,7 @@ import { homedir, tmpdir } from 'node:os';
 import { dirname, join, parse, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { app, BrowserWindow, dialog, protocol, session } from 'electron';
+import { tried } from '../engine/system/failure';
 import { dataSubfolder } from '../engine/system/files';
 import type { EngineStart } from '../engine/service/worker-protocol';
 import { EngineThread } from '../launch/engine-thread';
@@ -23,14 +24,6 @@ function leaveSystemFolder() {
   if (folder === parse(folder).root || folder === dirname(process.execPath)) process.chdir(homedir());
 }
 
-function removeIfPossible(folder: string) {
-  try {
-    rmSync(folder, { recursive: true, force: true });
-  } catch {
-    // Windows keeps a file that Chromium still has open.
-  }
-}
-
 /** Chromium cannot take its single-instance lock in a folder that refuses writes, and the app would quit unseen. */
 function chromiumFolder(): string {
   try {
@@ -39,7 +32,8 @@ function chromiumFolder(): string {
     return folder;
   } catch {
     const folder = mkdtempSync(join(tmpdir(), 'wirelens-window-'));
-    app.once('quit', () => removeIfPossible(folder));
+    // Windows keeps a file that Chromium still has open.
+    app.once('quit', () => tried(() => rmSync(folder, { recursive: true, force: true })));
     return folder;
   }
 }

@@ -1,15 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import {
-  app,
-  BrowserWindow,
-  dialog,
-  nativeTheme,
-  screen,
-  shell,
-  type Session,
-  type IpcMainEvent,
-  type IpcMainInvokeEvent,
-} from 'electron';
+import { app, BrowserWindow, dialog, nativeTheme, screen, shell, type Session, type IpcMainEvent } from 'electron';
 import { isWebUrl } from '#shared/api/host';
 import type { EngineLink, EngineThread } from '../launch/engine-thread';
 import { READY_LINE } from '../launch/handover';
@@ -23,7 +13,7 @@ const ICON = fileURLToPath(new URL(/* @vite-ignore */ '../../assets/icon.png', i
 /** Keeps an engine that dies at once from being restarted in a tight loop. */
 const RESTART_WAIT_MS = 500;
 
-const fromOwnPage = ({ senderFrame }: IpcMainEvent | IpcMainInvokeEvent) => senderFrame?.url.startsWith(PAGE_URL);
+const fromOwnPage = ({ senderFrame }: Pick<IpcMainEvent, 'senderFrame'>) => senderFrame?.url.startsWith(PAGE_URL);
 
 function bridge(window: BrowserWindow, engine: EngineThread) {
   const page = window.webContents;

@@ -2,15 +2,16 @@ import type { Failure } from '#shared/api/servers';
 import { objectText, quote, withDefault, withValue } from '#shared/json/edit';
 import { compactJson } from '#shared/json/layout';
 import { textAt } from '#shared/json/spans';
-import { asString, dig, isObject, tryParse } from '#shared/json/value';
+import { asObject, asString, dig, isObject, tryParse } from '#shared/json/value';
 import type { ServerOptions } from '#shared/servers/config';
 import type { Header } from '#shared/wire/http-head';
+import { mirroredHeaders } from '#shared/wire/mcp-headers';
 import { describeRpcError, isRefusal } from '#shared/wire/message';
 import { refusalHint } from '#shared/wire/refusals';
-import { ERROR_CODE, isModern } from '#shared/wire/revisions';
+import { ERROR_CODE, isModern, META } from '#shared/wire/revisions';
 import { refusedOver } from '../net/http/failures';
 import type { Recorder } from '../recording/recorder';
-import { messageText, modernHeaders, withRequestMeta } from './envelope';
+import { messageText, withRequestMeta } from './envelope';
 import { Peer, type PeerHandlers, type Reply, type SendOptions } from './peer';
 
 // Some JSON-RPC libraries write both members, and null in the one that does not apply.
@@ -68,10 +69,11 @@ export class Channel {
   }
 
   headersFor(text: string, value: unknown): Header[] {
-    if (!this.mirrorsHeaders) return [];
+    if (this.revision === undefined || !this.mirrorsHeaders) return [];
     const schema =
       dig(value, 'method') === 'tools/call' ? this.inputSchemas.get(dig(value, 'params', 'name')) : undefined;
-    return modernHeaders(text, value, this.revision, schema);
+    const claimed = asString(dig(value, 'params', '_meta', META.protocolVersion)) ?? this.revision;
+    return [['MCP-Protocol-Version', claimed], ...mirroredHeaders(text, asObject(value), schema)];
   }
 
   send(text: string, options: SendOptions = {}): Promise<Reply> {

@@ -9,19 +9,15 @@ import { TRANSPORT_NAMES } from '#shared/servers/describe';
 import { LISTS, type ListKind } from '#shared/wire/lists';
 import { Pager } from '#shared/wire/pages';
 import { Authorizer, type Attendant } from './auth/authorizer';
-import { FailureError, failureOf, failureText, maskedFailure } from '../system/failure';
+import { failed, FailureError, failureOf, failureText, maskedFailure } from '../system/failure';
 import { settlesWithin } from '../system/waiting';
 import { Recorder, type Sink } from '../recording/recorder';
 import type { RecordData } from '../recording/records';
-import type { Child } from '../net/transports/child';
 import { StreamableHttp } from '../net/transports/streamable-http';
 import type { Receiver, Transport } from '../net/transports/transport';
 import { Channel, replyFailure, resultOf } from './channel';
-import type { Handshake } from './negotiate';
-import { open } from './open';
+import { open, type OpenOptions } from './open';
 import type { Message, Reply } from './peer';
-import type { Offer } from './printed-url';
-import type { ServerSession } from './resume';
 import { ServerRequests, type Ask } from './server-requests';
 
 const STREAM_WAIT_MS = 100;
@@ -38,13 +34,8 @@ export interface ReadyServer {
   keepsSession?: boolean;
 }
 
-interface ConnectOptions {
+interface ConnectOptions extends OpenOptions {
   origin?: Origin;
-  /** A session to continue, in place of a handshake. */
-  resume?: ServerSession;
-  handshake?: Handshake;
-  /** The server's process, if it has been started already. */
-  child?: Promise<Child>;
   /** What the log says before anything is sent. */
   notes?: (string | undefined)[];
   /** Request ids go on after this one. */
@@ -56,11 +47,6 @@ interface ConnectOptions {
   /** Returns true if it answers the server's request itself. */
   onRequest?(request: Message): boolean;
   onNotification?(notification: Message): void;
-  /**
-   * A command has printed a URL, and stays silent on stdio. With `wait` it is left running for as long as it takes, so
-   * that the URL can be used. Otherwise opening fails: at once if the offer is sure, or else at the timeout.
-   */
-  onOffer?: (offer: Offer) => 'wait' | void;
   /** The server went away after the connection had opened. */
   onLost?(failure: Failure): void;
 }
@@ -136,8 +122,7 @@ class Connection {
   }
 
   async #open(): Promise<void> {
-    const { channel, config, recorder } = this;
-    const { resume: session, handshake, child, onOffer } = this.how;
+    const { channel, config, recorder, auth, how } = this;
     const receiver: Receiver = {
       onMessage: (content) => channel.peer.receive(content),
       onAside: (content, flaw) => channel.peer.receiveAside(content, flaw),
@@ -145,35 +130,21 @@ class Connection {
       onClose: (failure) => this.lose(failure),
     };
     try {
-      const { revision, capabilities } = await open({
-        config,
-        channel,
-        receiver,
-        session,
-        auth: this.auth,
-        handshake,
-        child,
-        onOffer,
-        own: (resource) => this.#own(resource),
-      });
+      const opener = { ...how, config, channel, receiver, auth };
+      const { revision, capabilities } = await open({ ...opener, own: (resource) => this.#own(resource) });
       const transport = this.transport?.kind;
       if (!transport) throw new FailureError(this.#lost ?? { message: 'The connection was closed.' });
       this.capabilities = capabilities;
       this.#state = 'open';
-      recorder.record({
-        type: 'event',
-        event: 'ready',
-        transport,
-        revision,
-        message: `${session ? 'Resumed the session' : 'Connected'} over ${TRANSPORT_NAMES[transport]}, revision ${revision}`,
-      });
+      const message = `${how.resume ? 'Resumed the session' : 'Connected'} over ${TRANSPORT_NAMES[transport]}, revision ${revision}`;
+      recorder.record({ type: 'event', event: 'ready', transport, revision, message });
     } catch (error) {
       const failure = this.masked(failureOf(error));
       if (this.#state !== 'closed') recorder.record({ type: 'event', event: 'error', message: failureText(failure) });
       await this.close();
       throw Object.assign(new FailureError(failure), { cause: error });
     }
-    if (this.capabilities.logging && !session) await this.sendLogLevel();
+    if (this.capabilities.logging && !how.resume) await this.sendLogLevel();
   }
 
   /** In the 2026 era the level goes with each request, and nothing is sent here. */
@@ -210,7 +181,7 @@ class Connection {
   async #own<T extends Pick<Transport, 'close'>>(resource: T): Promise<T> {
     if (this.#state === 'closed') {
       await resource.close();
-      throw new FailureError({ message: 'The connection was closed.' });
+      throw failed('The connection was closed.');
     }
     this.#owned.push(resource);
     return resource;
@@ -218,7 +189,7 @@ class Connection {
 
   lose(failure: Failure): void {
     this.#lost = failure;
-    this.channel.peer.detach('failed', failure);
+    this.channel.peer.detach(failure);
     if (failure.cause === 'session-lost')
       this.recorder.record({ type: 'event', event: 'session-ended', message: failure.message });
     if (!this.isOpen) return;
@@ -232,11 +203,8 @@ class Connection {
     const pager = new Pager(kind);
     const pages: Pages['pages'] = [];
     for (;;) {
-      const reply = await this.channel.request(
-        method,
-        pager.cursor === undefined ? undefined : objectText({ cursor: quote(pager.cursor) }),
-        { signal },
-      );
+      const params = pager.cursor === undefined ? undefined : objectText({ cursor: quote(pager.cursor) });
+      const reply = await this.channel.request(method, params, { signal });
       const result = resultOf(reply);
       if (reply.type !== 'response' || result === undefined)
         return { pages, problem: { reply, failure: replyFailure(reply, method) } };
@@ -262,7 +230,7 @@ class Connection {
   async #close(endSession: boolean): Promise<void> {
     const { transport } = this;
     this.#state = 'closed';
-    this.channel.peer.detach('failed', { message: 'The connection was closed before an answer came.' });
+    this.channel.peer.detach({ message: 'The connection was closed before an answer came.' });
     this.serverRequests.withdrawAll();
     this.#closing.abort();
     await this.auth?.close();

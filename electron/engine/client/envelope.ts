@@ -1,9 +1,7 @@
-// What the client adds to a message: its id, and in the 2026 era its identity and the mirrored headers.
+// What the client adds to a message: its id, and in the 2026 era its identity.
 import { objectText, quote, withDefault } from '#shared/json/edit';
-import { asObject, asString, dig, type JsonObject } from '#shared/json/value';
+import type { JsonObject } from '#shared/json/value';
 import type { ClientCapability, ServerOptions } from '#shared/servers/config';
-import type { Header } from '#shared/wire/http-head';
-import { mirroredHeaders } from '#shared/wire/mcp-headers';
 import { isModern, META, NEWEST_LEGACY_REVISION, TASKS_EXTENSION } from '#shared/wire/revisions';
 import { VERSION } from '../system/version';
 
@@ -56,14 +54,3 @@ export function withRequestMeta(
 
 export const messageText = (id: number | undefined, method: string, params: string | undefined): string =>
   objectText({ jsonrpc: '"2.0"', id: id?.toString(), method: quote(method), params });
-
-export function modernHeaders(
-  text: string,
-  message: unknown,
-  revision: string | undefined,
-  inputSchema?: unknown,
-): Header[] {
-  if (revision === undefined || !isModern(revision)) return [];
-  const claimed = asString(dig(message, 'params', '_meta', META.protocolVersion)) ?? revision;
-  return [['MCP-Protocol-Version', claimed], ...mirroredHeaders(text, asObject(message), inputSchema)];
-}

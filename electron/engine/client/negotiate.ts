@@ -84,13 +84,9 @@ function requestInitialize(
 ): Promise<Reply> {
   const { options } = channel;
   channel.revision = undefined;
-  const params = {
-    protocolVersion,
-    capabilities: clientCapabilities(options, protocolVersion),
-    clientInfo: clientInfo(options),
-  };
-  const text = JSON.stringify(params);
-  return channel.request('initialize', introduce?.(text) ?? text, { signal, uncancellable: true });
+  const capabilities = clientCapabilities(options, protocolVersion);
+  const params = JSON.stringify({ protocolVersion, capabilities, clientInfo: clientInfo(options) });
+  return channel.request('initialize', introduce?.(params) ?? params, { signal, uncancellable: true });
 }
 
 async function finishInitialize(

@@ -5,11 +5,10 @@ import { DEFAULT_TIMEOUT_MS, type ServerConfig, type TargetOf } from '#shared/se
 import { messagesIn } from '#shared/wire/message';
 import { ERROR_CODE, isModern } from '#shared/wire/revisions';
 import type { Authorizer } from './auth/authorizer';
-import { FailureError, failureOf } from '../system/failure';
+import { failed, FailureError, failureOf } from '../system/failure';
 import { HttpClient } from '../net/http/client';
 import { withSuggestion } from '../net/http/diagnose';
 import { LegacySse } from '../net/transports/legacy-sse';
-
 import { startChild, type Child } from '../net/transports/child';
 import { openStdio } from '../net/transports/stdio';
 import { StreamableHttp } from '../net/transports/streamable-http';
@@ -19,17 +18,24 @@ import { initialize, negotiate, RefusedError, type Handshake, type Opening } fro
 import { PrintedUrl, type Offer } from './printed-url';
 import { rejoin, type ServerSession } from './resume';
 
-export interface Opener {
+export interface OpenOptions {
+  /** A session to continue, in place of a handshake. */
+  resume?: ServerSession;
+  handshake?: Handshake;
+  /** The server's process, if it has been started already. */
+  child?: Promise<Child>;
+  /**
+   * A command has printed a URL, and stays silent on stdio. With `wait` it is left running for as long as it takes, so
+   * that the URL can be used. Otherwise opening fails: at once if the offer is sure, or else at the timeout.
+   */
+  onOffer?: (offer: Offer) => 'wait' | void;
+}
+
+interface Opener extends OpenOptions {
   config: ServerConfig;
   channel: Channel;
   receiver: Receiver;
   auth?: Authorizer;
-  /** A session to continue, in place of a handshake. */
-  session?: ServerSession;
-  handshake?: Handshake;
-  child?: Promise<Child>;
-  /** See `ConnectOptions.onOffer`. */
-  onOffer?: (offer: Offer) => 'wait' | void;
   /** Takes charge of something that must be closed with the connection. Throws if that has closed meanwhile. */
   own<T extends Pick<Transport, 'close'>>(resource: T): Promise<T>;
 }
@@ -120,7 +126,7 @@ async function openUrl(opener: Opener, target: TargetOf<'url'>): Promise<Opening
     await opener.auth?.start(client.url);
     client.credentials = opener.auth;
   }
-  if (opener.session) return rejoin(channel, new StreamableHttp(client, config.options, receiver), opener.session);
+  if (opener.resume) return rejoin(channel, new StreamableHttp(client, config.options, receiver), opener.resume);
   try {
     return await detectTransport(opener, target, client);
   } catch (error) {
@@ -134,27 +140,19 @@ async function detectTransport(
   target: TargetOf<'url'>,
   client: HttpClient,
 ): Promise<Opening> {
-  const openSse = async () => {
-    channel.peer.transport = await LegacySse.open(client, config.options, receiver);
-  };
-  if (target.transport === 'sse') {
-    if (config.options.protocol !== 'auto' && isModern(config.options.protocol)) {
-      throw new FailureError({
-        message: `Revision ${config.options.protocol} has no HTTP+SSE transport.`,
-        hint: 'Unpin one of the two.',
-      });
-    }
-    await openSse();
-    return handshake(channel);
-  }
-  channel.peer.transport = new StreamableHttp(client, config.options, receiver);
+  const { protocol } = config.options;
+  if (target.transport === 'sse' && protocol !== 'auto' && isModern(protocol))
+    throw failed(`Revision ${protocol} has no HTTP+SSE transport.`, 'Unpin one of the two.');
+  const openSse = () => LegacySse.open(client, config.options, receiver);
+  channel.peer.transport =
+    target.transport === 'sse' ? await openSse() : new StreamableHttp(client, config.options, receiver);
   try {
     return await handshake(channel);
   } catch (error) {
-    if (target.transport === 'http' || !mayBeLegacySse(error)) throw error;
+    if (target.transport !== 'auto' || !mayBeLegacySse(error)) throw error;
     channel.recorder.note('The server refused Streamable HTTP, so the older HTTP+SSE transport is tried.');
     // If it is neither, the first refusal says more.
-    await openSse().catch(() => Promise.reject(error));
+    channel.peer.transport = await openSse().catch(() => Promise.reject(error));
     return handshake(channel);
   }
 }

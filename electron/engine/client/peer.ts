@@ -7,7 +7,7 @@ import type { ServerOptions } from '#shared/servers/config';
 import { flawOf, type Flaw, type FlawCode } from '#shared/wire/flaws';
 import { repliesIn } from '#shared/wire/buried';
 import { createdTaskId, idKey, isRefusal, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
-import { FailureError, failureOf, failureText } from '../system/failure';
+import { failed, failureOf, failureText } from '../system/failure';
 import type { HttpResponse } from '../net/http/client';
 import { responseFailure } from '../net/http/failures';
 import type { Content, UnansweredReason } from '../recording/records';
@@ -43,7 +43,7 @@ export type Reply = Ending & {
   /** Known even if the exchange then failed. */ status?: number;
 };
 
-export interface SendOptions extends Pick<Outgoing, 'headers' | 'verbatim' | 'signal' | 'onRow'> {
+export interface SendOptions extends Partial<Pick<Outgoing, 'headers' | 'verbatim' | 'signal' | 'onRow'>> {
   onProgress?: (params: JsonObject) => void;
   /** Progress is passed on until then, even after the answer. A task reports it under its call's token. */
   progressUntil?: AbortSignal;
@@ -111,10 +111,8 @@ export class Peer {
   send(content: Content, options: SendOptions = {}): Promise<Reply> {
     const { transport } = this;
     const { text, value } = content;
-    if (!transport)
-      throw new FailureError({ message: 'The server is not connected.', hint: 'Connect, then try again.' });
-    if (Buffer.byteLength(text) > limits.messageBytes)
-      throw new FailureError({ message: tooLarge('The message').message });
+    if (!transport) throw failed('The server is not connected.', 'Connect, then try again.');
+    if (Buffer.byteLength(text) > limits.messageBytes) throw failed(tooLarge('The message').message);
     const requests = messagesOf(content).filter((message) => kindOf(message.value) === 'request');
     const request = requests[0]?.value;
     const ids = new Set(requests.map((message) => idKey(message.value.id, message.text)));
@@ -149,12 +147,9 @@ export class Peer {
           options.signal?.removeEventListener('abort', cancel);
           for (const key of keys) if (this.#byId.get(key) === waiter) this.#byId.delete(key);
           const forgetProgress = () => this.#byProgressToken.delete(idKey(token));
-          if (
-            token !== undefined &&
-            options.progressUntil?.aborted === false &&
-            createdTaskId(dig(ending, 'value', 'result'))
-          )
-            options.progressUntil.addEventListener('abort', forgetProgress);
+          const until = token === undefined ? undefined : options.progressUntil;
+          if (until?.aborted === false && createdTaskId(dig(ending, 'value', 'result')))
+            until.addEventListener('abort', forgetProgress);
           else forgetProgress();
           if (ending.type === 'unanswered') {
             const { reason, failure, flaw } = ending;
@@ -200,21 +195,15 @@ export class Peer {
         },
         onMessage: (incoming, response) => {
           http = response;
+          const isBody = incoming === response.body;
+          const answer = isObject(incoming.value) && kindOf(incoming.value) === 'response' ? incoming.value : undefined;
           // Some servers send a response on the stream of another request.
-          const misrouted =
-            incoming !== response.body &&
-            kindOf(incoming.value) === 'response' &&
-            this.#byId.has(idKey(dig(incoming.value, 'id'), incoming.text));
+          const misrouted = answer && !isBody && this.#byId.has(idKey(answer.id, incoming.text));
           this.receive(incoming, abandoned.signal);
           // A server that could not read a request cannot name it, but the exchange does.
-          if (
-            incoming === response.body &&
-            isObject(incoming.value) &&
-            kindOf(incoming.value) === 'response' &&
-            isRefusal(incoming.value)
-          ) {
-            waiter.end({ type: 'response', text: incoming.text, value: incoming.value });
-          } else if (request && !misrouted && transport.kind === 'http' && this.#waiters.has(waiter))
+          if (isBody && answer && isRefusal(answer))
+            waiter.end({ type: 'response', text: incoming.text, value: answer });
+          else if (request && !misrouted && transport.kind === 'http' && this.#waiters.has(waiter))
             inspect(waiter, incoming, response);
         },
       };
@@ -264,9 +253,8 @@ export class Peer {
 
   #dispatch({ text, value }: Message, orphaned?: AbortSignal): void {
     const kind = kindOf(value);
-    if (kind === 'response') {
-      this.#settle({ text, value });
-    } else if (kind === 'request') this.handlers.onRequest({ text, value, orphaned });
+    if (kind === 'response') this.#settle({ text, value });
+    else if (kind === 'request') this.handlers.onRequest({ text, value, orphaned });
     else if (value.method === 'notifications/progress' && isObject(value.params)) {
       const waiter = this.#byProgressToken.get(idKey(value.params.progressToken));
       waiter?.deadline?.progressed();
@@ -310,8 +298,8 @@ export class Peer {
   }
 
   /** Ends every wait, and sends nothing more until it has a transport again. */
-  detach(reason: UnansweredReason, failure: Failure): void {
+  detach(failure: Failure): void {
     this.transport = undefined;
-    for (const waiter of this.#waiters) waiter.end({ type: 'unanswered', reason, failure });
+    for (const waiter of this.#waiters) waiter.end({ type: 'unanswered', reason: 'failed', failure });
   }
 }

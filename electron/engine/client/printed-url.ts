@@ -1,6 +1,6 @@
 // Notices a command that serves HTTP, and so will never answer on stdio.
 import type { Failure } from '#shared/api/servers';
-import { excerpt, type Masker } from '../system/excerpt';
+import { excerpt, type Masker } from '../system/failure';
 
 /** How long after the announcement the server is tried the older way too, and how long it then has to answer. */
 const HURRY_MS = 400;

@@ -54,20 +54,12 @@ export function freshStartNote(earlier: Conversation, { target }: ServerConfig):
 
 /** Throws if the file is from another machine, which alone knows the session's id. */
 export function recordedSession(log: Log, conversation: Conversation): ServerSession {
-  const {
-    sessionId = '',
-    revision = NEWEST_LEGACY_REVISION,
-    urlOrigin,
-    lastId,
-    getStream,
-    interrupted,
-    openingRow,
-  } = conversation;
+  const { urlOrigin, lastId, getStream, interrupted, openingRow } = conversation;
   const capabilities = dig(responseOf(log, openingRow)?.value, 'result', 'capabilities');
   return {
-    sessionId: recallSessionIds(sessionId),
+    sessionId: recallSessionIds(conversation.sessionId ?? ''),
     connection: conversation.number,
-    revision,
+    revision: conversation.revision ?? NEWEST_LEGACY_REVISION,
     capabilities: openingRow ? asObject(capabilities) : UNKNOWN_CAPABILITIES,
     urlOrigin,
     lastId,

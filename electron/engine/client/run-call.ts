@@ -10,7 +10,7 @@ import { CALL_METHODS, createdTaskId, idKey } from '#shared/wire/message';
 import { pause, settlesWithin } from '../system/waiting';
 import { resultOf } from './channel';
 import type { Connection } from './connect';
-import type { Reply, SendOptions } from './peer';
+import type { Message, Reply, SendOptions } from './peer';
 
 const DEFAULT_POLL_MS = 500;
 const ROUND_PAUSE_MS = 50;
@@ -40,6 +40,9 @@ type Report = (task: unknown) => string;
 
 const withMember = (params: string, name: string, value: string | undefined): string =>
   value === undefined ? withoutValue(params, [name]) : withValue(params, [name], value);
+
+const asksForInput = (reply: Reply): reply is Reply & Message =>
+  dig(resultOf(reply), 'resultType') === 'input_required';
 
 class CallRunner {
   readonly #signal: AbortSignal;
@@ -72,14 +75,9 @@ class CallRunner {
 
   #stop(method: string, failure?: Failure): CallEnd {
     const reason = this.#signal.aborted ? 'cancelled' : 'failed';
-    const fallback = {
-      message: this.#signal.aborted ? CANCELLED : 'The connection closed during the call.',
-    };
-    return {
-      row: this.#row,
-      method,
-      reply: { type: 'unanswered', reason, failure: failure ?? fallback, row: this.#row },
-    };
+    const message = this.#signal.aborted ? CANCELLED : 'The connection closed during the call.';
+    const row = this.#row;
+    return { row, method, reply: { type: 'unanswered', reason, failure: failure ?? { message }, row } };
   }
 
   /** Between rounds no request is open, so nothing on the wire would show that the call was cancelled. */
@@ -120,11 +118,7 @@ class CallRunner {
 
   async #runRounds(method: string, params: string): Promise<CallEnd> {
     let end = await this.#request(method, params);
-    for (
-      let round = 1;
-      end.reply.type === 'response' && dig(resultOf(end.reply), 'resultType') === 'input_required';
-      round++
-    ) {
+    for (let round = 1; asksForInput(end.reply); round++) {
       if (round > limits.inputRounds)
         return this.#stop(method, {
           message: `The server asked for input ${limits.inputRounds} times in one call, so it was stopped.`,

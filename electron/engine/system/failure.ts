@@ -1,5 +1,7 @@
 import type { Failure } from '#shared/api/servers';
-import { errorMessage } from '#shared/format';
+import { clipAtWord, errorMessage } from '#shared/format';
+
+export type Masker = (text: string) => string;
 
 export class FailureError extends Error {
   constructor(readonly failure: Failure) {
@@ -7,13 +9,24 @@ export class FailureError extends Error {
   }
 }
 
+export const failed = (message: string, hint?: string): FailureError => new FailureError({ message, hint });
+
+/** What `work` returns, or `undefined` if it throws. */
+export function tried<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The start of a server's text, for a message. It masks first, because a secret that was cut is not recognised. */
+export const excerpt = (text: string, length: number, mask: Masker): string => clipAtWord(mask(text), length);
+
 export const failureOf = (error: unknown): Failure =>
   error instanceof FailureError ? error.failure : { message: errorMessage(error) };
 
-export const maskedFailure = (
-  { message, hint, output, ...rest }: Failure,
-  mask: (text: string) => string,
-): Failure => ({
+export const maskedFailure = ({ message, hint, output, ...rest }: Failure, mask: Masker): Failure => ({
   ...rest,
   message: mask(message),
   hint: hint && mask(hint),

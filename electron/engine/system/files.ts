@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renam
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { errorMessage } from '#shared/format';
+import { tried } from './failure';
 import { nodeCrypto } from './node-crypto';
 
 export const OWNER_ONLY = 0o600;
@@ -23,11 +24,8 @@ export function dataSubfolder(...names: string[]): string {
 
 /** For tidying up, where a failure would only hide what matters. */
 export function removeQuietly(path: string): void {
-  try {
-    rmSync(path, { force: true });
-  } catch {
-    // A disk that refuses this has refused the write too, and that is reported.
-  }
+  // A disk that refuses this has refused the write too, and that is reported.
+  tried(() => rmSync(path, { force: true }));
 }
 
 /** Replaces a file so that a reader, or a crash, sees either the old text or the new. */

@@ -1,17 +1,15 @@
 // Finds the file that a command names.
 import { statSync } from 'node:fs';
 import { basename, delimiter, isAbsolute, resolve } from 'node:path';
+import { tried } from './failure';
 
 const WINDOWS_ENDINGS = ['.com', '.exe', '.bat', '.cmd'];
 
 function isProgram(path: string): boolean {
-  try {
-    const stats = statSync(path);
-    if (process.platform !== 'win32') return stats.isFile() && (stats.mode & 0o111) !== 0;
-    return stats.isFile() && WINDOWS_ENDINGS.includes(path.slice(-4).toLowerCase());
-  } catch {
-    return false;
-  }
+  const stats = tried(() => statSync(path));
+  if (!stats?.isFile()) return false;
+  if (process.platform !== 'win32') return (stats.mode & 0o111) !== 0;
+  return WINDOWS_ENDINGS.includes(path.slice(-4).toLowerCase());
 }
 
 /** The full path of the program that `command` starts from `cwd`. Windows looks there before it looks in `path`. */

@@ -1,7 +1,7 @@
 // The JWTs that stand in for a sign-in at the authorization server: a workload's own, or an identity provider's ID-JAG.
 import { randomUUID } from 'node:crypto';
 import { requestJwtAuthorizationGrant } from '@modelcontextprotocol/client';
-import { FailureError } from '../../system/failure';
+import { failed } from '../../system/failure';
 import type { Attempt } from './attempt';
 import { obtainCode, withCallback } from './browser';
 import { findAuthority, type Authority, type Discovery } from './discovery';
@@ -33,13 +33,12 @@ function signInAtProvider(attempt: Attempt, network: AuthNetwork, authority: Aut
     const parameters = await obtainCode(attempt, network, callback, { authority, client, scope: 'openid', nonce });
     const redeem = async () => {
       const { id_token: token } = await new TokenEndpoint(network, authority.metadata, client).request(parameters);
-      if (!token) throw new FailureError({ message: 'The identity provider sent no ID token.' });
+      if (!token) throw failed('The identity provider sent no ID token.');
       withhold(recorder.vault, { id_token: token });
       const wrong = Object.entries({ iss: authority.metadata.issuer, aud: client.client_id, nonce }).find(
         ([name, value]) => ![claim(token, name)].flat().includes(value),
       );
-      if (wrong)
-        throw new FailureError({ message: `The ID token is not for this sign-in: its "${wrong[0]}" differs.` });
+      if (wrong) throw failed(`The ID token is not for this sign-in: its "${wrong[0]}" differs.`);
       return token;
     };
     return attempt.step('Get an ID token', redeem, () => 'It belongs to this sign-in.');
@@ -55,18 +54,11 @@ export async function identityAssertion(
   kept: string | undefined,
 ): Promise<{ assertion: string; idToken?: string }> {
   const { idpIssuer, idpTokenEndpoint, idpClientId = '', idpClientSecret } = attempt.host.settings;
-  const find = () =>
-    attempt.step(
-      'Find the identity provider',
-      () =>
-        findAuthority(
-          network,
-          idpIssuer || new URL(idpTokenEndpoint ?? '').origin,
-          { token_endpoint: idpTokenEndpoint },
-          true,
-        ),
-      ({ metadata }) => `The issuer is ${metadata.issuer}.`,
-    );
+  const find = () => {
+    const issuer = () => idpIssuer || new URL(idpTokenEndpoint ?? '').origin;
+    const work = () => findAuthority(network, issuer(), { token_endpoint: idpTokenEndpoint }, true);
+    return attempt.step('Find the identity provider', work, ({ metadata }) => `The issuer is ${metadata.issuer}.`);
+  };
   const exchange = async (idToken: string, tokenEndpoint: string) => {
     const request = {
       tokenEndpoint,

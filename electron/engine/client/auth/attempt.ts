@@ -3,8 +3,7 @@ import type { Failure } from '#shared/api/servers';
 import { errorMessage } from '#shared/format';
 import { asArray, asString, dig } from '#shared/json/value';
 import type { AuthSettings, TargetOf } from '#shared/servers/config';
-import { excerpt } from '../../system/excerpt';
-import { FailureError } from '../../system/failure';
+import { excerpt, failed, FailureError } from '../../system/failure';
 import type { Recorder } from '../../recording/recorder';
 import type { GrantStore } from './grant-store';
 
@@ -83,7 +82,7 @@ export class Attempt {
   constructor(readonly host: AttemptHost) {}
 
   cancel(): void {
-    this.#cancelled.abort(new FailureError({ message: 'The sign-in was cancelled.' }));
+    this.#cancelled.abort(failed('The sign-in was cancelled.'));
   }
 
   readonly addRow = (row: number): void => {

@@ -5,7 +5,7 @@ import { errorMessage } from '#shared/format';
 import { bearerValue } from '#shared/servers/auth-methods';
 import type { AuthSettings, ServerOptions, TargetOf } from '#shared/servers/config';
 import { headerValue, overrideHeaders, type Header } from '#shared/wire/http-head';
-import { FailureError } from '../../system/failure';
+import { failed, FailureError } from '../../system/failure';
 import type { Credentials } from '../../net/http/client';
 import type { HttpRequest, HttpResponse } from '../../net/http/exchange';
 import type { Recorder } from '../../recording/recorder';
@@ -58,10 +58,7 @@ export class Authorizer implements Credentials {
   async start(url: URL): Promise<void> {
     const { method, token } = this.#settings;
     if (method === 'bearer' && !token?.trim())
-      throw new FailureError({
-        message: 'The bearer token is empty.',
-        hint: 'Enter one, or choose another way to sign in.',
-      });
+      throw failed('The bearer token is empty.', 'Enter one, or choose another way to sign in.');
     if (method === 'bearer' || method === 'none') return;
     this.#store = new GrantStore(url, this.#settings);
     await this.#store.load().then(

@@ -4,7 +4,7 @@ import {
   startAuthorization,
   validateAuthorizationResponseIssuer,
 } from '@modelcontextprotocol/client';
-import { FailureError, failureOf } from '../../system/failure';
+import { failed, failureOf, type FailureError } from '../../system/failure';
 import type { Attempt } from './attempt';
 import { Callback } from './callback';
 import type { Authority } from './discovery';
@@ -48,7 +48,7 @@ function codeIn(parameters: URLSearchParams, { metadata, published }: Authority)
   const code = parameters.get('code');
   if (code && !parameters.has('error')) return code;
   const said = [parameters.get('error') ?? 'with no code', parameters.get('error_description')].filter(Boolean);
-  throw new FailureError({ message: `The authorization server answered ${said.join(': ')}` });
+  throw failed(`The authorization server answered ${said.join(': ')}`);
 }
 
 interface CodeRequest {
@@ -70,10 +70,10 @@ export function obtainCode(
   const { recorder, settings } = attempt.host;
   const work = async () => {
     if (published && !metadata.code_challenge_methods_supported && !settings.authorizationEndpoint) {
-      throw new FailureError({
-        message: `${metadata.issuer} does not list code_challenge_methods_supported, so it may not enforce PKCE.`,
-        hint: 'Add S256 to its metadata. To go on regardless, override the authorization endpoint.',
-      });
+      throw failed(
+        `${metadata.issuer} does not list code_challenge_methods_supported, so it may not enforce PKCE.`,
+        'Add S256 to its metadata. To go on regardless, override the authorization endpoint.',
+      );
     }
     const { authorizationUrl: url, codeVerifier } = await startAuthorization(metadata.issuer, {
       metadata,

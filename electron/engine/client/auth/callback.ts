@@ -2,11 +2,11 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import type { Failure } from '#shared/api/servers';
 import { formatDuration } from '#shared/format';
-import { FailureError } from '../../system/failure';
+import { failed } from '../../system/failure';
 import { errorCode } from '../../system/files';
+import { listenOnLoopback } from '../../system/loopback';
 
 const PERSON_WAIT_MS = 600_000;
 const STYLE =
@@ -30,7 +30,7 @@ function show(response: ServerResponse, status: number, title: string, text: str
 
 export class Callback {
   readonly state = randomBytes(24).toString('base64url');
-  port = 0;
+  url = '';
   readonly #server = createServer((request, response) => this.#handle(request, response));
   #receive: ((parameters: URLSearchParams) => void) | undefined;
   /** The tabs that wait to be told how the sign-in ended. A reload adds one. */
@@ -39,24 +39,16 @@ export class Callback {
 
   static async open(port = 0): Promise<Callback> {
     const callback = new Callback();
-    try {
-      await once(callback.#server.listen(port, '127.0.0.1'), 'listening');
-    } catch (error) {
-      throw new FailureError({
-        message: `The callback cannot listen on port ${port} (${errorCode(error)}).`,
-        hint: 'Stop what uses that port, or set another callback port.',
-      });
-    }
-    callback.port = (callback.#server.address() as AddressInfo).port;
+    const origin = await listenOnLoopback(callback.#server, port).catch(({ cause }: Error) => {
+      const message = `The callback cannot listen on port ${port} (${errorCode(cause)}).`;
+      throw failed(message, 'Stop what uses that port, or set another callback port.');
+    });
+    callback.url = `${origin}/callback`;
     return callback;
   }
 
-  get url(): string {
-    return `http://127.0.0.1:${this.port}/callback`;
-  }
-
   #handle({ url = '', method, headers }: IncomingMessage, response: ServerResponse): void {
-    if (headers.host !== `127.0.0.1:${this.port}`)
+    if (`http://${headers.host}/callback` !== this.url)
       return show(response, 403, 'Wrong address', `This page is served at ${this.url} only.`);
     const [, query] = /^\/callback\?(.*)/.exec(url) ?? [];
     if (method !== 'GET' || query === undefined)
@@ -78,10 +70,8 @@ export class Callback {
   wait(): Promise<URLSearchParams> {
     return new Promise((resolve, reject) => {
       const message = `The browser did not come back in ${formatDuration(PERSON_WAIT_MS)}.`;
-      this.#timer = setTimeout(
-        () => reject(new FailureError({ message, hint: `Check that the client may redirect to ${this.url}.` })),
-        PERSON_WAIT_MS,
-      );
+      const hint = `Check that the client may redirect to ${this.url}.`;
+      this.#timer = setTimeout(() => reject(failed(message, hint)), PERSON_WAIT_MS);
       this.#receive = resolve;
     });
   }

@@ -6,7 +6,8 @@ import {
   type AuthorizationServerMetadata,
   type OAuthProtectedResourceMetadata,
 } from '@modelcontextprotocol/client';
-import { FailureError } from '../../system/failure';
+import type { AuthSettings } from '#shared/servers/config';
+import { failed, FailureError } from '../../system/failure';
 import type { Attempt } from './attempt';
 import type { Challenge } from './challenge';
 import type { AuthNetwork } from './network';
@@ -23,12 +24,11 @@ export interface Discovery extends Authority {
 }
 
 async function findResource(
-  attempt: Attempt,
+  settings: AuthSettings,
   network: AuthNetwork,
   server: string,
-  { resourceMetadataUrl }: Challenge,
+  resourceMetadataUrl?: string,
 ) {
-  const { settings } = attempt.host;
   const found = await discoverOAuthProtectedResourceMetadata(server, { resourceMetadataUrl }, network.fetch).catch(
     (error: unknown) => {
       const expected = error instanceof FailureError || resourceMetadataUrl !== undefined;
@@ -36,15 +36,12 @@ async function findResource(
       return undefined;
     },
   );
-  if (
-    found &&
-    !settings.resource &&
-    !checkResourceAllowed({ requestedResource: server, configuredResource: found.resource })
-  ) {
-    throw new FailureError({
-      message: `The metadata is for ${found.resource}, not for ${server}.`,
-      hint: 'A token for that resource is not given to this server. Connect by that name, or override the resource.',
-    });
+  if (!found || settings.resource) return found;
+  if (!checkResourceAllowed({ requestedResource: server, configuredResource: found.resource })) {
+    throw failed(
+      `The metadata is for ${found.resource}, not for ${server}.`,
+      'A token for that resource is not given to this server. Connect by that name, or override the resource.',
+    );
   }
   return found;
 }
@@ -66,10 +63,7 @@ export async function findAuthority(
     },
   );
   if (!published && !optional) {
-    throw new FailureError({
-      message: `${issuer} publishes no OAuth or OpenID metadata.`,
-      hint: 'Check the issuer, or override its endpoints.',
-    });
+    throw failed(`${issuer} publishes no OAuth or OpenID metadata.`, 'Check the issuer, or override its endpoints.');
   }
   const at = (path: string) => new URL(path, issuer).href;
   const defaults = {
@@ -89,7 +83,7 @@ export async function discover(attempt: Attempt, network: AuthNetwork, challenge
   const server = pathname === '/' ? origin : origin + pathname;
   const resourceMetadata = await attempt.step(
     'Read the resource metadata',
-    () => findResource(attempt, network, server, challenge),
+    () => findResource(settings, network, server, challenge.resourceMetadataUrl),
     (found) => (found ? `The resource is ${found.resource}.` : 'The server publishes none.'),
   );
   const named = settings.issuer || resourceMetadata?.authorization_servers?.[0];

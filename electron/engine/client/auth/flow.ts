@@ -2,7 +2,8 @@
 import { discoverAuthorizationServerMetadata } from '@modelcontextprotocol/client';
 import type { AuthSettings } from '#shared/servers/config';
 import { asString, dig, tryParse } from '#shared/json/value';
-import { FailureError } from '../../system/failure';
+import { failed, FailureError } from '../../system/failure';
+import { oneAtATime } from '../../system/waiting';
 import { identityAssertion, suppliedToken } from './assertions';
 import { StepError, type Attempt } from './attempt';
 import { obtainCode, withCallback } from './browser';
@@ -26,25 +27,15 @@ export interface TokenNeed {
 
 const JWT_BEARER = 'urn:ietf:params:oauth:grant-type:jwt-bearer';
 
-/** The last refresh for each server. A refresh token may be good once only, and several connections share it. */
-const refreshes = new Map<string, Promise<unknown>>();
+/** Each server's refreshes take turns. A refresh token may be good once only, and several connections share it. */
+const refreshes = new Map<string, ReturnType<typeof oneAtATime>>();
 
 const clientOf = ({ client }: Grant, settings: AuthSettings): Client =>
   settings.clientId ? presetClient(settings) : client;
 
 function missingSetting(settings: AuthSettings): string | undefined {
-  const {
-    method,
-    clientId,
-    clientSecret,
-    privateKey,
-    idpIssuer,
-    idpTokenEndpoint,
-    idpClientId,
-    idToken,
-    idTokenCommand,
-  } = settings;
-  const supplied = idToken || idTokenCommand;
+  const { method, clientId, clientSecret, privateKey, idpIssuer, idpTokenEndpoint, idpClientId } = settings;
+  const supplied = settings.idToken || settings.idTokenCommand;
   if ((method === 'client-credentials' || method === 'enterprise') && !clientId) return 'a client ID';
   if (method === 'client-credentials' && !clientSecret && !privateKey) return 'a client secret or a private key';
   if (method === 'enterprise' && !idpIssuer && !(idpTokenEndpoint && supplied)) return "the identity provider's issuer";
@@ -98,7 +89,7 @@ class Flow {
       const key = kept.dpopKey ?? (this.#wantsDpop() ? newDpopKey() : undefined);
       const tokens = await new TokenEndpoint(network, metadata, client, settings).request(parameters, resource, key);
       if (!/^[!-~]+$/.test(tokens.access_token))
-        throw new FailureError({ message: 'The access token is empty, or has characters that a header cannot carry.' });
+        throw failed('The access token is empty, or has characters that a header cannot carry.');
       const grant: Grant = {
         ...kept,
         issuer: metadata.issuer,
@@ -162,52 +153,32 @@ class Flow {
 
   #withBrowser(): Promise<Grant> {
     const { attempt, network, discovery: authority } = this;
+    const { resource } = authority;
     const scope = this.#scope();
     return withCallback(attempt, async (callback) => {
-      const client = await identifyClient(attempt, network, { authority, redirectUrl: callback.url, scope });
-      const parameters = await obtainCode(attempt, network, callback, {
-        authority,
-        client,
-        scope,
-        resource: authority.resource,
-      });
+      const client = await identifyClient(attempt, network, authority, callback.url, scope);
+      const parameters = await obtainCode(attempt, network, callback, { authority, client, scope, resource });
       return this.#redeem('Exchange the code', client, parameters, scope);
     });
   }
 
   async run(): Promise<Grant> {
-    const { attempt } = this;
+    const { attempt, network, discovery } = this;
     const { settings, store } = attempt.host;
-    const turn = Promise.resolve(refreshes.get(store.serverKey)).then(() => this.#reuseOrRefresh());
-    refreshes.set(
-      store.serverKey,
-      turn.then(
-        () => {},
-        () => {},
-      ),
-    );
-    const renewed = await turn;
+    const inTurn = refreshes.get(store.serverKey) ?? oneAtATime();
+    refreshes.set(store.serverKey, inTurn);
+    const renewed = await inTurn(() => this.#reuseOrRefresh());
     if (renewed) return renewed;
     const scope = this.#scope();
-    const redeem = (parameters: Record<string, string>, idToken?: string) =>
-      this.#redeem(
-        'Get an access token',
-        presetClient(settings),
-        new URLSearchParams({ ...parameters, ...(scope && { scope }) }),
-        scope,
-        { idToken },
-      );
+    const redeem = (grant: Record<string, string>, idToken?: string) => {
+      const parameters = new URLSearchParams({ ...grant, ...(scope && { scope }) });
+      return this.#redeem('Get an access token', presetClient(settings), parameters, scope, { idToken });
+    };
     if (settings.method === 'client-credentials') return redeem({ grant_type: 'client_credentials' });
     if (settings.method === 'jwt-bearer')
       return redeem({ grant_type: JWT_BEARER, assertion: (await suppliedToken(attempt)) ?? '' });
     if (settings.method !== 'enterprise') return this.#withBrowser();
-    const { assertion, idToken } = await identityAssertion(
-      attempt,
-      this.network,
-      this.discovery,
-      scope,
-      this.#held?.idToken,
-    );
+    const { assertion, idToken } = await identityAssertion(attempt, network, discovery, scope, this.#held?.idToken);
     return redeem({ grant_type: JWT_BEARER, assertion }, idToken);
   }
 }

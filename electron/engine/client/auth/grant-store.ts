@@ -16,11 +16,6 @@ interface Identity {
   confidential: boolean;
 }
 
-const identityOf = ({ method, clientId, signingAlgorithm, clientSecret, privateKey }: AuthSettings): Identity => ({
-  settings: { method, clientId, signingAlgorithm },
-  confidential: Boolean(clientSecret || privateKey),
-});
-
 /** Lists what is stored for a URL under any settings, by the digests of the keys. A grant's line has its `Identity`. */
 const indexKeyOf = ({ origin, pathname, search }: URL): string => `oauth-index:${origin}${pathname}${search}`;
 
@@ -68,7 +63,8 @@ export class GrantStore {
     { callbackPort: _port, method = 'oauth', ...others }: AuthSettings,
   ) {
     const settings = Object.entries(others).filter(([, value]) => value !== undefined && value !== '');
-    this.#identity = identityOf({ ...others, method });
+    const { clientId, signingAlgorithm, clientSecret, privateKey } = others;
+    this.#identity = { settings: { method, clientId, signingAlgorithm }, confidential: !!(clientSecret || privateKey) };
     this.#owner = [url.origin, method, settings.sort(([a], [b]) => (a < b ? -1 : 1))];
     this.serverKey = `oauth-server:${JSON.stringify([url.pathname, url.search, ...this.#owner])}`;
   }

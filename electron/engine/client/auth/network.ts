@@ -1,7 +1,7 @@
 import { formatDuration } from '#shared/format';
 import { asString, dig, tryParse } from '#shared/json/value';
 import type { Header } from '#shared/wire/http-head';
-import { FailureError } from '../../system/failure';
+import { failed, FailureError } from '../../system/failure';
 import { hostOf } from '../../net/http/address';
 import { HttpClient, type HttpResponse } from '../../net/http/client';
 import { isPrivateAddress, PrivateAddressError } from '../../net/http/dial';
@@ -14,10 +14,10 @@ const isLoopback = ({ hostname }: URL): boolean =>
 
 function requireSecure(url: URL, what: string): void {
   if (url.protocol === 'https:' || (url.protocol === 'http:' && isLoopback(url))) return;
-  throw new FailureError({
-    message: `${what} ${url.protocol}${url.host && '//'}${url.host} is refused: it must be https, or http on loopback.`,
-    hint: "Correct the authorization server's metadata, or override the endpoint.",
-  });
+  throw failed(
+    `${what} ${url.protocol}${url.host && '//'}${url.host} is refused: it must be https, or http on loopback.`,
+    "Correct the authorization server's metadata, or override the endpoint.",
+  );
 }
 
 /** Discovery goes on to its next URL after a 500 or 502, which some servers answer for a path that they lack. */
@@ -27,10 +27,7 @@ const isOutage = (status: number, method: string): boolean =>
 function outage({ url, status, body }: HttpResponse): FailureError {
   const value = tryParse(body?.text ?? '');
   const said = ['error', 'error_description'].flatMap((name) => asString(dig(value, name)) ?? []).join(': ');
-  return new FailureError({
-    message: `${url.host} answered HTTP ${status}${said && ` (${said})`}.`,
-    hint: 'Try again later.',
-  });
+  return failed(`${url.host} answered HTTP ${status}${said && ` (${said})`}.`, 'Try again later.');
 }
 
 /** The requests of one attempt. It has a client of its own, so the MCP server's token and cookies never go along. */
@@ -47,18 +44,10 @@ export class AuthNetwork {
     readonly allowed: string[],
   ) {
     const { recorder, target, settings } = attempt.host;
-    const { issuer, authorizationEndpoint, tokenEndpoint, registrationEndpoint, idpIssuer, idpTokenEndpoint } =
-      settings;
+    const { issuer, authorizationEndpoint, tokenEndpoint, registrationEndpoint, idpIssuer } = settings;
+    const endpoints = [authorizationEndpoint, tokenEndpoint, registrationEndpoint, settings.idpTokenEndpoint];
     this.#client = new HttpClient(recorder, target);
-    this.#typed = [
-      target.url,
-      issuer,
-      authorizationEndpoint,
-      tokenEndpoint,
-      registrationEndpoint,
-      idpIssuer,
-      idpTokenEndpoint,
-    ].flatMap((url) => (url && URL.canParse(url) ? new URL(url).origin : []));
+    this.#typed = [target.url, issuer, idpIssuer, ...endpoints].flatMap((url) => URL.parse(url ?? '')?.origin ?? []);
   }
 
   #publicOnly({ origin }: URL): boolean {
@@ -104,8 +93,7 @@ export class AuthNetwork {
         onRow: attempt.addRow,
       });
     } catch (error) {
-      if (timeout.aborted)
-        throw new FailureError({ message: `${url.host} did not answer in ${formatDuration(timeoutMs)}.` });
+      if (timeout.aborted) throw failed(`${url.host} did not answer in ${formatDuration(timeoutMs)}.`);
       if (!(error instanceof PrivateAddressError)) throw error;
       await this.#askConsent(url);
       return this.#send(url, method, headers, body);

@@ -1,6 +1,6 @@
 import { registerClient, RegistrationRejectedError, validateClientMetadataUrl } from '@modelcontextprotocol/client';
 import type { AuthSettings } from '#shared/servers/config';
-import { FailureError } from '../../system/failure';
+import { failed } from '../../system/failure';
 import { VERSION } from '../../system/version';
 import type { Attempt } from './attempt';
 import { scopesIn } from './challenge';
@@ -13,12 +13,6 @@ export const presetClient = ({ clientId = '', clientSecret }: AuthSettings): Cli
   client_secret: clientSecret || undefined,
 });
 
-interface Registration {
-  authority: Authority;
-  redirectUrl: string;
-  scope?: string;
-}
-
 /**
  * Each sign-in registers anew. An earlier client may be held to its first scopes or be forgotten, and the person would
  * be stranded on an error page.
@@ -26,7 +20,9 @@ interface Registration {
 export async function identifyClient(
   attempt: Attempt,
   network: AuthNetwork,
-  { authority: { metadata }, redirectUrl, scope }: Registration,
+  { metadata }: Authority,
+  redirectUrl: string,
+  scope: string | undefined,
 ): Promise<Client> {
   const { settings, recorder } = attempt.host;
   const hint = `Register a client with ${metadata.issuer}, and set its client ID and a callback port. Its redirect URL is http://127.0.0.1:PORT/callback.`;
@@ -37,7 +33,7 @@ export async function identifyClient(
       return [{ client_id: settings.clientMetadataUrl }, 'is a client ID metadata document'];
     }
     if (!metadata.registration_endpoint)
-      throw new FailureError({ message: 'The authorization server does not register clients on request.', hint });
+      throw failed('The authorization server does not register clients on request.', hint);
     const methods = metadata.token_endpoint_auth_methods_supported;
     const clientMetadata = {
       client_name: 'Wirelens',
@@ -66,7 +62,7 @@ export async function identifyClient(
         throw error;
       })
       .catch((error: unknown) => {
-        throw error instanceof RegistrationRejectedError ? new FailureError({ message: error.message, hint }) : error;
+        throw error instanceof RegistrationRejectedError ? failed(error.message, hint) : error;
       });
     withhold(recorder.vault, { client_secret });
     return [{ client_id, client_secret, token_endpoint_auth_method }, 'was registered dynamically'];

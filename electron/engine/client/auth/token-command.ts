@@ -4,7 +4,7 @@ import spawn from 'cross-spawn';
 import { formatDuration } from '#shared/format';
 import { splitCommandLine } from '#shared/servers/command-line';
 import { parseAssignment } from '#shared/servers/target';
-import { FailureError } from '../../system/failure';
+import { failed } from '../../system/failure';
 import { errorCode } from '../../system/files';
 import { childEnvironment } from '../../net/transports/environment';
 import { MAX_TIMER_MS } from '../../system/waiting';
@@ -16,7 +16,7 @@ export async function runTokenCommand(line: string, timeoutMs: number, cancelled
   const words = splitCommandLine(line, homedir());
   const start = words.findIndex((word) => !parseAssignment(word));
   const [program, ...args] = start < 0 ? [] : words.slice(start);
-  if (!program) throw new FailureError({ message: 'The token command names no program.' });
+  if (!program) throw failed('The token command names no program.');
   const env = await childEnvironment(words.slice(0, start).flatMap((word) => parseAssignment(word) ?? []));
   const timeout = AbortSignal.timeout(Math.min(Math.ceil(timeoutMs), MAX_TIMER_MS));
   const child = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true });
@@ -34,21 +34,16 @@ export async function runTokenCommand(line: string, timeoutMs: number, cancelled
     const why = timeout.aborted
       ? `did not finish in ${formatDuration(timeoutMs)}`
       : `could not be started (${errorCode(error)})`;
-    throw new FailureError({
-      message: `${program} ${why}.`,
-      hint: 'Try the command in a terminal. It runs without a shell or input.',
-    });
+    throw failed(`${program} ${why}.`, 'Try the command in a terminal. It runs without a shell or input.');
   }
   const token = output.stdout.trim();
   if (child.exitCode === 0 && /^\S+$/.test(token) && output.stdout.length < MAX_OUTPUT) return token;
-  if (child.exitCode === 0) throw new FailureError({ message: `${program} must print the token and nothing else.` });
+  if (child.exitCode === 0) throw failed(`${program} must print the token and nothing else.`);
   // The first line of a full buffer has lost its start, and a piece of a secret would not be masked.
   const lines = output.stderr
     .trimEnd()
     .split('\n')
     .slice(output.stderr.length < MAX_OUTPUT ? 0 : 1);
   const said = (lines.at(-1) ?? '').trim().replace(/eyJ[\w.-]+/g, '[a JWT]');
-  throw new FailureError({
-    message: `${program} ended with ${child.signalCode ?? `exit code ${child.exitCode}`}. ${said}`.trim(),
-  });
+  throw failed(`${program} ended with ${child.signalCode ?? `exit code ${child.exitCode}`}. ${said}`.trim());
 }

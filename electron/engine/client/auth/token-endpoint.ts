@@ -11,7 +11,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { errorMessage } from '#shared/format';
 import type { AuthSettings } from '#shared/servers/config';
-import { FailureError } from '../../system/failure';
+import { failed } from '../../system/failure';
 import { readTextFile } from '../../system/text-file';
 import { dpopSession } from './dpop';
 import type { Client } from './grant';
@@ -31,10 +31,10 @@ function readKey(setting: string) {
   } catch (error) {
     // A key in the wrong format would be quoted as a path.
     const why = errorMessage(error).replaceAll(setting, 'the file');
-    throw new FailureError({
-      message: `The private key cannot be used: ${why}`,
-      hint: 'Give an unencrypted RSA or EC key in PEM, or the path of one.',
-    });
+    throw failed(
+      `The private key cannot be used: ${why}`,
+      'Give an unencrypted RSA or EC key in PEM, or the path of one.',
+    );
   }
 }
 

@@ -2,7 +2,7 @@ import { limits } from '#shared/limits';
 import { hideInText } from '#shared/secrets/settings';
 import type { NetworkSettings, TargetOf } from '#shared/servers/config';
 import { headerValue, overrideHeaders, type Header } from '#shared/wire/http-head';
-import { FailureError } from '../../system/failure';
+import { failed, FailureError } from '../../system/failure';
 import type { Recorder } from '../../recording/recorder';
 import { VERSION } from '../../system/version';
 import { hostOf, portOf } from './address';
@@ -31,10 +31,9 @@ const asBytes = ([name, value]: Header): Header => [name, Buffer.from(value).toS
 function redirectTarget({ status, headers, url }: HttpResponse, method: string): URL | undefined {
   const location = headerValue(headers, 'location');
   const keepsRequest = status === 307 || status === 308 || (method === 'GET' && [301, 302, 303].includes(status));
-  if (!keepsRequest || location === undefined || !URL.canParse(location, url.href)) return undefined;
-  const target = new URL(location, url);
+  const target = keepsRequest && location !== undefined ? URL.parse(location, url.href) : null;
   // Headers and body may both hold credentials, so no other origin gets them.
-  return target.origin === url.origin ? target : undefined;
+  return target?.origin === url.origin ? target : undefined;
 }
 
 function withCookies(headers: Header[], cookies: string): Header[] {
@@ -58,10 +57,7 @@ export class HttpClient {
     { url, headers, network }: TargetOf<'url'>,
   ) {
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
-      throw new FailureError({
-        message: `"${url}" is not an http or https URL.`,
-        hint: 'It looks like http://localhost:3000/mcp.',
-      });
+      throw failed(`"${url}" is not an http or https URL.`, 'It looks like http://localhost:3000/mcp.');
     }
     this.url = new URL(url);
     const custom = headers.flatMap(({ name, value }): Header[] => (name ? [[name, value]] : []));
@@ -102,16 +98,14 @@ export class HttpClient {
   async #follow(request: HttpRequest): Promise<HttpResponse> {
     let { url } = request;
     for (let hops = 0; hops <= limits.redirects; hops++) {
-      const headers = withCookies(
-        this.headersFor(url, request.headers, request.body),
-        await this.cookies.headerFor(url),
-      );
+      const usual = this.headersFor(url, request.headers, request.body);
+      const headers = withCookies(usual, await this.cookies.headerFor(url));
       const response = await this.verbatim({ ...request, url, headers });
       const target = redirectTarget(response, request.method);
       if (!target) return response;
       url = target;
     }
-    throw new FailureError({ message: `The server redirected more than ${limits.redirects} times in a row.` });
+    throw failed(`The server redirected more than ${limits.redirects} times in a row.`);
   }
 
   /** One exchange, with exactly these headers and those that a proxy needs. */
@@ -119,8 +113,7 @@ export class HttpClient {
     const headers = this.credentials ? await this.credentials.withProof(request) : request.headers;
     const controller = new AbortController();
     const abort = () => controller.abort();
-    if (request.signal?.aborted || this.closing.aborted)
-      throw new FailureError({ message: 'The connection is closed.' });
+    if (request.signal?.aborted || this.closing.aborted) throw failed('The connection is closed.');
     request.signal?.addEventListener('abort', abort);
     const onHead = (response: HttpResponse) => {
       void this.cookies.store(response.url, response.headers);
@@ -146,21 +139,16 @@ export class HttpClient {
     const login = loginHeader('Proxy-Authorization', proxy);
     const open = await this.#dialer.prepare(proxy);
     if (url.protocol === 'http:') {
+      const headers = [...request.headers, ...login];
       return exchange(
         recorder,
-        { ...request, headers: [...request.headers, ...login] },
+        { ...request, headers },
         { open, proxy, target: url.origin + url.pathname + url.search },
       );
     }
     const target = `${url.hostname}:${portOf(url)}`;
-    const asked: HttpRequest = {
-      url,
-      method: 'CONNECT',
-      headers: [['Host', target], ...login],
-      purpose,
-      signal,
-      onRow,
-    };
+    const headers: Header[] = [['Host', target], ...login];
+    const asked = { url, method: 'CONNECT', headers, purpose, signal, onRow };
     const { tunnel, status } = await exchange(recorder, asked, { open, proxy, target });
     try {
       if (!tunnel) throw new FailureError(proxyRefusal(proxy, target, status));

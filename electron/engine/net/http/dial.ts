@@ -4,7 +4,7 @@ import { BlockList, connect, isIP, type LookupFunction, type Socket } from 'node
 import type { ConnectionOptions, SecureContext } from 'node:tls';
 import { errorMessage } from '#shared/format';
 import type { NetworkSettings } from '#shared/servers/config';
-import { FailureError } from '../../system/failure';
+import { failed, FailureError } from '../../system/failure';
 import { hostOf, portOf } from './address';
 import type { TlsUse } from './network-failures';
 import { readAuthorities, readIdentity } from './tls-files';
@@ -75,10 +75,10 @@ export class Dialer {
       const context = tls.createSecureContext({ ca, cert: identity?.file.pem, key: identity?.key, passphrase });
       return { context, use: { authorities, identity: identity?.file, answered: false } };
     } catch (error) {
-      throw new FailureError({
-        message: `TLS cannot be set up with ${identity?.file.path ?? caFile}: ${errorMessage(error)}`,
-        hint: 'The file is well formed, but OpenSSL refuses it, as it does a short key or a weak signature.',
-      });
+      throw failed(
+        `TLS cannot be set up with ${identity?.file.path ?? caFile}: ${errorMessage(error)}`,
+        'The file is well formed, but OpenSSL refuses it, as it does a short key or a weak signature.',
+      );
     }
   }
 

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { errorMessage } from '#shared/format';
 import { limits } from '#shared/limits';
 import type { Header } from '#shared/wire/http-head';
-import { FailureError } from '../../system/failure';
+import { failed, FailureError } from '../../system/failure';
 import {
   bytesPayload,
   contentOf,
@@ -101,10 +101,7 @@ function startRequest({ url, method, headers, signal }: HttpRequest, { open, tar
       .getBuiltinModule('node:http')
       .request({ ...head, createConnection: open, maxHeaderSize: limits.headerBytes, signal });
   } catch (error) {
-    throw new FailureError({
-      message: `The request cannot be sent: ${errorMessage(error)}`,
-      hint: 'Look for a line break in a header.',
-    });
+    throw failed(`The request cannot be sent: ${errorMessage(error)}`, 'Look for a line break in a header.');
   }
 }
 
@@ -152,9 +149,7 @@ export async function exchange(recorder: Recorder, request: HttpRequest, route: 
       .on('error', reject)
       // Node would drop the socket and tell nobody.
       .once('upgrade', () =>
-        reject(
-          new FailureError({ message: 'The server switched to another protocol (HTTP 101), which MCP does not use.' }),
-        ),
+        reject(failed('The server switched to another protocol (HTTP 101), which MCP does not use.')),
       ),
   );
   outgoing.end(body);
@@ -172,15 +167,14 @@ export async function exchange(recorder: Recorder, request: HttpRequest, route: 
     response.address = route.proxy ? undefined : incoming.socket.remoteAddress;
     if (request.method === 'CONNECT') {
       if (response.status === 200) response.tunnel = tunnel = incoming.socket;
-      recorder.record({ type: 'end', exchange: number });
-      return response;
+    } else {
+      request.onHead?.(response);
+      await readBody(incoming, headers, signal, (type, payload) => {
+        const { traffic } = record(type, 'in', payload);
+        if (type === 'sse') request.onEvent?.(traffic, response);
+        else response.body = contentOf(traffic);
+      });
     }
-    request.onHead?.(response);
-    await readBody(incoming, headers, signal, (type, payload) => {
-      const { traffic } = record(type, 'in', payload);
-      if (type === 'sse') request.onEvent?.(traffic, response);
-      else response.body = contentOf(traffic);
-    });
     recorder.record({ type: 'end', exchange: number });
     return response;
   } catch (error) {

@@ -2,7 +2,7 @@ import type { Failure } from '#shared/api/servers';
 import { fixOf, flawOf } from '#shared/wire/flaws';
 import { headerValue, mediaTypeOf } from '#shared/wire/http-head';
 import { refusalHint, type Refusal } from '#shared/wire/refusals';
-import { excerpt, type Masker } from '../../system/excerpt';
+import { excerpt, type Masker } from '../../system/failure';
 import type { HttpResponse } from './client';
 import type { DecodingError } from './decoding-layer';
 
@@ -23,7 +23,7 @@ export const refusedOver = ({ status, url, sent, headers, body }: HttpResponse):
 });
 
 function redirectFailure(url: URL, location: string, said: string): Failure {
-  const target = URL.canParse(location, url.href) ? new URL(location, url) : undefined;
+  const target = URL.parse(location, url.href);
   const message = `${url.pathname} redirects to ${target?.href ?? location} (${said}), which was not followed.`;
   if (!target || !/^https?:$/.test(target.protocol)) return { message, hint: 'That is not an http or https address.' };
   const why =

@@ -10,12 +10,36 @@ import type { CertificateFile } from './tls-files';
 
 const TRUST_HINT = "Add the authority's certificate as an extra CA in the server's settings.";
 
-/** By Node's error code: what failed, said of the host, and what to try. */
 const HANG_UP = /^(?:ECONNRESET|EPIPE)$/;
 
 export const isHangUp = (error: unknown): boolean => HANG_UP.test(errorCode(error) ?? '');
 
-const NETWORK_FAILURES: [code: RegExp, what: string, hint: string][] = [
+/** By Node's error code: what failed, said of the host, and what to try. */
+type Known = [code: RegExp, what: string, hint: string];
+
+const HANDSHAKE_FAILURES: Known[] = [
+  [/SELF_SIGNED/, 'its certificate is self-signed, or from an authority that is not trusted', TRUST_HINT],
+  [
+    /^UNABLE_TO_(?:GET_ISSUER|VERIFY_LEAF)|^CERT_SIGNATURE_FAILURE$/,
+    "its certificate's issuer is unknown",
+    `${TRUST_HINT} If that is a public authority, the server must send its intermediate certificates.`,
+  ],
+  [/^CERT_HAS_EXPIRED$/, 'its certificate has expired', "Renew the certificate, and check this machine's clock."],
+  [/^CERT_NOT_YET_VALID$/, 'its certificate is not valid yet', "Check this machine's clock."],
+  [
+    /^ERR_TLS_CERT_ALTNAME_INVALID$/,
+    'its certificate is for another name',
+    'Connect by a name that the certificate lists.',
+  ],
+  [/CERTIFICATE_REQUIRED|ALERT_BAD_CERTIFICATE/, 'it wants a client certificate', "Add one in the server's settings."],
+  [
+    /PROTOCOL_VERSION|UNSUPPORTED_PROTOCOL|HANDSHAKE_FAILURE/,
+    'no version or cipher suits both sides',
+    'Wirelens needs TLS 1.2 or later. A server may also say this when it wants a client certificate.',
+  ],
+];
+
+const NETWORK_FAILURES: Known[] = [
   [/^ECONNREFUSED$/, 'refused the connection', 'Check that the server is running, and on this port.'],
   [/^(?:ENOTFOUND|EAI_AGAIN)$/, 'could not be looked up by name', 'Check its spelling, your network and any VPN.'],
   [
@@ -29,40 +53,9 @@ const NETWORK_FAILURES: [code: RegExp, what: string, hint: string][] = [
     "Look at the server's own log. It may have crashed, or it may expect https or a client certificate.",
   ],
   [
-    /SELF_SIGNED/,
-    'failed the TLS handshake: its certificate is self-signed, or from an authority that is not trusted',
-    TRUST_HINT,
-  ],
-  [
-    /^UNABLE_TO_(?:GET_ISSUER|VERIFY_LEAF)|^CERT_SIGNATURE_FAILURE$/,
-    "failed the TLS handshake: its certificate's issuer is unknown",
-    `${TRUST_HINT} If that is a public authority, the server must send its intermediate certificates.`,
-  ],
-  [
-    /^CERT_HAS_EXPIRED$/,
-    'failed the TLS handshake: its certificate has expired',
-    "Renew the certificate, and check this machine's clock.",
-  ],
-  [/^CERT_NOT_YET_VALID$/, 'failed the TLS handshake: its certificate is not valid yet', "Check this machine's clock."],
-  [
-    /^ERR_TLS_CERT_ALTNAME_INVALID$/,
-    'failed the TLS handshake: its certificate is for another name',
-    'Connect by a name that the certificate lists.',
-  ],
-  [
-    /CERTIFICATE_REQUIRED|ALERT_BAD_CERTIFICATE/,
-    'failed the TLS handshake: it wants a client certificate',
-    "Add one in the server's settings.",
-  ],
-  [
     /WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/,
     'does not speak TLS on this port',
     'Use http:// in place of https://.',
-  ],
-  [
-    /PROTOCOL_VERSION|UNSUPPORTED_PROTOCOL|HANDSHAKE_FAILURE/,
-    'failed the TLS handshake: no version or cipher suits both sides',
-    'Wirelens needs TLS 1.2 or later. A server may also say this when it wants a client certificate.',
   ],
   [
     /^HPE_HEADER_OVERFLOW$/,
@@ -74,6 +67,7 @@ const NETWORK_FAILURES: [code: RegExp, what: string, hint: string][] = [
     'did not answer in valid HTTP/1.1',
     'The raw reply is in the log. Check the port, and whether the server speaks only HTTP/2 or TLS.',
   ],
+  ...HANDSHAKE_FAILURES.map(([code, why, hint]): Known => [code, `failed the TLS handshake: ${why}`, hint]),
 ];
 
 /** The files with which a socket was opened. */

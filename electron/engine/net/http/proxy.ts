@@ -2,7 +2,7 @@ import { unescape } from 'node:querystring';
 import { getProxyForUrl } from 'proxy-from-env';
 import type { NetworkSettings } from '#shared/servers/config';
 import type { Header } from '#shared/wire/http-head';
-import { FailureError } from '../../system/failure';
+import { failed } from '../../system/failure';
 
 const LOOPBACK = /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
 
@@ -13,10 +13,10 @@ export function proxyFor(url: URL, { proxy }: NetworkSettings): URL | undefined 
   const address = named.includes('://') ? named : `http://${named}`;
   if (/^https?:/i.test(address) && URL.canParse(address)) return new URL(address);
   const hint = 'Give one like http://proxy.example.com:8080 in the settings or with --proxy, or "none" to go direct.';
-  throw new FailureError({
-    message: `The proxy in ${proxy ? "the server's settings" : 'your environment'} is not an http or https URL.`,
+  throw failed(
+    `The proxy in ${proxy ? "the server's settings" : 'your environment'} is not an http or https URL.`,
     hint,
-  });
+  );
 }
 
 /** The credentials in a URL, as the header of this name. */

@@ -2,7 +2,7 @@
 import type { KeyObject, X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { NetworkSettings } from '#shared/servers/config';
-import { FailureError } from '../../system/failure';
+import { failed, tried, type FailureError } from '../../system/failure';
 import { describeFileError } from '../../system/files';
 import { nodeCrypto } from '../../system/node-crypto';
 
@@ -25,29 +25,19 @@ interface PemFile {
 const BLOCK = /-----BEGIN ([^-\r\n]+)-----(?:(?!-----)[^])*-----END \1-----/g;
 const PASSPHRASE_HINT = "Give it in the server's settings, or on the command line in WIRELENS_KEY_PASSPHRASE.";
 
-const mistake = (message: string, hint?: string) => new FailureError({ message, hint });
-
-function tried<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
 function notPem(name: string, bytes: Buffer): FailureError {
   const { createPrivateKey, X509Certificate } = nodeCrypto();
   const convert = (format: string, command: string) =>
-    mistake(`${name} is ${format}, not PEM.`, `Convert it: openssl ${command} -in FILE -out NEW.pem`);
-  if (bytes.length === 0) return mistake(`${name} is empty.`);
+    failed(`${name} is ${format}, not PEM.`, `Convert it: openssl ${command} -in FILE -out NEW.pem`);
+  if (bytes.length === 0) return failed(`${name} is empty.`);
   // A sequence that begins with the version, 3.
   if (/^30(?:80|81..|82.{4})020103/.test(bytes.toString('hex', 0, 8))) return convert('PKCS #12', 'pkcs12 -nodes');
   if (tried(() => new X509Certificate(bytes))) return convert('a certificate in DER', 'x509 -inform der');
   const keyTypes = ['pkcs8', 'pkcs1', 'sec1'] as const;
   if (keyTypes.some((type) => tried(() => createPrivateKey({ key: bytes, format: 'der', type }))))
     return convert('a key in DER', 'pkey -inform der');
-  if (bytes.toString('utf16le').includes('-----BEGIN ')) return mistake(`${name} is in UTF-16.`, 'Save it as UTF-8.');
-  return mistake(`${name} is not in PEM format.`, 'A PEM file is text with a "-----BEGIN" line.');
+  if (bytes.toString('utf16le').includes('-----BEGIN ')) return failed(`${name} is in UTF-16.`, 'Save it as UTF-8.');
+  return failed(`${name} is not in PEM format.`, 'A PEM file is text with a "-----BEGIN" line.');
 }
 
 function readPem(path: string, what: string): PemFile {
@@ -55,13 +45,13 @@ function readPem(path: string, what: string): PemFile {
   try {
     bytes = readFileSync(path);
   } catch (error) {
-    throw mistake(`The ${what} could not be read. ${describeFileError(error, path)}`);
+    throw failed(`The ${what} could not be read. ${describeFileError(error, path)}`);
   }
   const [name, pem] = [`The ${what} ${path}`, bytes.toString()];
   if (!/-----(?:BEGIN|END) /.test(pem)) throw notPem(name, bytes);
   const stray = /-----(BEGIN|END) /.exec(pem.replace(BLOCK, ''))?.[1];
   if (stray)
-    throw mistake(
+    throw failed(
       `${name} is cut off: a "-----${stray}" line has no "-----${stray === 'END' ? 'BEGIN' : 'END'}" line to match.`,
       'Copy the whole file again.',
     );
@@ -77,14 +67,14 @@ function readPem(path: string, what: string): PemFile {
 }
 
 const lacks = ({ name, labels }: PemFile, wanted: string, hint: string) =>
-  mistake(`${name} holds no ${wanted}, only: ${labels.join(', ')}.`, hint);
+  failed(`${name} holds no ${wanted}, only: ${labels.join(', ')}.`, hint);
 
 function certificatesIn(file: PemFile, hint: string): CertificateFile {
   const [first, ...rest] = file.certificates.map((block, at, all) => {
     const certificate = tried(() => new (nodeCrypto().X509Certificate)(block));
     if (certificate) return certificate;
     const which = all.length > 1 ? `certificate ${at + 1} of ${all.length}` : 'its certificate';
-    throw mistake(
+    throw failed(
       `${file.name} is damaged: ${which} cannot be read.`,
       'Copy the whole file again, with its line breaks.',
     );
@@ -101,22 +91,19 @@ function openKey({ name }: PemFile, key: string, passphrase: string | undefined)
   if (opened) return opened;
   if (/BEGIN ENCRYPTED |^Proc-Type:.*ENCRYPTED/m.test(key))
     throw passphrase
-      ? mistake(
-          `${name} is encrypted, and the passphrase does not open it.`,
-          `Check the passphrase. ${PASSPHRASE_HINT}`,
-        )
-      : mistake(`${name} is encrypted, and needs its passphrase.`, PASSPHRASE_HINT);
+      ? failed(`${name} is encrypted, and the passphrase does not open it.`, `Check the passphrase. ${PASSPHRASE_HINT}`)
+      : failed(`${name} is encrypted, and needs its passphrase.`, PASSPHRASE_HINT);
   const hint = 'Give the key with which the certificate was requested.';
   throw key.includes('BEGIN OPENSSH ')
-    ? mistake(`${name} holds an SSH key, which TLS cannot use.`, hint)
-    : mistake(`${name} is damaged: its key cannot be read.`, 'Copy the whole file again, with its line breaks.');
+    ? failed(`${name} holds an SSH key, which TLS cannot use.`, hint)
+    : failed(`${name} is damaged: its key cannot be read.`, 'Copy the whole file again, with its line breaks.');
 }
 
 /** The client certificate and its key, which is in the same file unless `keyFile` is set. */
 export function readIdentity({ certFile, keyFile, passphrase }: NetworkSettings) {
   if (!certFile) {
     if (!keyFile) return undefined;
-    throw mistake(
+    throw failed(
       `The client key ${keyFile} is given without a client certificate.`,
       "Name the certificate's file in the server's settings, or with --cert.",
     );
@@ -124,7 +111,7 @@ export function readIdentity({ certFile, keyFile, passphrase }: NetworkSettings)
   const ofCertificate = readPem(certFile, 'client certificate');
   const ofKey = keyFile ? readPem(keyFile, 'client key') : ofCertificate;
   if (!ofKey.key && ofKey.certificates.length > 0 && ofCertificate.key && ofCertificate.certificates.length === 0)
-    throw mistake(
+    throw failed(
       `The client certificate and key are swapped: ${certFile} holds the key, and ${keyFile} the certificate.`,
       'Exchange the two.',
     );
@@ -133,12 +120,12 @@ export function readIdentity({ certFile, keyFile, passphrase }: NetworkSettings)
   const key = openKey(ofKey, ofKey.key, passphrase);
   const position = file.certificates.findIndex((certificate) => certificate.checkPrivateKey(key));
   if (position < 0)
-    throw mistake(
+    throw failed(
       `The key in ${ofKey.path} does not belong to the client certificate in ${certFile}.`,
       'Give the key with which the certificate was requested.',
     );
   if (position > 0)
-    throw mistake(
+    throw failed(
       `${ofCertificate.name} begins with another certificate than the key's, which is number ${position + 1}.`,
       'Put your own certificate first, and its authorities after it.',
     );

@@ -4,9 +4,9 @@ import { decodedText, isUnframed, sseFieldsOf, type TrafficData } from '../../re
 import type { Receiver } from './transport';
 
 /** Passes on what a block of an event stream holds, when clients take no message from it. */
-export function passAside(event: TrafficData, to: Partial<Pick<Receiver, 'onAside'>>): void {
+export function passAside(event: TrafficData, to: Pick<Receiver, 'onAside'>): void {
   const unframed = isUnframed(event);
   const text = unframed ? decodedText(event) : sseFieldsOf(event).data;
   if (text)
-    to.onAside?.({ text, value: tryParse(text) }, unframed ? CARRIER_FLAWS.jsonAsStream : CARRIER_FLAWS.eventName);
+    to.onAside({ text, value: tryParse(text) }, unframed ? CARRIER_FLAWS.jsonAsStream : CARRIER_FLAWS.eventName);
 }

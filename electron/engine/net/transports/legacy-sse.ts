@@ -3,7 +3,7 @@ import { formatDuration } from '#shared/format';
 import type { ServerOptions } from '#shared/servers/config';
 import { mediaTypeOf, type Header } from '#shared/wire/http-head';
 import { carriesMessage } from '#shared/wire/sse';
-import { FailureError, failureOf } from '../../system/failure';
+import { failed, FailureError, failureOf } from '../../system/failure';
 import type { HttpClient } from '../http/client';
 import { responseFailure } from '../http/failures';
 import { contentOf, sseFieldsOf, type TrafficData } from '../../recording/records';
@@ -31,8 +31,7 @@ export class LegacySse implements Transport {
         const fields = sseFieldsOf(event);
         if (carriesMessage(fields)) return receiver.onMessage(contentOf(event));
         if (fields.event !== 'endpoint' || opened) return passAside(event, receiver);
-        const address = fields.data ?? '';
-        const endpoint = address && URL.canParse(address, client.url.href) ? new URL(address, client.url) : undefined;
+        const endpoint = fields.data ? URL.parse(fields.data, client.url.href) : null;
         if (endpoint?.origin !== client.url.origin) {
           return fail({
             message: `The endpoint event names ${endpoint?.origin ?? 'no usable URL'}, not a URL on ${client.url.origin}.`,
@@ -55,17 +54,14 @@ export class LegacySse implements Transport {
       );
     });
     // The time that a sign-in takes does not count.
-    for (
-      let left = options.timeoutMs;
-      left > 0;
-      left = (client.credentials?.busyUntil ?? -Infinity) + options.timeoutMs - performance.now()
-    ) {
+    const sinceSignIn = () => performance.now() - (client.credentials?.busyUntil ?? -Infinity);
+    for (let left = options.timeoutMs; left > 0; left = options.timeoutMs - sinceSignIn()) {
       if (await settlesWithin(named, Math.min(left, options.timeoutMs))) return new LegacySse(client, await named);
     }
-    throw new FailureError({
-      message: `The stream sent no endpoint event in ${formatDuration(options.timeoutMs)}.`,
-      hint: 'This may be a Streamable HTTP server. Let Wirelens detect the transport.',
-    });
+    throw failed(
+      `The stream sent no endpoint event in ${formatDuration(options.timeoutMs)}.`,
+      'This may be a Streamable HTTP server. Let Wirelens detect the transport.',
+    );
   }
 
   postHeaders(): Header[] {
@@ -77,7 +73,7 @@ export class LegacySse implements Transport {
     const response = await (verbatim
       ? this.client.verbatim({ ...request, ...verbatim })
       : this.client.request({ ...request, method: 'POST', headers: [...this.postHeaders(), ...headers] }));
-    if (response.body?.value !== undefined) onMessage?.(response.body, response);
+    if (response.body?.value !== undefined) onMessage(response.body, response);
     return { open: response.status < 300, response };
   }
 

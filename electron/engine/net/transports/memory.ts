@@ -4,7 +4,7 @@ import { Readable } from 'node:stream';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import { errorMessage } from '#shared/format';
 import type { ServerOptions, TargetOf } from '#shared/servers/config';
-import { FailureError } from '../../system/failure';
+import { failed } from '../../system/failure';
 import type { Recorder } from '../../recording/recorder';
 import { settlesWithin } from '../../system/waiting';
 import { childEnvironment } from './environment';
@@ -21,10 +21,7 @@ export async function openMemory(
 ): Promise<Transport> {
   const file = target.kind === 'module' ? resolve(target.file) : undefined;
   if (file && !existsSync(file)) {
-    throw new FailureError({
-      message: `The module ${file} does not exist.`,
-      hint: 'Give a JavaScript file that exports a server or a factory.',
-    });
+    throw failed(`The module ${file} does not exist.`, 'Give a JavaScript file that exports a server or a factory.');
   }
   const fault = target.kind === 'demo' ? target.fault : undefined;
   const { port1, port2 } = new MessageChannel();
@@ -35,12 +32,8 @@ export async function openMemory(
     stdout: true,
     stderr: true,
   });
-  const switched = fault ? `, with the fault ${fault}` : '';
-  recorder.record({
-    type: 'event',
-    event: 'start',
-    message: `Started ${file ?? 'the demo'} in a worker thread${switched}`,
-  });
+  const started = `Started ${file ?? 'the demo'} in a worker thread${fault ? `, with the fault ${fault}` : ''}`;
+  recorder.record({ type: 'event', event: 'start', message: started });
   const stream = portStream(port1);
   const pipes = new Pipes(recorder, receiver, stream, stream);
   // The protocol has its own pipe, so whatever the module prints is only a log.

@@ -133,10 +133,7 @@ export class Pipes {
       text.includes('\n') || value === undefined
         ? text.split('\n').map((line) => textPayload(line, '\n'))
         : [{ form: 'json', text, value, after: '\n' }];
-    for (const line of lines) {
-      const row = this.recorder.record(lineData('line', 'out', line));
-      onRow?.(row);
-    }
+    for (const line of lines) onRow(this.recorder.record(lineData('line', 'out', line)));
     this.#unread++;
     this.input.write(`${text}\n`, this.#written);
     return Promise.resolve({ open: true });

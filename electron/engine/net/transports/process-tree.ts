@@ -1,26 +1,19 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { tried } from '../../system/failure';
 
 function linuxChildrenOf(pid: number): number[] {
-  try {
-    const lists = readdirSync(`/proc/${pid}/task`).map((task) =>
-      readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8'),
-    );
-    return lists.join(' ').match(/\d+/g)?.map(Number) ?? [];
-  } catch {
-    return [];
-  }
+  const listOf = (task: string) => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8');
+  const lists = tried(() => readdirSync(`/proc/${pid}/task`).map(listOf));
+  return lists?.join(' ').match(/\d+/g)?.map(Number) ?? [];
 }
 
 function childLookup(): (pid: number) => number[] {
   if (process.platform === 'linux') return linuxChildrenOf;
   // Two options, since BSD's ps reads all after `=` as a heading. If it fails, the process group is still ended.
   const table = spawnSync('/bin/ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout ?? '';
-  const pairs = Array.from(table.matchAll(/(\d+)\s+(\d+)/g), ([, pid, parent]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-  }));
-  return (pid) => pairs.filter(({ parent }) => parent === pid).map((child) => child.pid);
+  const rows = [...table.matchAll(/(\d+)\s+(\d+)/g)];
+  return (pid) => rows.flatMap(([, child, parent]) => (Number(parent) === pid ? Number(child) : []));
 }
 
 /** A server with all that it started. The root leads its own process group. */

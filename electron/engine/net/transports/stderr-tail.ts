@@ -1,4 +1,4 @@
-import { excerpt, type Masker } from '../../system/excerpt';
+import { excerpt, type Masker } from '../../system/failure';
 import { decodedText, type Payload } from '../../recording/records';
 
 const LINES_KEPT = 12;

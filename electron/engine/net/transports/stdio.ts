@@ -39,12 +39,8 @@ export async function openStdio(
 ): Promise<Transport> {
   release();
   keepInherited(recorder.vault, env);
-  recorder.record({
-    type: 'event',
-    event: 'start',
-    pid: child.pid,
-    message: `Started ${describeTarget(hideInTarget(target, recorder.vault.keep))}`,
-  });
+  const shown = describeTarget(hideInTarget(target, recorder.vault.keep));
+  recorder.record({ type: 'event', event: 'start', pid: child.pid, message: `Started ${shown}` });
   const pipes = new Pipes(recorder, receiver, child.stdin, child.stdout);
   pipes.readStderr(child.stderr);
 

@@ -8,7 +8,7 @@ import { isModern } from '#shared/wire/revisions';
 import { carriesMessage } from '#shared/wire/sse';
 import { failureOf } from '../../system/failure';
 import type { HttpClient, HttpResponse } from '../http/client';
-import { NetworkError } from '../http/exchange';
+import { NetworkError, type HttpRequest } from '../http/exchange';
 import { MESSAGE_HEADERS } from '../http/heads';
 import { loadSecrets, storeSecrets } from '../../storage/library/secret-store';
 import { contentOf, sseFieldsOf, type Content, type TrafficData } from '../../recording/records';
@@ -73,19 +73,15 @@ export class StreamableHttp implements Transport {
 
   async send(message: Outgoing): Promise<Delivery> {
     const { client } = this;
-    const { text, verbatim, signal, onRow } = message;
-    const deliver = (content: Content | undefined, response: HttpResponse) => {
-      if (content && message.onMessage) message.onMessage(content, response);
-      else if (content) this.receiver.onMessage(content);
-    };
+    const { text, verbatim, signal, onRow, onMessage } = message;
     const position = new StreamPosition();
     const onEvent = (event: TrafficData, response: HttpResponse) => {
       const content = position.advance(event);
-      if (content) deliver(content, response);
+      if (content) onMessage(content, response);
       else passAside(event, message);
     };
     const onHead = ({ status, headers }: HttpResponse) => {
-      message.onStatus?.(status);
+      message.onStatus(status);
       if (!verbatim && status === 200 && dig(message.value, 'method') === 'initialize') {
         this.sessionId = headerValue(headers, 'mcp-session-id');
         this.#issuedAt = performance.now();
@@ -99,13 +95,13 @@ export class StreamableHttp implements Transport {
       !verbatim &&
       !isModern(this.revision) &&
       !!position.lastEventId &&
-      !!message.waiting?.() &&
+      message.waiting() &&
       position.attempts++ < this.options.reconnectAttempts;
     for (;;) {
       try {
         const response = await attempt;
         if (!verbatim && this.#forgotSession(response)) this.receiver.onClose(this.#sessionLost(response));
-        deliver(response.body, response);
+        if (response.body) onMessage(response.body, response);
         if (!isEventStream(response) || !resumable()) return { open: false, response };
       } catch (error) {
         if (!(error instanceof NetworkError) || !resumable()) {
@@ -113,15 +109,12 @@ export class StreamableHttp implements Transport {
           throw error;
         }
       }
-      await pause(position.retryMs ?? this.options.reconnectIntervalMs, signal ?? client.closing);
+      await pause(position.retryMs ?? this.options.reconnectIntervalMs, signal);
       attempt = this.#get(position, { signal, onEvent });
     }
   }
 
-  #get(
-    { lastEventId }: StreamPosition,
-    handlers: Pick<Parameters<HttpClient['request']>[0], 'signal' | 'onEvent' | 'onHead'>,
-  ): Promise<HttpResponse> {
+  #get({ lastEventId }: StreamPosition, handlers: Pick<HttpRequest, 'signal' | 'onEvent' | 'onHead'>) {
     const headers: Header[] = [['Accept', 'text/event-stream'], ...this.#sessionHeaders()];
     if (lastEventId) headers.push(['Last-Event-ID', lastEventId]);
     return this.client.request({ ...handlers, url: this.client.url, method: 'GET', headers });
@@ -226,12 +219,8 @@ export class StreamableHttp implements Transport {
   /** Tells the server to forget the session. A refusal shows in the log. */
   async endSession(): Promise<void> {
     if (this.sessionId === undefined) return;
-    const request = {
-      url: this.client.url,
-      method: 'DELETE',
-      headers: this.#sessionHeaders(),
-      signal: AbortSignal.timeout(END_SESSION_MS),
-    };
+    const signal = AbortSignal.timeout(END_SESSION_MS);
+    const request = { url: this.client.url, method: 'DELETE', headers: this.#sessionHeaders(), signal };
     const response = await this.client.request(request).catch(() => undefined);
     if (response && (response.status < 300 || this.#forgotSession(response))) {
       this.#ended = true;

@@ -11,15 +11,15 @@ export interface Outgoing extends Content {
   /** The person's own HTTP method and headers, sent in place of all generated ones. */
   verbatim?: { method: string; headers: Header[]; url?: URL };
   /** Aborted when nobody waits for an answer any longer. */
-  signal?: AbortSignal;
+  signal: AbortSignal;
   /** Whether the sender still waits, which decides if a broken stream is resumed. */
-  waiting?: () => boolean;
-  onRow?: (row: number) => void;
-  onStatus?: (status: number) => void;
+  waiting: () => boolean;
+  onRow: (row: number) => void;
+  onStatus: (status: number) => void;
   /** Takes what comes back on this message's own HTTP exchange, in place of `Receiver.onMessage`. */
-  onMessage?: (content: Content, response: HttpResponse) => void;
+  onMessage: (content: Content, response: HttpResponse) => void;
   /** The same for `Receiver.onAside`. */
-  onAside?: Receiver['onAside'];
+  onAside: Receiver['onAside'];
 }
 
 /** How a send ended, as far as the transport can tell. */

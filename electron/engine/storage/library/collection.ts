@@ -1,9 +1,9 @@
-import { readdirSync, existsSync, rmSync, watch } from 'node:fs';
+import { rmSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod/mini';
 import { errorMessage } from '#shared/format';
 import { asNumber, dig, tryParse } from '#shared/json/value';
-import { dataFolder, dataSubfolder, digest, readIfPresent, writeAtomically } from '../../system/files';
+import { dataFolder, dataSubfolder, digest, namesIn, readIfPresent, writeAtomically } from '../../system/files';
 
 const VERSION = 1;
 
@@ -42,7 +42,7 @@ export class Collection<Item extends object> {
     const folder = join(dataFolder(), this.folder);
     const items: Item[] = [];
     const problems: string[] = [];
-    for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    for (const name of namesIn(folder)) {
       try {
         const item = name.endsWith('.json') && this.#readFile(join(folder, name));
         if (item) items.push(item);

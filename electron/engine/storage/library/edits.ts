@@ -1,14 +1,12 @@
 // What a change of a server's settings amounts to.
 import { isDeepStrictEqual } from 'node:util';
+import { isObject } from '#shared/json/value';
 import { serverConfigSchema, type ServerConfig } from '#shared/servers/config';
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A form leaves an empty object, or an undefined member, where a file has nothing. */
 function plain(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(plain);
-  if (!isRecord(value)) return value;
+  if (!isObject(value)) return value;
   const members = Object.entries(value).flatMap(([key, member]) => {
     const kept = plain(member);
     return kept === undefined || kept === null ? [] : [[key, kept] as const];
@@ -29,7 +27,7 @@ export const connectsAlike = (one: ServerConfig, other: ServerConfig): boolean =
 function merge(before: unknown, after: unknown, now: unknown): unknown {
   if (isSame(before, after)) return now;
   if (isSame(before, now) || isSame(after, now)) return after;
-  if (!isRecord(before) || !isRecord(after) || !isRecord(now) || before.kind !== after.kind || before.kind !== now.kind)
+  if (!isObject(before) || !isObject(after) || !isObject(now) || before.kind !== after.kind || before.kind !== now.kind)
     throw new Error('What you edited was also changed elsewhere, so nothing is saved. Open the settings again.');
   const keys = Object.keys({ ...before, ...after, ...now });
   return Object.fromEntries(keys.map((key) => [key, merge(before[key], after[key], now[key])]));

@@ -106,12 +106,8 @@ export async function importServers(
   const items: ImportItem[] = [];
   for (const [position, server] of servers.entries()) {
     const namesakes = saved.filter(({ imported, config }) => (imported ?? config).name === server.name);
-    const { action, replaces, secrets, ...stored } = await stepFor(
-      server,
-      origin,
-      namesakes,
-      beside.includes(position),
-    );
+    const step = await stepFor(server, origin, namesakes, beside.includes(position));
+    const { action, replaces, secrets, ...stored } = step;
     if (action === 'add') {
       const qualified = server.project && names.has(server.name) && `${server.name} (${basename(server.project)})`;
       stored.config.name = freeName(qualified || server.name, names);

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import type { SecretStorage } from '#shared/api/library';
 import { errorMessage } from '#shared/format';
-import { FailureError } from '../../system/failure';
+import { failed } from '../../system/failure';
 import { nodeCrypto } from '../../system/node-crypto';
 import { Collection } from './collection';
 
@@ -80,9 +80,9 @@ const refused =
   (otherWay = '') =>
   (error: unknown): never => {
     // The remedy is in the message, which is all that a dialog shows.
-    throw new FailureError({
-      message: `The system keychain could not be used (${errorMessage(error)}). Unlock it, or let Wirelens use it, and try again.${otherWay}`,
-    });
+    throw failed(
+      `The system keychain could not be used (${errorMessage(error)}). Unlock it, or let Wirelens use it, and try again.${otherWay}`,
+    );
   };
 
 export async function seal(text: string): Promise<Sealed> {

@@ -5,6 +5,7 @@ import { parseEnv } from 'node:util';
 import * as z from 'zod/mini';
 import type { Need, Review } from '#shared/api/servers';
 import { errorMessage } from '#shared/format';
+import { asString, dig } from '#shared/json/value';
 import { maskName, maskNamesIn } from '#shared/secrets/masks';
 import { isSecretName } from '#shared/secrets/names';
 import { hideInSetting, hideInTarget } from '#shared/secrets/settings';
@@ -18,7 +19,7 @@ import {
 import { describeTarget } from '#shared/servers/describe';
 import { pathAtHome, serverAtHome } from '#shared/servers/home';
 import { isOwnText, mapTexts, readToken, textsOf, TOKEN, type VariablePlace } from '#shared/servers/variables';
-import { FailureError } from '../../system/failure';
+import { failed } from '../../system/failure';
 import { splitSecrets, type Secrets } from '../../recording/masking/config';
 import { fillMasks } from '../../recording/masking/vault';
 import { Collection } from './collection';
@@ -43,17 +44,14 @@ function readEnvFile(path: string): Map<string, string> {
   try {
     return new Map(Object.entries(parseEnv(readTextFile(path))).map(([name, value = '']) => [name, value]));
   } catch (error) {
-    throw new FailureError({
-      message: `The env file could not be read. ${errorMessage(error)}`,
-      hint: "Create it, or change it in the server's settings.",
-    });
+    throw failed(
+      `The env file could not be read. ${errorMessage(error)}`,
+      "Create it, or change it in the server's settings.",
+    );
   }
 }
 
 const atHome = (path: string): string => pathAtHome(path, homedir());
-
-const own = (record: Partial<Record<string, string>>, key: string) =>
-  Object.hasOwn(record, key) ? record[key] : undefined;
 
 class Filler {
   readonly needs = new Map<string, Need>();
@@ -92,7 +90,7 @@ class Filler {
   }
 
   #ask(need: Need): string {
-    const answer = own(this.answers, need.key);
+    const answer = asString(dig(this.answers, need.key));
     if (answer === undefined && !this.needs.get(need.key)?.secret) this.needs.set(need.key, need);
     return answer ?? '';
   }
@@ -124,7 +122,7 @@ class Filler {
   }
 
   #fromEnvironment({ name, default: fallback }: Variable, secret: boolean): string {
-    const value = this.fileEnv.get(name) ?? own(process.env, name);
+    const value = this.fileEnv.get(name) ?? asString(dig(process.env, name));
     if (fallback !== undefined) return value || this.#fillMasks(fallback);
     const description = 'This environment variable is not set.';
     return value ?? this.#ask({ key: `env:${name}`, label: name, description, secret });
@@ -145,7 +143,7 @@ export function prepare(config: ServerConfig, secrets: Secrets, answers: Record<
     needs: [...filler.needs.values()],
     hidden: Object.fromEntries(filler.hidden),
   });
-  const folder = config.workspaceFolder ?? own(answers, 'workspaceFolder');
+  const folder = config.workspaceFolder ?? answers.workspaceFolder;
   if (config.target.kind === 'stdio' && config.target.envFile) {
     const path = filler.fill(config.target.envFile, 'other');
     if (filler.needs.size > 0) return notReady();
@@ -201,16 +199,14 @@ function settingLines(target: Target, workspaceFolder: string | undefined): stri
   if (target.kind === 'demo') return [];
   if (target.kind === 'url') {
     const { caFile, certFile, insecure, proxy } = target.network;
-    const network = [
+    return [
+      ...target.headers.map(({ name, value }) => `${name}: ${value}`),
       proxy && `Proxy: ${proxy}`,
       caFile && `Trusts the authority in ${caFile}`,
       certFile && `Client certificate: ${certFile}`,
       insecure && 'Does not verify TLS',
-    ];
-    return [
-      ...target.headers.map(({ name, value }) => `${name}: ${value}`),
-      ...[...network, ...authLines(target.auth)].flatMap((line) => line || []),
-    ];
+      ...authLines(target.auth),
+    ].flatMap((line) => line || []);
   }
   return [
     ...(workspaceFolder ? [`Project folder: ${workspaceFolder}`] : []),

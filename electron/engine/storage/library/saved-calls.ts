@@ -62,12 +62,8 @@ export async function saveCall(
   }
   // A plain word is not looked for, but an argument that is just that word is the secret.
   const args = textAt(params, 'arguments');
-  if (args)
-    params = withValue(
-      params,
-      ['arguments'],
-      mapStrings(args, (value) => masks.get(value) ?? value),
-    );
+  const maskWhole = (value: string) => masks.get(value) ?? value;
+  if (args) params = withValue(params, ['arguments'], mapStrings(args, maskWhole));
   params = vault.masked(params, { isJson: true, source: 'sent' });
   const own = maskNamesIn(params).flatMap((name) => {
     const value = vault.reveal(name);
@@ -83,14 +79,8 @@ export async function saveCall(
 export async function paramsOfCall(id: string, serverId: string, server?: LiveSecrets): Promise<string> {
   const call = savedCalls.read(id);
   if (!call) throw new Error('That call is no longer saved.');
-  return fillMasks(
-    call.params,
-    lookUp({
-      ...server?.fromVariables,
-      ...(await secretsOfCall(id, serverId === call.serverId ? server?.secrets : {})),
-    }),
-    escapeJson,
-  );
+  const own = await secretsOfCall(id, serverId === call.serverId ? server?.secrets : {});
+  return fillMasks(call.params, lookUp({ ...server?.fromVariables, ...own }), escapeJson);
 }
 
 export async function deleteCall(id: string): Promise<void> {

@@ -5,6 +5,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import type { SessionSummary } from '#shared/api/sessions';
 import { tryParse } from '#shared/json/value';
+import { tried } from '../../system/failure';
 import { dataFolder, dataSubfolder, namesIn, readIfPresent, removeQuietly, writeAtomically } from '../../system/files';
 import { encodeFileHeader } from '../../recording/codec';
 import { sessionEditsSchema, upgradeEdits } from '../../recording/records';
@@ -58,13 +59,7 @@ export function readEdits(id: string): EditsFile {
   return edits;
 }
 
-export function readEditsLeniently(id: string): EditsFile {
-  try {
-    return readEdits(id);
-  } catch {
-    return {};
-  }
-}
+export const readEditsLeniently = (id: string): EditsFile => tried(() => readEdits(id)) ?? {};
 
 export function learnFromEdits({ table }: Vault, { fingerprints = [], unmasked = {} }: EditsFile): void {
   table.remember(fingerprints);
@@ -102,7 +97,8 @@ export const sessionName = ({ name, source, servers = [] }: EditsFile): string =
 /** Newest first. Clears away the sessions with no traffic that a killed app left behind. */
 export function listSessions(openIds: string[] = []): SessionSummary[] {
   const summaries = storedSessions().flatMap(({ id, edits }): SessionSummary[] => {
-    const path = edits.source?.path ?? recordingPath(id);
+    const source = edits.source?.path;
+    const path = source ?? recordingPath(id);
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return [];
     const live = isLocked(path);
@@ -111,17 +107,7 @@ export function listSessions(openIds: string[] = []): SessionSummary[] {
       return [];
     }
     const servers = (edits.servers ?? []).map(({ name }) => name);
-    return [
-      {
-        id,
-        name: sessionName(edits),
-        modified: stats.mtimeMs,
-        bytes: stats.size,
-        servers,
-        source: edits.source?.path,
-        live,
-      },
-    ];
+    return [{ id, name: sessionName(edits), modified: stats.mtimeMs, bytes: stats.size, servers, source, live }];
   });
   return summaries.sort((a, b) => b.modified - a.modified);
 }

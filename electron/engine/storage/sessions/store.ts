@@ -59,7 +59,7 @@ export class SessionStore {
     public id: string,
     readonly log: Log,
     public edits: EditsFile,
-    unlock: (() => void) | undefined,
+    unlock?: () => void,
     /** A command's: nothing of it goes into the data folder, and a writer elsewhere is not followed. */
     readonly isTransient = false,
   ) {
@@ -78,12 +78,8 @@ export class SessionStore {
       unlock = lock(newRecordingPath(id));
       return new SessionStore(id, new Log(Recording.create(recordingPath(id))), {}, unlock);
     } catch (error) {
-      const session = new SessionStore(
-        id,
-        new Log(Recording.create(recordingPath(id), { inMemory: true })),
-        {},
-        unlock,
-      );
+      const inMemory = new Log(Recording.create(recordingPath(id), { inMemory: true }));
+      const session = new SessionStore(id, inMemory, {}, unlock);
       session.#refusal = errorMessage(error);
       return session;
     }
@@ -110,12 +106,7 @@ export class SessionStore {
       ({ edits }) => edits.source?.path === path && edits.source.header === source.header,
     );
     // Its servers are read from the file each time, since the file may have grown.
-    const session = new SessionStore(
-      known?.id ?? newSessionId(),
-      log,
-      { ...known?.edits, servers: undefined },
-      undefined,
-    );
+    const session = new SessionStore(known?.id ?? newSessionId(), log, { ...known?.edits, servers: undefined });
     session.edit({ source });
     return session;
   }
