@@ -13,6 +13,15 @@ export function decodeText(bytes: Uint8Array): string | undefined {
   }
 }
 
+/** `text` with its percent escapes undone, or as it is if they spell no characters. */
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
 /** Enough of a file's text to tell what kind of file it is. */
 export async function startOf(file: Blob): Promise<string> {
   const bytes = new Uint8Array(await file.slice(0, 400).arrayBuffer());

@@ -1,5 +1,6 @@
 import { canonicalText } from './canonical';
 import { itemsOf, memberOf, stringOf, type JsonNode } from '../json/tree';
+import { remembered } from '../remembered';
 import { fragmentPointer, pointerSteps } from '../schema/pointer';
 
 export const membersOf = (node: JsonNode | undefined): Map<string, JsonNode> =>
@@ -31,21 +32,15 @@ function isCopy(a: JsonNode, b: JsonNode | undefined): boolean {
 export class SchemaDocument {
   /** Which `oneOf` has branches that exclude each other. Every one of its branches asks. */
   readonly exclusive = new Map<string, boolean>();
+  readonly members = remembered((node: JsonNode) => membersOf(node));
   #steps = 0;
   #keywords: Set<string> | undefined;
-  readonly #members = new Map<JsonNode, Map<string, JsonNode>>();
   readonly #numbers = new Map<JsonNode, number>();
 
   constructor(readonly root: JsonNode) {}
 
   spend(steps = 1): void {
     if ((this.#steps += steps) > MAX_STEPS) throw new TooComplexError();
-  }
-
-  members(node: JsonNode): Map<string, JsonNode> {
-    let members = this.#members.get(node);
-    if (!members) this.#members.set(node, (members = membersOf(node)));
-    return members;
   }
 
   /** The same for the same nodes, not for equal ones. */

@@ -1,9 +1,8 @@
 import { arrayText, quote } from '../json/edit';
 import { compactJson, prettyJson } from '../json/layout';
-import { itemsAt, textAt } from '../json/spans';
+import { itemsAt, stringAt, textAt } from '../json/spans';
 import { syntaxProblem } from '../json/syntax';
 import { typeOfText } from '../json/tree';
-import { asString, tryParse } from '../json/value';
 
 /** The JSON text of each tool's definition, by name. */
 export type Contract = Map<string, string>;
@@ -12,7 +11,7 @@ export type Contract = Map<string, string>;
 export function contractOf(definitions: string[], source: string): Contract {
   const contract: Contract = new Map();
   definitions.forEach((definition, index) => {
-    const name = asString(tryParse(textAt(definition, 'name') ?? ''));
+    const name = stringAt(definition, 'name');
     if (name === undefined) throw new Error(`Tool ${index + 1} of ${source} has no "name".`);
     if (contract.has(name)) throw new Error(`Two tools of ${source} are called ${quote(name)}.`);
     contract.set(name, compactJson(definition));

@@ -1,5 +1,5 @@
 // What is masked depends on the release and on the server's settings, and is no part of a contract.
-import { agreeButForMasks, masksNumber, pairByMasks } from '../fixtures/masked';
+import { agreeButForMasks, numberAndMask, pairByMasks } from '../fixtures/masked';
 import { parseTree, printTree, stringOf, type JsonNode } from '../json/tree';
 import { hasMask } from '../secrets/masks';
 import { canonicalText } from './canonical';
@@ -8,9 +8,7 @@ type Pair = [before: JsonNode, after: JsonNode];
 
 function scalarsAgree(a: JsonNode, b: JsonNode): boolean {
   const [left, right] = [stringOf(a), stringOf(b)];
-  if (left !== undefined && right !== undefined) return agreeButForMasks(left, right);
-  if (left !== undefined) return b.type === 'number' && masksNumber(left, b.text);
-  return right !== undefined && a.type === 'number' && masksNumber(right, a.text);
+  return left !== undefined && right !== undefined ? agreeButForMasks(left, right) : numberAndMask(a, b);
 }
 
 /** The order of an enum or a union is no change, so an item's partner may stand anywhere. */

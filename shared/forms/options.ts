@@ -1,6 +1,7 @@
 import { itemsAt } from '../json/spans';
 import { printTree } from '../json/tree';
 import { asArray, dig, tryParse } from '../json/value';
+import { remembered } from '../remembered';
 import { identity, readDraft, stringOf, type Draft } from './draft';
 import type { Option } from './field';
 import { first, flatten, type Parts, type SchemaNode } from './schema-node';
@@ -45,15 +46,6 @@ function wordsIn(list: string, { branches = false } = {}): Option[] | undefined 
 }
 
 /** Many fields can share one long enum through `$ref`, which is then read once. */
-function remembered<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
-  const results = new WeakMap<Key, Result>();
-  return (key) => {
-    const result = results.get(key) ?? compute(key);
-    results.set(key, result);
-    return result;
-  };
-}
-
 const listed = remembered((part: SchemaNode): Option[] | undefined => {
   const constant = part.get('const');
   if (constant) return [optionOf(readDraft(constant.text))];
@@ -73,7 +65,7 @@ const listed = remembered((part: SchemaNode): Option[] | undefined => {
     options.push(optionOf(readDraft(value.text), first(parts, 'title')?.string));
   }
   return options.length > 0 ? options : undefined;
-});
+}, new WeakMap());
 
 /** The values that all of `parts` allow, if any of them lists its values. */
 export function optionsOf(parts: Parts): Option[] | undefined {
@@ -90,4 +82,4 @@ export const distinct = remembered((options: Option[]): Option[] => {
   const uses = new Map([['null', unique.some(({ id }) => id === 'null') ? 0 : 1]]);
   for (const { label } of unique) uses.set(label, (uses.get(label) ?? 0) + 1);
   return unique.map((option) => (uses.get(option.label) === 1 ? option : optionOf(option.value, option.id)));
-});
+}, new WeakMap());

@@ -2,6 +2,7 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { stringEnd } from '../json/spans';
+import { parseErrorWords } from '../json/syntax';
 import { NestingError } from '../json/tree';
 import { isObject } from '../json/value';
 import { limits } from '../limits';
@@ -77,8 +78,7 @@ function readJson(text: string): Value {
         const name = printParseErrorCode(code);
         const lines = body.slice(0, offset - Number(isFragment)).split(/\r\n?|\n/);
         const where = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
-        const words = name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
-        throw new Error(`That is not valid JSON: ${words} at ${where}. ${HINTS[name] ?? ''}`.trim());
+        throw new Error(`That is not valid JSON: ${parseErrorWords(name)} at ${where}. ${HINTS[name] ?? ''}`.trim());
       },
     },
     { allowTrailingComma: true, allowEmptyContent: true },

@@ -4,6 +4,9 @@ import { limits } from '../limits';
 import { errorMessage } from '../format';
 import { tryParse } from './value';
 
+/** Such as "comma expected". */
+export const parseErrorWords = (name: string): string => name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+
 /** Says what is wrong with `text` and where, or returns `undefined` for good JSON. */
 export function syntaxProblem(text: string): string | undefined {
   if (tryParse(text) !== undefined) return undefined;
@@ -23,10 +26,7 @@ export function syntaxProblem(text: string): string | undefined {
         onObjectEnd: leave,
         onArrayEnd: leave,
         onError(code, _offset, _length, line, column) {
-          const words = printParseErrorCode(code)
-            .replace(/\B[A-Z]/g, ' $&')
-            .toLowerCase();
-          throw new Error(`${words} at line ${line + 1}, column ${column + 1}`);
+          throw new Error(`${parseErrorWords(printParseErrorCode(code))} at line ${line + 1}, column ${column + 1}`);
         },
       },
       { disallowComments: true },

@@ -1,15 +1,14 @@
 import { asStrings, dig } from '../json/value';
-import { headerValue, type Header } from '../wire/http-head';
+import { headerValues, type Header } from '../wire/http-head';
 import type { PassiveRule, SeenHttp } from './seen';
 
 const WELL_KNOWN = '/.well-known/oauth-protected-resource';
+const PARAMETER = /(?<![\w-])([\w-]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]*))/g;
 
 /** A parameter of the `WWW-Authenticate` challenges. */
 export function challengeParameter(headers: readonly Header[], name: string): string | undefined {
-  const challenges = headers.filter((header) => headerValue([header], 'www-authenticate')).map(([, value]) => value);
-  for (const [, key, quoted, bare] of challenges
-    .join()
-    .matchAll(/(?<![\w-])([\w-]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]*))/g))
+  const challenges = headerValues(headers, 'www-authenticate').join();
+  for (const [, key, quoted, bare] of challenges.matchAll(PARAMETER))
     if (key?.toLowerCase() === name) return quoted ?? bare;
   return undefined;
 }

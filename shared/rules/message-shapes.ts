@@ -1,5 +1,6 @@
 // The schema of each revision, for what a server sends. What a narrower rule judges is left out.
 import { isObject } from '../json/value';
+import { remembered } from '../remembered';
 import { isModern, LOG_LEVELS } from '../wire/revisions';
 import {
   arrayOf,
@@ -114,11 +115,7 @@ function build(revision: string): Members {
   };
 }
 
-const built = new Map<string, Map<string, Matcher>>();
+const shapesOf = remembered((revision: string) => new Map(Object.entries(build(revision))));
 
 /** The shape of a method's params, or with ` result` after it of its result. */
-export function matcherOf(revision: string, topic: string): Matcher | undefined {
-  let shapes = built.get(revision);
-  if (!shapes) built.set(revision, (shapes = new Map(Object.entries(build(revision)))));
-  return shapes.get(topic);
-}
+export const matcherOf = (revision: string, topic: string): Matcher | undefined => shapesOf(revision).get(topic);

@@ -1,5 +1,6 @@
 // What the meta-schemas of JSON Schema ask of each keyword. No `$ref` is followed.
 import { dig, isObject } from '../json/value';
+import { remembered } from '../remembered';
 import {
   arrayOf,
   boolean,
@@ -75,14 +76,12 @@ const YEARS = new Map<string | undefined, 2017 | 2019 | 2020>([
   ['draft/2019-09', 2019],
   ['draft/2020-12', 2020],
 ]);
-const dialects = new Map<number, Matcher>();
+const dialectOf = remembered(dialect);
 
 /** A schema that names no dialect is 2020-12. One that names a dialect not known here passes. */
 export const validSchema: Matcher = (schema) => {
   const named = dig(schema, '$schema');
   const year =
     typeof named === 'string' ? YEARS.get(/^https?:\/\/json-schema\.org\/(.*)\/schema#?$/.exec(named)?.[1]) : 2020;
-  if (year === undefined) return undefined;
-  if (!dialects.has(year)) dialects.set(year, dialect(year));
-  return dialects.get(year)?.(schema);
+  return year && dialectOf(year)(schema);
 };

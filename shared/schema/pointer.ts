@@ -1,4 +1,5 @@
 import { escapePointer } from '@cfworker/json-schema';
+import { percentDecoded } from '../text-encoding';
 
 export const childPointer = (pointer: string, key: string | number): string =>
   `${pointer}/${escapePointer(String(key))}`;
@@ -13,10 +14,4 @@ export const isWithin = (pointer: string, ancestor: string): boolean =>
   pointer === ancestor || pointer.startsWith(`${ancestor}/`);
 
 /** The pointer that a URI fragment such as `#/a%20b` stands for. */
-export function fragmentPointer(fragment: string): string {
-  try {
-    return decodeURIComponent(fragment.slice(1));
-  } catch {
-    return fragment.slice(1);
-  }
-}
+export const fragmentPointer = (fragment: string): string => percentDecoded(fragment.slice(1));

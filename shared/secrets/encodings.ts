@@ -1,4 +1,5 @@
 // The ways in which one text is written inside another, each with the way back from a place in the inner text.
+import { percentDecoded } from '../text-encoding';
 
 export interface Decoded {
   text: string;
@@ -46,12 +47,8 @@ const ENTITIES: Partial<Record<string, string>> = { amp: '&', lt: '<', gt: '>', 
 function decodeWebEscape(escape: string): string {
   if (escape.startsWith('&#')) return String.fromCharCode(Number(`0${escape.slice(2, -1)}`));
   if (escape.startsWith('&')) return ENTITIES[escape.slice(1, -1).toLowerCase()] ?? escape;
-  try {
-    return decodeURIComponent(escape);
-  } catch {
-    // A sequence of the right form may still be no character.
-    return escape;
-  }
+  // A sequence of the right form may still be no character, and then stays as it is.
+  return percentDecoded(escape);
 }
 
 export const fromWeb = (text: string): string => text.replace(WEB_ESCAPE, decodeWebEscape);
