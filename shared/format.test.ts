@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { clip, formatBytes, formatCount, formatDuration, formatProgress, plural } from './format';
+import { formatProgress } from './api/operations';
+import { clip, formatBytes, formatCount, formatDuration, plural } from './format';
 
 test.each([
   [0, '0 B'],

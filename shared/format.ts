@@ -19,20 +19,6 @@ export function formatDuration(ms: number): string {
 export const formatCount = (count: number): string =>
   String(count).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 
-/** A call's progress, as in "1,200 of 5,000 · Reading". */
-export function formatProgress({
-  progress,
-  total,
-  message,
-}: {
-  progress: number;
-  total?: number;
-  message?: string;
-}): string {
-  const amount = total ? `${formatCount(progress)} of ${formatCount(total)}` : formatCount(progress);
-  return message === undefined ? amount : `${amount} · ${message}`;
-}
-
 export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const clip = (text: string, length: number): string =>

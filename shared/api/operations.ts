@@ -1,3 +1,5 @@
+import { formatCount } from '../format';
+
 /** The kinds of work that may take seconds. `report` is the search for secrets before an export. */
 export type OperationKind =
   'call' | 'repeat' | 'check' | 'replay' | 'export' | 'fixture' | 'mock' | 'contract' | 'session' | 'report';
@@ -6,6 +8,12 @@ export interface Progress {
   progress: number;
   total?: number;
   message?: string;
+}
+
+/** As in "1,200 of 5,000 · Reading". */
+export function formatProgress({ progress, total, message }: Progress): string {
+  const amount = total ? `${formatCount(progress)} of ${formatCount(total)}` : formatCount(progress);
+  return message === undefined ? amount : `${amount} · ${message}`;
 }
 
 export interface TaskStatus {

@@ -65,10 +65,10 @@ function wrap(text: string, width: number): string[] {
 
 const path = (part: SvgNode['part'], d: string): SvgNode => ({ tag: 'path', part, attributes: { d } });
 
-const words = (part: SvgNode['part'], text: string, x: number, y: number): SvgNode => ({
+const words = (part: SvgNode['part'], text: string, x: number, y: number, textAnchor = 'middle'): SvgNode => ({
   tag: 'text',
   part,
-  attributes: { x, y, textAnchor: 'middle' },
+  attributes: { x, y, textAnchor },
   text,
 });
 
@@ -148,12 +148,10 @@ function draw(mark: Mark, { lanes, width, textWidth }: Layout): Omit<Band, 'mark
     right: Math.max(middle + own / 2, x + headWidth / 2),
   };
   const labels = lines.map((line, index) => words('label', line, middle, (boxed ? 20 : BAND - 15) + index * LINE));
-  if (!boxed)
-    return {
-      ...extent,
-      height: BAND,
-      shapes: [box('backing', middle, 4, own, LINE + 1), ...arrow(mark, x), ...labels],
-    };
+  if (!boxed) {
+    const backing = box('backing', middle, 4, own, LINE + 1);
+    return { ...extent, height: BAND, shapes: [backing, ...arrow(mark, x), ...labels] };
+  }
   const height = lines.length * LINE + 8;
   // A wide box lies over several lifelines, so it points at its own.
   const pointer = mark.shape === 'remark' ? [path('tip', `M${x - 5} 4l5 -5l5 5Z`)] : [];
@@ -167,13 +165,7 @@ export function drawingOf({ lanes, marks }: Sequence, room = Infinity): Drawing 
   const bands = marks.map((mark): Band => {
     const band = { ...draw(mark, layout), mark, top: height };
     height += band.height;
-    if (mark.shape !== 'note')
-      band.shapes.push({
-        tag: 'text',
-        part: 'number',
-        attributes: { x: CLIENT_X - 40, y: 22, textAnchor: 'end' },
-        text: String(mark.step.row.id),
-      });
+    if (mark.shape !== 'note') band.shapes.push(words('number', String(mark.step.row.id), CLIENT_X - 40, 22, 'end'));
     return band;
   });
   height += 12;

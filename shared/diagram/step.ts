@@ -123,8 +123,5 @@ export function sequenceOf(steps: Step[]): Sequence {
     const apart = mark.toServer !== (mark.step.row.direction === 'out') && marks[index - 1]?.step !== mark.step;
     if (apart) mark.text += ` · ${titleOf(mark.step.row)}`;
   }
-  return {
-    lanes: Array.from(lanes.values(), ({ name }) => name),
-    marks,
-  };
+  return { lanes: Array.from(lanes.values(), ({ name }) => name), marks };
 }

@@ -6,13 +6,16 @@ const IS_VALUES = ['error', 'ok', 'pending', 'cancelled', 'finding', 'noted', ..
 export type IsValue = (typeof IS_VALUES)[number];
 export type Comparison = '<' | '<=' | '=' | '>=' | '>';
 
+type TextField = 'method' | 'name' | 'server' | 'status' | 'rule';
+type AmountField = 'dur' | 'size' | 'row' | 'call';
+
 export type Test =
-  | { field: 'text' | 'method' | 'name' | 'server' | 'status' | 'rule'; text: string }
+  | { field: 'text' | TextField; text: string }
   | ({ field: 'time' } & TimeRange)
   | { field: 'is'; value: IsValue }
   | { field: 'dir'; value: 'in' | 'out' }
   | { field: 'origin'; value: Origin }
-  | { field: 'dur' | 'size' | 'row' | 'call'; comparison: Comparison; amount: number };
+  | { field: AmountField; comparison: Comparison; amount: number };
 
 /** A row matches when any of the tests does; `a,b` after a field gives two. All terms of a query must match. */
 export interface Term {
@@ -28,22 +31,13 @@ interface Field {
   read(value: string): Test | undefined;
 }
 
-const textField = (
-  field: 'method' | 'name' | 'server' | 'status' | 'rule',
-  help: string,
-  ...examples: string[]
-): Field => ({
+const textField = (field: TextField, help: string, ...examples: string[]): Field => ({
   help,
   examples,
   read: (text) => ({ field, text }),
 });
 
-function amountField(
-  field: 'dur' | 'size' | 'row' | 'call',
-  units: Record<string, number>,
-  help: string,
-  ...examples: string[]
-): Field {
+function amountField(field: AmountField, units: Record<string, number>, help: string, ...examples: string[]): Field {
   const read = (value: string): Test | undefined => {
     const [, comparison = '=', digits, unit = ''] = /^(<=|>=|<|>|=)?(\d+(?:\.\d+)?)([a-z]*)$/.exec(value) ?? [];
     const scale = Object.hasOwn(units, unit) ? units[unit] : undefined;

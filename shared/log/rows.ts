@@ -1,5 +1,5 @@
 import type { Level } from '../rules/rule';
-import type { Header } from '../wire/http-head';
+import type { HttpHead } from '../wire/http-head';
 
 export type Direction = 'out' | 'in';
 
@@ -103,18 +103,13 @@ export interface ShownPayload extends ShownText {
   original?: ShownText;
 }
 
-export interface ShownHead {
-  startLine: string;
-  headers: Header[];
-}
-
 export interface RowDetail {
   row: Row;
   /** What opened the row: the request, notification, line or event. */
   message?: ShownPayload;
   response?: ShownPayload;
-  requestHead?: ShownHead;
-  responseHead?: ShownHead;
+  requestHead?: HttpHead;
+  responseHead?: HttpHead;
   /** Why no answer came, in a sentence. */
   failure?: string;
   /** How many events the row's HTTP response has streamed. */

@@ -1,14 +1,12 @@
 import { asArray, asObject, dig, isObject, type JsonObject } from '../json/value';
+import { LISTS } from '../wire/lists';
 import { cite, firstOf, type PassiveRule, type SeenMessage } from './seen';
 
 /** The capability that each topic needs, and the member that shows something was served. */
-const SERVED = new Map([
-  ['tools/list', { capability: 'tools', member: 'tools' }],
+const SERVED = new Map<string, { capability: string; member: string }>([
+  ...Object.values(LISTS).map((list) => [list.method, list] as const),
   ['tools/call', { capability: 'tools', member: 'content' }],
-  ['prompts/list', { capability: 'prompts', member: 'prompts' }],
   ['prompts/get', { capability: 'prompts', member: 'messages' }],
-  ['resources/list', { capability: 'resources', member: 'resources' }],
-  ['resources/templates/list', { capability: 'resources', member: 'resourceTemplates' }],
   ['resources/read', { capability: 'resources', member: 'contents' }],
 ]);
 

@@ -1,7 +1,7 @@
 import { asArray, asObject, dig, isObject, type JsonObject } from '../json/value';
 import { LIST_KINDS, LISTS } from '../wire/lists';
 import { cite, firstOf, type PassiveRule, type SeenMessage } from './seen';
-import { describeMismatch, object, oneOf, when } from './matchers';
+import { count, describeMismatch, object, oneOf } from './matchers';
 
 const LISTINGS = LIST_KINDS.map((kind) => `${LISTS[kind].method} result`);
 const CONTENT_RESULTS = ['tools/call result', 'prompts/get result', 'resources/read result'];
@@ -34,10 +34,7 @@ function mediaFault({ type, data, mimeType }: JsonObject): string | false {
 const isUri = (uri: string): boolean =>
   /^[a-z][a-z0-9+.-]*:/i.test(uri) && !/[^\w\-.~:/?#[\]@!$&'()*+,;=%]|%(?![0-9a-f]{2})/i.test(uri);
 
-const cacheHints = object({
-  ttlMs: when((value) => Number.isInteger(value) && (value as number) >= 0, 'an integer of 0 or more'),
-  cacheScope: oneOf('public', 'private'),
-});
+const cacheHints = object({ ttlMs: count, cacheScope: oneOf('public', 'private') });
 
 export const CONTENT_RULES: PassiveRule[] = [
   {

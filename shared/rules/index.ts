@@ -8,8 +8,6 @@ export const SECTIONS: Record<string, readonly Rule[]> = {
   'Probed by `wirelens check`': PROBE_RULES,
 };
 
-export const RULES: readonly Rule[] = Object.values(SECTIONS).flat();
-
-const byId = new Map(RULES.map((rule) => [rule.id, rule]));
+const byId = new Map(Object.values(SECTIONS).flatMap((rules) => rules.map((rule) => [rule.id, rule])));
 
 export const ruleById = (id: string): Rule | undefined => byId.get(id);

@@ -4,8 +4,8 @@ import { cite, type Mismatch } from './seen';
 
 export type Matcher = (value: unknown) => Mismatch | undefined;
 
-export const describeMismatch = (root: string, { path, value, expected }: Mismatch): string =>
-  `${root}${path} is ${cite(value)}, but must be ${expected}.`;
+export const describeMismatch = (root: string, mismatch: Mismatch | undefined): string | undefined =>
+  mismatch && `${root}${mismatch.path} is ${cite(mismatch.value)}, but must be ${mismatch.expected}.`;
 
 export const within = (step: string, mismatch: Mismatch): Mismatch => ({ ...mismatch, path: step + mismatch.path });
 
@@ -18,6 +18,7 @@ export const string: Matcher = (value) =>
   typeof value === 'string' ? undefined : { path: '', value, expected: 'a string' };
 export const number = when((value) => typeof value === 'number', 'a number');
 export const integer = when(Number.isInteger, 'an integer');
+export const count = when((value) => Number.isInteger(value) && (value as number) >= 0, 'an integer of 0 or more');
 export const boolean = when((value) => typeof value === 'boolean', 'true or false');
 export const present = when((value) => value !== undefined, 'present');
 

@@ -1,4 +1,4 @@
-import { asObject, dig, isObject, type JsonObject } from '../json/value';
+import { asArray, asObject, dig, isObject, type JsonObject } from '../json/value';
 import { hasMask } from '../secrets/masks';
 import { flawOf } from '../wire/flaws';
 import { LISTS, listKindOf } from '../wire/lists';
@@ -21,8 +21,7 @@ function malformedMetaKey(holder: unknown): string | undefined {
 
 function listedEntries({ method, body }: SeenMessage): unknown[] {
   const kind = listKindOf(method);
-  const entries = kind && body[LISTS[kind].member];
-  return Array.isArray(entries) ? entries : [];
+  return asArray(kind && body[LISTS[kind].member]);
 }
 
 function knownResultType(resultType: unknown, clientCapabilities: JsonObject | undefined): boolean {
@@ -96,10 +95,7 @@ export const MESSAGE_RULES: PassiveRule[] = [
     fix: 'Give the error an integer code and a string message. Anything more goes in data.',
     page: '2026-07-28/basic',
     topics: ['error'],
-    message({ message }) {
-      const mismatch = errorShape(message.error);
-      return mismatch && describeMismatch('error', mismatch);
-    },
+    message: ({ message }) => describeMismatch('error', errorShape(message.error)),
   },
   {
     id: 'error-code-reserved',

@@ -4,6 +4,7 @@ import { remembered } from '../remembered';
 import {
   arrayOf,
   boolean,
+  count,
   number,
   oneOf,
   recordOf,
@@ -15,7 +16,6 @@ import {
 } from './matchers';
 
 const array = when(Array.isArray, 'an array');
-const count = when((value) => Number.isInteger(value) && (value as number) >= 0, 'an integer of 0 or more');
 const distinct = when((value) => Array.isArray(value) && new Set(value).size === value.length, 'free of repeats');
 const filled = when((value) => Array.isArray(value) && value.length > 0, 'an array with at least one item');
 const strings = arrayOf(string);

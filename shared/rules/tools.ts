@@ -7,22 +7,17 @@ import { describeMismatch, object, oneOf } from './matchers';
 
 const objectSchema = object({ type: oneOf('object') });
 
-/** A rule that judges each tool of a listing by itself. */
-const eachTool = (
-  judge: (tool: JsonObject) => string | undefined | false,
-): Pick<PassiveRule, 'topics' | 'message'> => ({
-  topics: ['tools/list result'],
-  message: ({ body }: SeenMessage): Breach =>
+/** Judges each tool of a listing by itself. */
+const eachTool =
+  (judge: (tool: JsonObject) => string | undefined | false) =>
+  ({ body }: SeenMessage): Breach =>
     firstOf(asArray(body.tools).filter(isObject), (tool) => {
       const fault = judge(tool);
       return fault && `Tool ${cite(tool.name)}: ${fault}`;
-    }),
-});
+    });
 
-function schemaFault(tool: JsonObject, member: string): string | undefined {
-  const mismatch = isObject(tool[member]) ? validSchema(tool[member]) : undefined;
-  return mismatch && describeMismatch(member, mismatch);
-}
+const schemaFault = (tool: JsonObject, member: string): string | undefined =>
+  isObject(tool[member]) ? describeMismatch(member, validSchema(tool[member])) : undefined;
 
 const textsOf = ({ content }: JsonObject): string[] =>
   asArray(content)
@@ -53,10 +48,8 @@ export const TOOL_RULES: PassiveRule[] = [
     why: 'Many clients refuse the whole listing for one such tool.',
     fix: 'Give the schema "type":"object" at its root. For a tool with no arguments that is all it needs.',
     page: '2026-07-28/server/tools',
-    ...eachTool(({ inputSchema }) => {
-      const mismatch = objectSchema(inputSchema);
-      return mismatch && describeMismatch('inputSchema', mismatch);
-    }),
+    topics: ['tools/list result'],
+    message: eachTool(({ inputSchema }) => describeMismatch('inputSchema', objectSchema(inputSchema))),
   },
   {
     id: 'tool-schema-invalid',
@@ -66,7 +59,8 @@ export const TOOL_RULES: PassiveRule[] = [
     why: 'Model providers and validators reject the tool, often with the whole request that mentions it.',
     fix: 'Correct the keyword, or name the dialect in $schema. A schema that names none is read as 2020-12.',
     page: '2026-07-28/basic',
-    ...eachTool((tool) => schemaFault(tool, 'inputSchema') ?? schemaFault(tool, 'outputSchema')),
+    topics: ['tools/list result'],
+    message: eachTool((tool) => schemaFault(tool, 'inputSchema') ?? schemaFault(tool, 'outputSchema')),
   },
   {
     id: 'tool-name-format',
@@ -76,7 +70,8 @@ export const TOOL_RULES: PassiveRule[] = [
     why: 'Hosts pass names on to model providers, which refuse or rewrite such names.',
     fix: 'Keep to 1 to 128 ASCII letters, digits, underscores, hyphens and dots. Put the readable name in title.',
     page: '2026-07-28/server/tools',
-    ...eachTool(
+    topics: ['tools/list result'],
+    message: eachTool(
       ({ name }) =>
         typeof name === 'string' &&
         !/^[\w.-]{1,128}$/.test(name) &&
@@ -106,7 +101,7 @@ export const TOOL_RULES: PassiveRule[] = [
     topics: ['tools/list result'],
     message: (seen) =>
       seen.text.includes('x-mcp-header') &&
-      eachTool(({ inputSchema }) => mirroredParameters(inputSchema).problem).message?.(seen),
+      eachTool(({ inputSchema }) => mirroredParameters(inputSchema).problem)(seen),
   },
   {
     id: 'tool-output-mismatch',

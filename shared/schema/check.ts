@@ -7,7 +7,7 @@ import { problemsOf } from './problems';
 
 const MAX_PROBLEMS = 100;
 
-const DRAFTS = new Map<string, SchemaDraft>([
+const DRAFTS = new Map<string | undefined, SchemaDraft>([
   ['draft-04/', '4'],
   ['draft-06/', '7'],
   ['draft-07/', '7'],
@@ -17,11 +17,8 @@ const DRAFTS = new Map<string, SchemaDraft>([
 ]);
 
 /** MCP reads a schema that names no dialect as 2020-12. */
-function draftOf(dialect: string | undefined): SchemaDraft | undefined {
-  if (dialect === undefined) return '2020-12';
-  const name = /^https?:\/\/json-schema\.org\/(.*)schema#?$/.exec(dialect)?.[1];
-  return name === undefined ? undefined : DRAFTS.get(name);
-}
+const draftOf = (dialect: string | undefined): SchemaDraft | undefined =>
+  dialect === undefined ? '2020-12' : DRAFTS.get(/^https?:\/\/json-schema\.org\/(.*)schema#?$/.exec(dialect)?.[1]);
 
 function whyUnchecked(error: unknown): string {
   const message = errorMessage(error);

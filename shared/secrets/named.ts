@@ -25,6 +25,7 @@ import {
  * - `near`: merely next to it, as in a table or a sentence.
  */
 export type Tie = 'member' | 'assigned' | 'query' | 'quoted' | 'bare' | 'near';
+type UnquotedTie = Exclude<Tie, 'member' | 'quoted'>;
 
 type Secrecy = 'secret' | 'doubtful' | undefined;
 
@@ -149,7 +150,7 @@ const NAME_START = /(?:([A-Za-z]{2,20}) )?([\w.-]{1,100})$/;
 const QUOTED = /"((?:[^"\\\n]|\\.){0,16000})"|'([^'\n]{0,16000})'|`([^`\n]{0,16000})`/y;
 
 const SCHEME = '(?:(?:Bearer|Basic|DPoP|Token) )?';
-const UNQUOTED: Record<Exclude<Tie, 'member' | 'quoted'>, RegExp> = {
+const UNQUOTED: Record<UnquotedTie, RegExp> = {
   assigned: new RegExp(String.raw`${SCHEME}(?:(?!\\[nr"]|[;&,][\w .-]{1,40}=|[;"'\x60],?(?:\s|$))\S){1,16000}`, 'y'),
   query: /[^\s&#"'<>\\`)]{1,16000}/y,
   bare: new RegExp(String.raw`["']?${SCHEME}[^\s"'\x60<>\\,;)}\]]{1,16000}`, 'y'),
@@ -157,12 +158,7 @@ const UNQUOTED: Record<Exclude<Tie, 'member' | 'quoted'>, RegExp> = {
 };
 const COOKIE_LINE = /[^\r\n"'\\]{1,16000}/y;
 
-function tieOf(
-  before: string,
-  name: string,
-  separator: string,
-  source: Source,
-): Exclude<Tie, 'member' | 'quoted'> | undefined {
+function tieOf(before: string, name: string, separator: string, source: Source): UnquotedTie | undefined {
   const isOption = /^--?[a-z]/i.test(name);
   if (separator === ' ') return isOption ? 'bare' : /^pass(?:word|wd|phrase)$/i.test(name) ? 'near' : undefined;
   if (separator === '>') return before.endsWith('<') ? 'bare' : undefined;

@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from 'commander';
+import { formatProgress } from '#shared/api/operations';
 import type { RepeatPlan } from '#shared/api/stats';
-import { formatCount, formatProgress } from '#shared/format';
+import { formatCount } from '#shared/format';
 import { planProblem } from '#shared/repeat/plan';
 import { readJsonArgument } from '../json-argument';
 import { warn } from '../output';

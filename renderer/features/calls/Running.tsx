@@ -1,5 +1,4 @@
-import type { Progress, TaskStatus } from '#shared/api/operations';
-import { formatProgress } from '#shared/format';
+import { formatProgress, type Progress, type TaskStatus } from '#shared/api/operations';
 import { engine } from '../../state/engine';
 import { entryId, type EntryRef } from '../../state/window-state';
 import { Badge, Button } from '../../ui';

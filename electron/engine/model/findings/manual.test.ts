@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { RULES, SECTIONS } from '#shared/rules/index';
+import { SECTIONS } from '#shared/rules/index';
 import { fromRoot, scratch } from '../../../../e2e/support/engine';
 
 test('docs/rules.md is what `npm run docs:rules` writes', () => {
@@ -12,5 +12,6 @@ test('docs/rules.md is what `npm run docs:rules` writes', () => {
 });
 
 test('no two rules share an id', () => {
-  expect(new Set(RULES.map(({ id }) => id)).size).toBe(Object.values(SECTIONS).flat().length);
+  const rules = Object.values(SECTIONS).flat();
+  expect(new Set(rules.map(({ id }) => id)).size).toBe(rules.length);
 });

@@ -1,5 +1,6 @@
 import { Eye, EyeOff } from 'lucide-react';
-import type { RowDetail, ShownHead } from '#shared/log/rows';
+import type { RowDetail } from '#shared/log/rows';
+import type { HttpHead } from '#shared/wire/http-head';
 import { maskNamesIn, maskOf, replaceMasks } from '#shared/secrets/masks';
 import { decodeHeaderValue } from '#shared/wire/mcp-headers';
 import { engine } from '../../../state/engine';
@@ -42,7 +43,7 @@ const WireText = ({ text, serverId }: { text: string; serverId: string }) =>
 
 const TITLES = { request: 'Request headers', response: 'Response headers' };
 
-function Head({ side, head, serverId }: { side: HeadSide; head: ShownHead; serverId: string }) {
+function Head({ side, head, serverId }: { side: HeadSide; head: HttpHead; serverId: string }) {
   const { startLine, headers } = head;
   return (
     <section aria-label={TITLES[side]}>
