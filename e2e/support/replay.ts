@@ -2,9 +2,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { writeFixture } from '#shared/fixtures/write';
 import { fixtureOf } from '../../electron/engine/model/fixture/from-log';
 import { asArguments, CLI, node, scratch, serveProgram, wirelens } from './engine';
+import { writeFixture } from './fixture-text';
 import { LEGACY, scripted } from './protocol';
 
 export const STDIO_DEMO = asArguments(node(CLI, 'demo'));

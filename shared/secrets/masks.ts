@@ -43,9 +43,3 @@ export const fillNumbers = (json: string, valueOf: (name: string) => string | un
 
 /** Where a fixture's secret may be given. The prefix keeps a fixture from asking for just any variable. */
 export const variableFor = (name: string): string => `WIRELENS_SECRET_${name.toUpperCase().replace(/\W/g, '_')}`;
-
-export class MissingSecretError extends Error {
-  constructor(readonly secretName: string) {
-    super(`The secret "${secretName}" is masked here and its value is not known. Type it in place of the mask.`);
-  }
-}

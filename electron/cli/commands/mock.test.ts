@@ -5,8 +5,8 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { writeFixture } from '#shared/fixtures/write';
 import { CLI, node, openEngine, scratch, serveProgram, until, wirelens } from '../../../e2e/support/engine';
+import { writeFixture } from '../../../e2e/support/fixture-text';
 import { fixtureOf } from '../../engine/model/fixture/from-log';
 
 const ERAS = ['2026-07-28', '2025-11-25'];

@@ -51,7 +51,7 @@ export function keepInherited(vault: Vault, environment: NodeJS.ProcessEnv): voi
   }
 }
 
-/** Throws a `MissingSecretError` for a mask with no value. */
+/** Throws for a mask with no value. */
 export function joinSecrets(config: ServerConfig, secrets: Secrets): ServerConfig {
   const valueOf = (name: string) => (Object.hasOwn(secrets, name) ? secrets[name] : undefined);
   return JSON.parse(fillMasks(JSON.stringify(config), valueOf, escapeJson)) as ServerConfig;

@@ -1,13 +1,5 @@
 import { foundAt, type Found, type Source } from '#shared/secrets/found';
-import {
-  escapeJson,
-  fillNumbers,
-  hasMask,
-  maskOf,
-  MissingSecretError,
-  replaceMasks,
-  type Hide,
-} from '#shared/secrets/masks';
+import { escapeJson, fillNumbers, hasMask, maskOf, replaceMasks, type Hide } from '#shared/secrets/masks';
 import { mayHoldSecret, scan, withMasks, type Search } from '#shared/secrets/scan';
 import { isDistinctive } from '#shared/secrets/values';
 import { encodeHeaderValue } from '#shared/wire/mcp-headers';
@@ -21,7 +13,8 @@ export function fillMasks(
   if (!hasMask(text)) return text;
   return replaceMasks(escape === escapeJson ? fillNumbers(text, valueOf) : text, (name, encoding) => {
     const value = valueOf(name);
-    if (value === undefined) throw new MissingSecretError(name);
+    if (value === undefined)
+      throw new Error(`The secret "${name}" is masked here and its value is not known. Type it in place of the mask.`);
     const encode = { url: encodeURIComponent, json: escapeJson, base64: encodeHeaderValue };
     return escape(encoding ? encode[encoding](value) : value);
   });
@@ -154,7 +147,7 @@ export class Vault {
     return this.table.hasPlain ? fillKnownMasks(text, plain, isJson) : text;
   }
 
-  /** Throws a `MissingSecretError` rather than let a mask be sent. */
+  /** Throws rather than let a mask be sent. */
   fill(text: string): string {
     return fillMasks(text, this.#owned);
   }
