@@ -1,5 +1,4 @@
-import type { RowScope } from '../log/selection';
-import type { ShownText } from '../log/rows';
+import type { RowScope, ShownText } from '../log/rows';
 
 export const EXPORT_FORMATS = {
   fixture: { title: 'Fixture', fileName: 'fixture.json', purpose: 'JSON to commit, replay and serve as a mock.' },

@@ -1,4 +1,4 @@
-import type { RowScope } from '../log/selection';
+import type { RowScope } from '../log/rows';
 
 export interface RunningMock {
   url: string;

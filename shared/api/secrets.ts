@@ -1,4 +1,4 @@
-import type { RowScope } from '../log/selection';
+import type { RowScope } from '../log/rows';
 import type { ExportFormat } from './exports';
 
 /** `doubtful` stays readable though it might be a secret. `plain` stays readable because the person chose so. */

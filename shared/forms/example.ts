@@ -3,8 +3,7 @@ import { listDraft, membersOf, NULL, numberDraft, objectDraft, readDraft, string
 import type { Draft } from './draft';
 import type { Field, ListShape, ObjectShape } from './field';
 import { rootField } from './fields';
-import { FORMAT_SAMPLES } from './formats';
-import { patternSample } from './pattern-sample';
+import { FORMAT_SAMPLES, patternSample } from './samples';
 import { first, type Parts } from './schema-node';
 
 /** Below this depth only what is required is filled in, which is how a recursive schema ends. */

@@ -77,3 +77,6 @@ export interface Field {
 /** The only value that the field allows. */
 export const constantOf = ({ shape }: Field): Option | undefined =>
   shape.kind === 'choice' && shape.options.length === 1 ? shape.options[0] : undefined;
+
+export const propertiesOf = ({ shape }: Field): Property[] => (shape.kind === 'object' ? shape.properties : []);
+export const namesOf = (field: Field): string[] => propertiesOf(field).map(({ name }) => name);

@@ -10,10 +10,9 @@ import { exampleValue } from './example';
 import { rootField } from './fields';
 import { fieldHint } from './hints';
 import { initialValue } from './initial';
-import { patternSample } from './pattern-sample';
-import { present } from './presentation';
+import { patternSample } from './samples';
+import { present, switchVariant, variantFor } from './presentation';
 import { rowsOf, withRowAdded, withRowEdited } from './rows';
-import { switchVariant, variantFor } from './variants';
 
 const json = JSON.stringify;
 const fieldOf = (schema) => rootField(json(schema));

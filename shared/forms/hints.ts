@@ -1,9 +1,9 @@
 import { clip } from '../format';
 import { printTree } from '../json/tree';
 import type { Field } from './field';
-import { FORMAT_SAMPLES } from './formats';
+import { FORMAT_SAMPLES } from './samples';
 import { first } from './schema-node';
-import { isFreeForm } from './shows';
+import { isFreeForm } from './presentation';
 
 /** Zod gives every integer these bounds, which tell a person nothing. */
 const SAFE_BOUND = String(Number.MAX_SAFE_INTEGER);

@@ -2,11 +2,11 @@
 import { itemsOf, listDraft, memberPlaces, membersOf, NULL, objectDraft, stringDraft } from './draft';
 import { withMember, withPosition, type Draft } from './draft';
 import type { Field, ListShape, ObjectShape } from './field';
-import { startValue } from './initial-draft';
+import { startValue } from './initial';
 
 export type GroupShape = ObjectShape | ListShape;
 
-export interface Row {
+export interface FormRow {
   /** Stays the same while other rows are set and unset. */
   key: string;
   /** A `property` or `position` is declared by the schema. An `entry` or `item` is there because the value has it. */
@@ -21,11 +21,11 @@ export interface Row {
 
 export type RowEdit = { set: Draft | undefined } | { rename: string } | 'remove';
 
-function objectRows(shape: ObjectShape, value: Draft | undefined): Row[] {
+function objectRows(shape: ObjectShape, value: Draft | undefined): FormRow[] {
   const { properties, rest } = shape.given(value);
   const members = membersOf(value);
   const places = memberPlaces(members);
-  const rows = properties.map(({ name, required, field }): Row => {
+  const rows = properties.map(({ name, required, field }): FormRow => {
     const at = places.get(name) ?? -1;
     return { key: `property ${name}`, kind: 'property', name, at, field, required, value: members[at]?.[1] };
   });
@@ -38,7 +38,7 @@ function objectRows(shape: ObjectShape, value: Draft | undefined): Row[] {
   return rows;
 }
 
-function listRows({ positions, rest }: ListShape, value: Draft | undefined): Row[] {
+function listRows({ positions, rest }: ListShape, value: Draft | undefined): FormRow[] {
   const items = itemsOf(value);
   return Array.from({ length: Math.max(items.length, positions.length) }, (_, at) => ({
     key: `item ${at}`,
@@ -51,14 +51,14 @@ function listRows({ positions, rest }: ListShape, value: Draft | undefined): Row
   }));
 }
 
-export const rowsOf = (shape: GroupShape, value: Draft | undefined): Row[] =>
+export const rowsOf = (shape: GroupShape, value: Draft | undefined): FormRow[] =>
   shape.kind === 'object' ? objectRows(shape, value) : listRows(shape, value);
 
 /** What an item or entry holds when its control is erased: it cannot be absent while its row is there. */
 const blank = ({ shape }: Field): Draft =>
   shape.kind === 'text' ? stringDraft('') : shape.kind === 'list' ? listDraft([]) : NULL;
 
-export function withRowEdited(shape: GroupShape, value: Draft | undefined, row: Row, edit: RowEdit): Draft {
+export function withRowEdited(shape: GroupShape, value: Draft | undefined, row: FormRow, edit: RowEdit): Draft {
   const { kind, at, name } = row;
   const [members, items] = [membersOf(value), itemsOf(value)];
   if (edit === 'remove')
@@ -79,7 +79,7 @@ export function withRowEdited(shape: GroupShape, value: Draft | undefined, row: 
 export function withRowRestored(
   shape: GroupShape,
   value: Draft | undefined,
-  { at, name, value: held = NULL }: Row,
+  { at, name, value: held = NULL }: FormRow,
 ): Draft {
   return shape.kind === 'list'
     ? listDraft(itemsOf(value).toSpliced(at, 0, held))

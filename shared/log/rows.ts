@@ -73,6 +73,15 @@ export interface Row {
   level?: Level;
 }
 
+/** Sorted, disjoint, inclusive ranges of row ids. */
+export type RowRanges = readonly (readonly [first: number, last: number])[];
+
+/** Some rows of the log: those that pass `query` and, if `ranges` is given, lie in one of them. */
+export interface RowScope {
+  query: string;
+  ranges?: RowRanges;
+}
+
 /** The status as one short word or number. */
 export function statusLabel({ state, httpStatus, errorCode }: Pick<Row, 'state' | 'httpStatus' | 'errorCode'>): string {
   const labels: Record<RowState, string | number> = {

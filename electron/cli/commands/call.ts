@@ -2,7 +2,7 @@ import { InvalidArgumentError } from 'commander';
 import { formatProgress } from '#shared/api/operations';
 import type { RepeatPlan } from '#shared/api/stats';
 import { formatCount } from '#shared/format';
-import { planProblem } from '#shared/repeat/plan';
+import { planProblem } from '#shared/repeat';
 import { readJsonArgument } from '../json-argument';
 import { warn } from '../output';
 import { showing, waiting } from '../progress';

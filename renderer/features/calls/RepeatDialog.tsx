@@ -1,7 +1,7 @@
 import { useId, useState } from 'react';
 import type { RepeatPlan } from '#shared/api/stats';
 import { clip, plural } from '#shared/format';
-import { planProblem } from '#shared/repeat/plan';
+import { planProblem } from '#shared/repeat';
 import type { EntryRef } from '../../state/window-state';
 import { Dialog, Notice, SubmitButton, TextInput, type DialogProps } from '../../ui';
 import styles from './entry.module.css';

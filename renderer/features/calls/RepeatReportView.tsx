@@ -1,7 +1,7 @@
 import { ListFilter } from 'lucide-react';
 import type { RepeatReport } from '#shared/api/stats';
 import { formatCount } from '#shared/format';
-import { describeRun, describeStop, formatRate } from '#shared/repeat/report';
+import { describeRun, describeStop, formatRate } from '#shared/repeat';
 import { closeStats, revealRow, setQuery } from '../../state/log/view';
 import { IconButton, Notice, PaneBody, PaneFacts, PaneHeader, visibleText } from '../../ui';
 import styles from '../../ui/chart.module.css';

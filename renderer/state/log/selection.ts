@@ -1,4 +1,4 @@
-import type { RowRanges } from '#shared/log/selection';
+import type { RowRanges } from '#shared/log/rows';
 
 /** A row is selected when it is in a range and passes the filter, so selecting a million rows takes two numbers. */
 export type Selection = RowRanges;

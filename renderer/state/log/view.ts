@@ -1,5 +1,5 @@
 import { errorMessage } from '#shared/format';
-import type { RowScope } from '#shared/log/selection';
+import type { RowScope } from '#shared/log/rows';
 import { restorePanes, toastError } from '../../ui';
 import { engine, sessionStore, useLogState, useWorkspace } from '../engine';
 import { clamp, lastTop, topOf, type View } from './geometry';

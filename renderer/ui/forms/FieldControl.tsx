@@ -2,7 +2,7 @@ import { Plus } from 'lucide-react';
 import { plural } from '#shared/format';
 import { itemsOf, listDraft } from '#shared/forms/draft';
 import type { Option, Variant } from '#shared/forms/field';
-import { bareObject } from '#shared/forms/initial-draft';
+import { bareObject } from '#shared/forms/initial';
 import { Button, Select } from '..';
 import { BooleanControl, CheckboxesControl, ChoiceControl, StateWord } from './ChoiceControls';
 import { controlAttributes, placeholderOf, stateOf, type ControlProps } from './control';

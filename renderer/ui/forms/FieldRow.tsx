@@ -5,9 +5,8 @@ import { clip, plural } from '#shared/format';
 import { identity, readDraft, type Draft } from '#shared/forms/draft';
 import type { Variant } from '#shared/forms/field';
 import { fieldHelp, fieldHint } from '#shared/forms/hints';
-import { present } from '#shared/forms/presentation';
-import type { Row, RowEdit } from '#shared/forms/rows';
-import { switchVariant } from '#shared/forms/variants';
+import { present, switchVariant } from '#shared/forms/presentation';
+import type { FormRow, RowEdit } from '#shared/forms/rows';
 import { printTree } from '#shared/json/tree';
 import { childPointer, isWithin } from '#shared/schema/pointer';
 import { MISSING } from '#shared/schema/wording';
@@ -20,8 +19,8 @@ import { Fault, Help, Problems } from './Notes';
 import { useRows, type RowsState } from './use-rows';
 import { stateItems } from './value-menu';
 
-interface FieldRowProps extends Place, Pick<Row, 'name' | 'field' | 'required' | 'value'> {
-  kind: Row['kind'] | 'root';
+interface FieldRowProps extends Place, Pick<FormRow, 'name' | 'field' | 'required' | 'value'> {
+  kind: FormRow['kind'] | 'root';
   rowKey: string;
   onEdit: (key: string, edit: RowEdit) => void;
   complete?: Complete;
@@ -48,7 +47,7 @@ function MoreRows({ count, onShow }: { count: number; onShow: () => void }) {
 function Rows({ rows, parent }: { rows: RowsState; parent: FieldRowProps }) {
   const isRoot = parent.kind === 'root';
   const groups = rows.head.filter(({ value }) => value?.type === 'object' || value?.type === 'array').length;
-  const draw = ({ key, at: _at, ...row }: Row) => {
+  const draw = ({ key, at: _at, ...row }: FormRow) => {
     const pointer = childPointer(parent.pointer, row.name);
     const problems = parent.problems.filter((problem) => isWithin(problem.pointer, pointer));
     return (

@@ -2,7 +2,7 @@ import { useCallback, useLayoutEffect, useRef, useState, type RefObject } from '
 import { flushSync } from 'react-dom';
 import type { Draft } from '#shared/forms/draft';
 import { rowsOf, withRowAdded, withRowEdited, withRowRestored } from '#shared/forms/rows';
-import type { GroupShape, Row, RowEdit } from '#shared/forms/rows';
+import type { GroupShape, FormRow, RowEdit } from '#shared/forms/rows';
 import { offerUndo } from '../toast';
 
 const ROWS_PER_STEP = 30;
@@ -10,10 +10,10 @@ const CONTROLS = 'input, textarea, select, button';
 
 export interface RowsState {
   /** The rows to draw before and after the `hidden` ones. */
-  head: Row[];
-  tail: Row[];
+  head: FormRow[];
+  tail: FormRow[];
   hidden: number;
-  all: Row[];
+  all: FormRow[];
   /** Changes when a row is removed or put back, so that no row inherits the state of its neighbour. */
   generation: number;
   showMore: () => void;

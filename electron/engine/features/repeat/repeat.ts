@@ -5,7 +5,7 @@ import { clip, formatCount } from '#shared/format';
 import { asNumber, asString, dig } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import { latencyOf } from '#shared/stats/latency';
-import { planProblem } from '#shared/repeat/plan';
+import { planProblem } from '#shared/repeat';
 import { answerIn } from '#shared/wire/answer';
 import { describeRpcError } from '#shared/wire/message';
 import type { RowTable } from '../../model/index/tables';

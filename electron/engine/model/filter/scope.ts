@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { parseFilter } from '#shared/log/filter';
-import type { RowScope } from '#shared/log/selection';
+import type { RowScope } from '#shared/log/rows';
 import type { Log } from '../log';
 import { FilteredLog } from './filtered-log';
 

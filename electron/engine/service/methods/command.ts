@@ -1,7 +1,6 @@
 // What a command has besides the common methods: its one server, or the one file that it reads.
 import type { ExportFormat } from '#shared/api/exports';
-import type { RowScope } from '#shared/log/selection';
-import type { Row } from '#shared/log/rows';
+import type { Row, RowScope } from '#shared/log/rows';
 import type { FindingGroup } from '#shared/rules/rule';
 import { signOutOf } from '../../client/connect';
 import type { Report } from '../../model/gate/report';

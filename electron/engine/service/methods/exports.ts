@@ -1,5 +1,5 @@
 import type { ExportApi, ExportFormat } from '#shared/api/exports';
-import type { RowScope } from '#shared/log/selection';
+import type { RowScope } from '#shared/log/rows';
 import type { Export } from '../../features/export/export';
 import { rowsInScope } from '../../model/filter/scope';
 import type { Operation } from '../../system/operation';

@@ -1,5 +1,5 @@
 import type { ExportFormat } from '#shared/api/exports';
-import type { RowScope } from '#shared/log/selection';
+import type { RowScope } from '#shared/log/rows';
 import { copyMasked } from '../../../state/clipboard';
 import { engine, useLogState } from '../../../state/engine';
 import { selectedRows, useLog } from '../../../state/log/view';

@@ -1,5 +1,13 @@
-import type { RepeatReport } from '../api/stats';
-import { formatCount, formatDuration, plural } from '../format';
+import type { RepeatPlan, RepeatReport } from './api/stats';
+import { formatCount, formatDuration, plural } from './format';
+import { limits } from './limits';
+
+const MOST: RepeatPlan = { count: limits.repeatCount, concurrency: limits.repeatConcurrency };
+
+export const planProblem = (part: keyof RepeatPlan, value: number): string | undefined =>
+  Number.isInteger(value) && value >= 1 && value <= MOST[part]
+    ? undefined
+    : `Give a whole number from 1 to ${formatCount(MOST[part])}.`;
 
 export const formatRate = (perSecond: number): string =>
   perSecond < 100 ? String(Number(perSecond.toPrecision(3))) : formatCount(Math.round(perSecond));
