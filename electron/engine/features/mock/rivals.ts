@@ -1,7 +1,8 @@
 // Chooses among recorded requests that all fit a live one, because only their masks differ.
 import { canonicalText } from '#shared/contract/canonical';
 import { answerOf, isQuestion } from '#shared/fixtures/answer';
-import { valuesAtMasks, type MaskedValue } from '#shared/fixtures/compare';
+import { valuesAtMasks } from '#shared/fixtures/compare';
+import type { MaskedValue } from '#shared/fixtures/masked';
 import type { Exchange } from '#shared/fixtures/fixture';
 import { wholeMask } from '#shared/fixtures/masked';
 import { withoutValue } from '#shared/json/edit';
