@@ -1,5 +1,5 @@
 import { clipAtWord, formatCount, plural } from '../format';
-import { asArray, asStrings, type JsonObject } from '../json/value';
+import { asArray, asString, asStrings, type JsonObject } from '../json/value';
 
 export const MISSING = 'Required.';
 
@@ -44,6 +44,20 @@ const COUNTED: Partial<Record<string, (count: number) => string>> = {
   Properties: (count) => `${formatCount(count)} ${count === 1 ? 'property' : 'properties'}`,
 };
 
+const REQUIREMENTS: Partial<Record<string, (bound: unknown, schema: JsonObject) => string>> = {
+  minimum: (bound, schema) =>
+    `Must be ${schema.exclusiveMinimum === true ? 'more than' : 'at least'} ${literal(bound)}.`,
+  maximum: (bound, schema) =>
+    `Must be ${schema.exclusiveMaximum === true ? 'less than' : 'at most'} ${literal(bound)}.`,
+  exclusiveMinimum: (bound) => `Must be more than ${literal(bound)}.`,
+  exclusiveMaximum: (bound) => `Must be less than ${literal(bound)}.`,
+  multipleOf: (bound) => `Must be a multiple of ${literal(bound)}.`,
+  pattern: (bound) => `Must match the pattern ${clipAtWord(asString(bound) ?? '', 120)}`,
+  uniqueItems: () => 'Must not hold the same item twice.',
+  contains: () => 'Must hold an item that fits the "contains" schema.',
+  not: () => 'The schema rules this value out.',
+};
+
 /** What a keyword of `schema` asks for, or `undefined` where the validator's own words will do. */
 export function requirement(keyword: string, schema: JsonObject): string | undefined {
   const bound = schema[keyword];
@@ -51,26 +65,5 @@ export function requirement(keyword: string, schema: JsonObject): string | undef
   const [, side, noun = ''] = /^(min|max)(\w+)$/.exec(keyword) ?? [];
   const amount = COUNTED[noun]?.(Number(bound));
   if (amount) return `Must have at ${side === 'min' ? 'least' : 'most'} ${amount}.`;
-  switch (keyword) {
-    case 'minimum':
-      return `Must be ${schema.exclusiveMinimum === true ? 'more than' : 'at least'} ${literal(bound)}.`;
-    case 'maximum':
-      return `Must be ${schema.exclusiveMaximum === true ? 'less than' : 'at most'} ${literal(bound)}.`;
-    case 'exclusiveMinimum':
-      return `Must be more than ${literal(bound)}.`;
-    case 'exclusiveMaximum':
-      return `Must be less than ${literal(bound)}.`;
-    case 'multipleOf':
-      return `Must be a multiple of ${literal(bound)}.`;
-    case 'pattern':
-      return `Must match the pattern ${clipAtWord(asStrings([bound]).join(''), 120)}`;
-    case 'uniqueItems':
-      return 'Must not hold the same item twice.';
-    case 'contains':
-      return 'Must hold an item that fits the "contains" schema.';
-    case 'not':
-      return 'The schema rules this value out.';
-    default:
-      return undefined;
-  }
+  return REQUIREMENTS[keyword]?.(bound, schema);
 }

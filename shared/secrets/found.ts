@@ -16,6 +16,9 @@ export interface Found {
   number?: boolean;
 }
 
+/** In order, and of those that start together the longest first. */
+export const byPlace = (a: Found, b: Found): number => a.start - b.start || b.end - a.end;
+
 export const foundAt = (start: number, name: string, value: string, more?: Partial<Found>): Found => ({
   start,
   end: start + value.length,

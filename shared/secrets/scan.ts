@@ -3,7 +3,7 @@ import { decodeString, valueEnd, type Span } from '../json/spans';
 import { tryParse } from '../json/value';
 import { Clues } from './clues';
 import { BASE64_CLUE, base64Texts, fromWeb, jsonString, unescapedLines, type Decoded } from './encodings';
-import { foundAt, type Found, type Source } from './found';
+import { byPlace, foundAt, type Found, type Source } from './found';
 import { visitValues } from './json-values';
 import { escapeJson, hasMask, MASK, NUMBER_SUFFIX, type Hide } from './masks';
 import { namedIn, underName } from './named';
@@ -60,10 +60,8 @@ class Scanner {
   #lift(into: Found[], inner: Found[], { offset, outerPlaces }: Decoded): void {
     for (const edge of inner.length > 0 ? (['start', 'end'] as const) : []) {
       const inOrder = inner.toSorted((a, b) => a[edge] - b[edge]);
-      const places = outerPlaces(
-        inOrder.map((one) => one[edge]),
-        edge,
-      );
+      const innerPlaces = inOrder.map((one) => one[edge]);
+      const places = outerPlaces(innerPlaces, edge);
       for (const [index, one] of inOrder.entries()) one[edge] = offset + (places[index] ?? 0);
     }
     for (const one of inner) into.push(one);
@@ -153,14 +151,11 @@ function outsideMasks(text: string, found: Found[]): Found[] {
   });
 }
 
-/** In order, and of those that start together the longest first. With `isJson`, `text` is valid JSON. */
+/** Sorted `byPlace`. With `isJson`, `text` is valid JSON. */
 export function scan(text: string, isJson: boolean, search: Search, name = ''): Found[] {
   const scanner = new Scanner(search);
   const found = isJson ? (mayHoldSecret(text, search) ? scanner.json(text, 0) : []) : scanner.text(text, 0, name);
-  return outsideMasks(
-    text,
-    found.sort((a, b) => a.start - b.start || b.end - a.end),
-  );
+  return outsideMasks(text, found.sort(byPlace));
 }
 
 const ENCODERS = {

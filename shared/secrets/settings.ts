@@ -1,7 +1,7 @@
 // Finds the secrets in a server's settings and in headers. Each function writes what `hide` returns in their place.
 import type { AuthSettings, Setting, Target, Variable } from '../servers/config';
 import { mapTexts, replaceTokens } from '../servers/variables';
-import { foundAt, type Found, type Source } from './found';
+import { byPlace, foundAt, type Found, type Source } from './found';
 import { hasMask, type Hide } from './masks';
 import { credentialIn, underName } from './named';
 import { isWebhook } from './names';
@@ -12,7 +12,7 @@ function foundInSetting({ name, value, secret }: Setting, source: Source): Found
   const named = underName(name, value, 0, 'member', source).filter(({ doubtful }) => !doubtful);
   const whole = (secret && !/cookie$/i.test(name)) || (secret && named.length === 0) || isWebhook(name, value);
   const own = (whole ? credentialIn(name, value, 0) : named).filter((one) => !hasMask(one.value));
-  return [...own, ...scan(value, false, { source }, name)].sort((a, b) => a.start - b.start || b.end - a.end);
+  return [...own, ...scan(value, false, { source }, name)].sort(byPlace);
 }
 
 /** For a variable or a header. */
