@@ -27,19 +27,15 @@ export interface AuthOptions extends Pick<AuthSettings, keyof typeof TEXT_OPTION
 }
 
 export function withAuthOptions(command: Command, port: (text: string) => number): Command {
+  const way = new Option('--auth <way>', 'bearer takes WIRELENS_TOKEN (default: bearer if that is set, else oauth)');
+  const how = new Option(
+    '--sign-in <how>',
+    'what to do with the authorization URL (default: open in a terminal, else never)',
+  );
   command
     .optionsGroup('Signing in to a URL:')
-    .addOption(
-      new Option('--auth <way>', 'bearer takes WIRELENS_TOKEN (default: bearer if that is set, else oauth)').choices(
-        AUTH_METHODS,
-      ),
-    )
-    .addOption(
-      new Option(
-        '--sign-in <how>',
-        'what to do with the authorization URL (default: open in a terminal, else never)',
-      ).choices(['open', 'print', 'never']),
-    )
+    .addOption(way.choices(AUTH_METHODS))
+    .addOption(how.choices(['open', 'print', 'never']))
     .option('--callback-port <port>', 'the port of http://127.0.0.1:PORT/callback', port)
     .option('--dpop', 'bind tokens to a key, even if the server does not require it');
   for (const [flags, description] of Object.values(TEXT_OPTIONS)) command.option(flags, description);

@@ -12,6 +12,7 @@ const program = new Command('wirelens')
   .description('An inspector for Model Context Protocol servers. With no command, it opens the app.')
   .version(VERSION)
   .enablePositionalOptions()
+  .hook('preAction', (_program, chosen) => void chosen.setOptionValue('command', command))
   .exitOverride();
 
 /** A command is loaded only if the line may need it, since most of a short command's time goes to loading. */
@@ -36,18 +37,15 @@ function neededCommands() {
   const first = all.find(([name]) => name === own[0]);
   if (first) return [first[1]()];
   const wantsHelp = own.some((word) => ['help', '--help', '-h'].includes(word));
-  return [
-    ...all.flatMap(([name, load]) => (wantsHelp || own.includes(name) ? [load()] : [])),
-    import('./commands/open'),
-  ];
+  const named = all.filter(([name]) => wantsHelp || own.includes(name));
+  return [...named.map(([, load]) => load()), import('./commands/open')];
 }
 
 // PowerShell sets this variable wherever it runs.
 const mayLoseDashes = Boolean(process.env.PSModulePath);
 
 async function run(): Promise<void> {
-  for (const { declare } of await Promise.all(neededCommands()))
-    declare(program, (word, options) => ({ word, command, options }));
+  for (const { declare } of await Promise.all(neededCommands())) declare(program);
   if (mayLoseDashes) ({ own, command } = splitArgv(restoreDashes(program, argv)));
   await program.parseAsync(own, { from: 'user' });
 }

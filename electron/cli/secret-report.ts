@@ -25,18 +25,16 @@ export function printReport(
   group('plain', (count) => `Left ${count} readable that you marked as no secret.`);
   if (unlisted > 0) warn(`${plural(unlisted, 'more value')} went unlisted.`);
   if (problem) warn(problem);
-  const named = (word: string) =>
-    values.filter(({ name, value }) => [name, name.replace(/-\d+$/, ''), value].includes(typedValue(word)));
   for (const [option, words] of Object.entries({ '--mask': mask, '--unmask': unmask })) {
     for (const [position, word] of words.entries()) {
       // The word may be the secret itself.
       const which = words.length > 1 ? `${option} number ${position + 1}` : option;
-      if (named(word).length === 0 && unlisted === 0)
+      const named = values.filter(({ name, value }) =>
+        [name, name.replace(/-\d+$/, ''), value].includes(typedValue(word)),
+      );
+      if (named.length === 0 && unlisted === 0)
         warn(`${which} matched nothing. It takes a name from this list, or a value. Write a plain word as =WORD.`);
-      else if (
-        option === '--unmask' &&
-        named(word).some(({ state, value }) => state === 'masked' && value === undefined)
-      )
+      else if (option === '--unmask' && named.some(({ state, value }) => state === 'masked' && value === undefined))
         warn(
           `The recording does not hold the value of ${word}, so it stays masked. Record again with --unmask ${word}.`,
         );

@@ -7,7 +7,7 @@ import { headerValue, parseHeaderLine } from '#shared/wire/http-head';
 import { serverNamed } from '../engine/service/command-line';
 import { authFrom, typedAuth } from './auth-options';
 import { warn } from './output';
-import type { TargetArguments, TargetOptions } from './target';
+import type { TargetOptions } from './target';
 
 function markSecrets({ target }: ServerConfig, marked: string[]): void {
   const names = new Set(marked.map((name) => name.toLowerCase()));
@@ -19,25 +19,24 @@ function markSecrets({ target }: ServerConfig, marked: string[]): void {
     if (names.has(setting.name.toLowerCase())) setting.secret = true;
 }
 
-function baseServer(args: TargetArguments): ServerConfig {
-  const { word, command, options } = args;
-  const given = [word, command, options.server, options.module].filter((part) => part !== undefined);
+function baseServer(word: string | undefined, options: TargetOptions): ServerConfig {
+  const given = [word, options.command, options.server, options.module].filter((part) => part !== undefined);
   if (given.length !== 1) {
     throw new Error(
       `${given.length ? 'Name one server, not several' : 'Name a server'}: a URL, demo, --server NAME, --module FILE or -- COMMAND ARGS…`,
     );
   }
-  return options.server === undefined ? newServer(typedTarget(args)) : serverNamed(options.server);
+  return options.server === undefined ? newServer(typedTarget(word, options)) : serverNamed(options.server);
 }
 
-function typedTarget({ word, command, options }: TargetArguments): TargetInput {
+function typedTarget(word: string | undefined, { command, module }: TargetOptions): TargetInput {
   if (command) {
     // The shell has filled in every `~` that the person wanted it to.
     const [program, ...args] = command.map((text) => ({ text, quoted: namesHome(text) }));
     if (!program?.text) throw new Error('Put the command that starts the server after "--".');
     return commandOf(program, args);
   }
-  if (options.module !== undefined) return { kind: 'module', file: resolve(options.module) };
+  if (module !== undefined) return { kind: 'module', file: resolve(module) };
   if (word === 'demo') return { kind: 'demo' };
   const url = urlIn(word ?? '');
   if (!url) throw new Error(`"${word}" is not a URL. To start a command, put it after "--": -- node server.js`);
@@ -58,11 +57,11 @@ function networkFrom({ ca, cert, key, insecure, proxy }: TargetOptions): Network
   return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
 }
 
-export function serverFrom(args: TargetArguments): ServerConfig {
-  const { header = [], env = [], inheritEnv, cwd, timeout, transport, protocol } = args.options;
-  const server = baseServer(args);
+export function serverFrom(word: string | undefined, typed: TargetOptions): ServerConfig {
+  const { header = [], env = [], inheritEnv, cwd, timeout, transport, protocol } = typed;
+  const server = baseServer(word, typed);
   const { target, options } = server;
-  const network = networkFrom(args.options);
+  const network = networkFrom(typed);
   const misfit = (option: string, given: unknown, needs: string) => {
     if (given) throw new Error(`${option} applies only to ${needs}.`);
   };
@@ -72,11 +71,11 @@ export function serverFrom(args: TargetArguments): ServerConfig {
     target.headers = [...kept, ...given.map(([name, value]) => ({ name, value }))];
     target.transport = transport ?? target.transport;
     Object.assign(target.network, network);
-    target.auth = authFrom(target.auth, args.options);
+    target.auth = authFrom(target.auth, typed);
     if (target.network.insecure) warn("The server's TLS certificate is not verified.");
   } else {
     misfit('--header or --transport', header.length || (transport && transport !== 'auto'), 'a URL');
-    misfit('A sign-in option', Object.keys(typedAuth(args.options)).length, 'a URL');
+    misfit('A sign-in option', Object.keys(typedAuth(typed)).length, 'a URL');
     misfit('A TLS or proxy option', Object.keys(network).length, 'a URL');
   }
   if ('env' in target) target.env.push(...env.map(variable));
@@ -84,7 +83,7 @@ export function serverFrom(args: TargetArguments): ServerConfig {
     target.cwd = cwd === undefined ? target.cwd : resolve(cwd);
     target.inheritEnv ||= inheritEnv ?? false;
   } else misfit('--cwd or --inherit-env', cwd ?? inheritEnv, 'a command');
-  markSecrets(server, args.options.secret ?? []);
+  markSecrets(server, typed.secret ?? []);
   options.protocol = protocol ?? options.protocol;
   if (timeout !== undefined) options.timeoutMs = timeout * 1000;
   return server;

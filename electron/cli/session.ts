@@ -17,27 +17,21 @@ import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, reportProblem, warn } from 
 import { showing } from './progress';
 import { printReport } from './secret-report';
 import { serverFrom } from './server-from';
-import type { TargetArguments } from './target';
+import type { TargetOptions } from './target';
 import { terminalFor } from './terminal';
 
 /** How long interrupted work may take to print what it has. */
 const LAST_WORDS_MS = 1000;
 
-interface Needs extends Pick<CommandOptions, 'remembers'> {
-  /** The command makes one connection, and at the end mentions what was wrong with its traffic. */
-  connects?: boolean;
-}
-
 /** Does `work` on a server, and leaves nothing running, also on an error or a signal. */
 export async function withServer(
-  args: TargetArguments,
-  { connects = true, remembers }: Needs,
+  word: string | undefined,
+  { connects = true, ...options }: TargetOptions & CommandOptions,
   work: (api: ServerCommand, stopping: AbortSignal) => Promise<void>,
 ): Promise<void> {
-  const { options } = args;
   const handOver = onStopSignal(exitFor);
-  const needs = { connects, remembers, showsFindings: connects };
-  const api = await openServer(serverFrom(args), terminalFor(options), { ...options, ...needs });
+  const needs = { connects, showsFindings: connects };
+  const api = await openServer(serverFrom(word, options), terminalFor(options), { ...options, ...needs });
   function finishRecording() {
     const { report, problems = [] } = api.finishRecording() ?? {};
     for (const problem of problems) reportProblem(problem, EXIT_FAILURE);

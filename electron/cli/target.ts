@@ -6,6 +6,8 @@ import type { TypedChoices } from '../engine/service/command-line';
 import { withAuthOptions, type AuthOptions } from './auth-options';
 
 export interface TargetOptions extends AuthOptions, TypedChoices {
+  /** What stands after `--`. */
+  command?: string[];
   server?: string;
   module?: string;
   header?: string[];
@@ -100,17 +102,8 @@ export function splitArgv(argv: string[]): { own: string[]; command: string[] | 
   return { own, command: dashes < 0 ? undefined : argv.slice(dashes + 1) };
 }
 
-export interface TargetArguments {
-  word?: string;
-  command?: string[];
-  options: TargetOptions;
-}
-
-export const namesTarget = ({ command, options }: Omit<TargetArguments, 'word'>): boolean =>
-  command !== undefined || options.server !== undefined || options.module !== undefined;
+export const namesTarget = ({ command, server, module }: TargetOptions): boolean =>
+  (command ?? server ?? module) !== undefined;
 
 /** Adds a command's name, options, help and action. Each file in `commands/` exports one. */
-export type Declare = (
-  program: Command,
-  target: (word: string | undefined, options: TargetOptions) => TargetArguments,
-) => void;
+export type Declare = (program: Command) => void;

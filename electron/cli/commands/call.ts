@@ -7,7 +7,7 @@ import { readJsonArgument } from '../json-argument';
 import { warn } from '../output';
 import { showing, waiting } from '../progress';
 import { printAnswer, withServer } from '../session';
-import { namesTarget, withTargetOptions, type Declare, type TargetArguments, type TargetOptions } from '../target';
+import { namesTarget, withTargetOptions, type Declare, type TargetOptions } from '../target';
 
 interface CallOptions extends TargetOptions {
   repeat?: number;
@@ -21,8 +21,8 @@ const planned = (part: keyof RepeatPlan) => (text: string) => {
   return Number(text);
 };
 
-const run = (tool: string, args: string, target: TargetArguments, options: CallOptions): Promise<void> =>
-  withServer(target, {}, async (api) => {
+const run = (tool: string, args: string, word: string | undefined, options: CallOptions): Promise<void> =>
+  withServer(word, options, async (api) => {
     const { repeat: count, concurrency = 1, json } = options;
     await api.connect();
     const request = await api.toolRequest(api.serverId, tool, args, warn);
@@ -34,7 +34,7 @@ const run = (tool: string, args: string, target: TargetArguments, options: CallO
     return (await import('../repeat-report')).printRepeat(report, json);
   });
 
-export const declare: Declare = (program, target) => {
+export const declare: Declare = (program) => {
   const command = program
     .command('call')
     .option('--repeat <count>', 'call this many times, and report latency and errors', planned('count'))
@@ -54,8 +54,8 @@ export const declare: Declare = (program, target) => {
         throw new Error('--concurrency needs --repeat.');
       if (/^\s*\{/.test(third ?? ''))
         throw new Error('The arguments come before the server: wirelens call TOOL JSON TARGET');
-      const hasJson = third !== undefined || namesTarget(target(undefined, options)) || /^\s*\{/.test(second ?? '');
+      const hasJson = third !== undefined || namesTarget(options) || /^\s*\{/.test(second ?? '');
       const args = await readJsonArgument((hasJson ? second : undefined) ?? '{}');
-      await run(tool, args, target(hasJson ? third : second, options), options);
+      await run(tool, args, hasJson ? third : second, options);
     });
 };

@@ -6,9 +6,9 @@ import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } f
 import { showing } from '../progress';
 import { expectReportFile, writeReportFile } from '../report-file';
 import { withServer } from '../session';
-import { withTargetOptions, type Declare, type TargetArguments, type TargetOptions } from '../target';
+import { withTargetOptions, type Declare, type TargetOptions } from '../target';
 
-interface CheckOptions {
+interface CheckOptions extends TargetOptions {
   json?: boolean;
   junit?: string;
   origin?: string;
@@ -32,11 +32,8 @@ function* reportLines(report: CheckReport, recorded: boolean): Generator<string>
     if (result.outcome === 'passed') continue;
     // A rule's id names a fault, so it heads only a fault that was found.
     const found = result.outcome !== 'unchecked';
-    yield* [
-      '',
-      heading(standingOf(result), found ? result.rule : result.title, result),
-      INDENT + oneLine(result.detail),
-    ];
+    const name = found ? result.rule : result.title;
+    yield* ['', heading(standingOf(result), name, result), INDENT + oneLine(result.detail)];
     if (found) yield* [`${INDENT}Fix: ${result.fix}`, INDENT + result.specification];
   }
   if (report.revisions.length > 0)
@@ -66,13 +63,13 @@ function writeJunit(path: string, { results, failure }: CheckReport): void {
   writeReportFile(path, junitReport('wirelens check', cases));
 }
 
-async function run(args: TargetArguments, { json, junit, origin }: CheckOptions): Promise<void> {
-  if (args.options.resume !== undefined)
+async function run(word: string | undefined, options: CheckOptions): Promise<void> {
+  const { json, junit, origin, timeout, record } = options;
+  if (options.resume !== undefined)
     throw new Error('A check opens sessions of its own, so it cannot resume one. Use --record to keep its traffic.');
-  if (junit !== undefined) expectReportFile(junit, args.options);
+  if (junit !== undefined) expectReportFile(junit, options);
   if (origin !== undefined) browserOrigin(origin);
-  const { timeout, record } = args.options;
-  await withServer(args, { connects: false }, async (api, stopping) => {
+  await withServer(word, { ...options, connects: false }, async (api, stopping) => {
     const checking = api.runCheck(api.serverId, { origin, waitMs: timeout && timeout * 1000 });
     const report = await showing(api, checking, (now) =>
       now ? `Checking ${now.message}: ${now.progress} of ${now.total}` : 'Connecting',
@@ -87,12 +84,12 @@ async function run(args: TargetArguments, { json, junit, origin }: CheckOptions)
   });
 }
 
-export const declare: Declare = (program, target) => {
+export const declare: Declare = (program) => {
   withTargetOptions(program.command('check'))
     .description('Probe a server against the specification, without calling any of its tools')
     .argument('[target]')
     .option('--json', 'print the report as JSON')
     .option('--junit <file>', 'also write the report as JUnit XML')
     .option('--origin <url>', 'say whether a browser client at this origin would work')
-    .action((word: string | undefined, options: TargetOptions & CheckOptions) => run(target(word, options), options));
+    .action(run);
 };

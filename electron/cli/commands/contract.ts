@@ -9,9 +9,9 @@ import { EXIT_PROBLEM, oneLine, print, printAll, warn } from '../output';
 import { showing, waiting } from '../progress';
 import { expectApartFromRecording, holdsData } from '../report-file';
 import { judgeAnswer, withServer } from '../session';
-import { withTargetOptions, type Declare, type TargetArguments, type TargetOptions } from '../target';
+import { withTargetOptions, type Declare, type TargetOptions } from '../target';
 
-interface ContractOptions {
+interface ContractOptions extends TargetOptions {
   update?: boolean;
   failOn: 'any' | 'breaking';
 }
@@ -31,12 +31,13 @@ function expectContract(file: string): void {
   }
 }
 
-async function run(file: string, target: TargetArguments, { update, failOn }: ContractOptions): Promise<void> {
+async function run(file: string, word: string | undefined, options: ContractOptions): Promise<void> {
+  const { update, failOn } = options;
   if (!update && !existsSync(file)) throw new Error(`${file} does not exist. Add --update to write it.`);
-  expectApartFromRecording(file, target.options);
+  expectApartFromRecording(file, options);
   if (update) expectContract(file);
   else parseContract(readTextFile(file), file);
-  await withServer(target, { remembers: true }, async (api) => {
+  await withServer(word, { ...options, remembers: true }, async (api) => {
     await api.connect();
     const counting = waiting('Listing', ({ progress }) => `${plural(progress, 'tool')} so far`);
     const { status, failure } = await showing(api, api.list(api.serverId, 'tools'), counting);
@@ -54,14 +55,12 @@ async function run(file: string, target: TargetArguments, { update, failOn }: Co
   });
 }
 
-export const declare: Declare = (program, target) => {
+export const declare: Declare = (program) => {
   withTargetOptions(program.command('contract'))
     .description("Compare a server's tools with a snapshot, or write the snapshot")
     .argument('<file>')
     .argument('[target]')
     .option('--update', 'write the tools to the file')
     .addOption(new Option('--fail-on <changes>', 'which changes exit 1').choices(['any', 'breaking']).default('any'))
-    .action((file: string, word: string | undefined, options: TargetOptions & ContractOptions) =>
-      run(file, target(word, options), options),
-    );
+    .action(run);
 };

@@ -33,11 +33,8 @@ async function run(file: string, options: ExportOptions): Promise<void> {
   const api = await readFile(file, options);
   if (output === undefined) {
     const line = lineBesideOutput();
-    const pieces = await showing(
-      api,
-      api.exportPieces(format, { query }, (share) => line?.showShare('Writing', share)),
-    );
-    for (const piece of pieces) if (piece) await print(piece.slice(0, -1));
+    const preparing = api.exportPieces(format, { query }, (share) => line?.showShare('Writing', share));
+    for (const piece of await showing(api, preparing)) if (piece) await print(piece.slice(0, -1));
     line?.erase();
   } else {
     // A signal ends the command only once the unfinished file is gone.

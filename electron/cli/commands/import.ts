@@ -11,13 +11,11 @@ async function run(file: string, { dryRun, json }: { dryRun?: boolean; json?: bo
   const { imported, items, skipped } = await importFile(file, dryRun);
   if (json) await print(JSON.stringify(imported, null, 2));
   else {
-    await printAll(
-      items.map(({ action, config, enabled }) =>
-        oneLine(
-          `${(dryRun ? PLANNED : DONE)[action]} ${config.name}${enabled ? '' : ' (disabled)'}: ${describeTarget(config.target)}`,
-        ),
-      ),
+    const verbs = dryRun ? PLANNED : DONE;
+    const lines = items.map(({ action, config, enabled }) =>
+      oneLine(`${verbs[action]} ${config.name}${enabled ? '' : ' (disabled)'}: ${describeTarget(config.target)}`),
     );
+    await printAll(lines);
     for (const { name, reason } of skipped) warn(oneLine(`Skipped ${name}. ${reason}`));
   }
   for (const { config } of items) {

@@ -4,16 +4,16 @@ import { LIST_KINDS, type ListKind } from '#shared/wire/lists';
 import { oneLine, printAll } from '../output';
 import { showing, waiting } from '../progress';
 import { judgeAnswer, printAnswer, withServer } from '../session';
-import { withTargetOptions, type Declare, type TargetArguments, type TargetOptions } from '../target';
+import { withTargetOptions, type Declare, type TargetOptions } from '../target';
 
 const MAX_NAME_COLUMN = 40;
 
-const run = (kind: ListKind, target: TargetArguments, json = false): Promise<void> =>
-  withServer(target, {}, async (api) => {
+const run = (kind: ListKind, word: string | undefined, options: TargetOptions & { json?: boolean }): Promise<void> =>
+  withServer(word, options, async (api) => {
     await api.connect();
     const counting = waiting('Listing', ({ progress }) => `${formatCount(progress)} so far`);
     const answer = await showing(api, api.list(api.serverId, kind), counting);
-    if (json) return printAnswer(answer);
+    if (options.json) return printAnswer(answer);
     const { entries } = answer;
     const width = entries.reduce((widest, { key }) => Math.max(widest, Math.min(key.length, MAX_NAME_COLUMN)), 0);
     await printAll(
@@ -24,13 +24,11 @@ const run = (kind: ListKind, target: TargetArguments, json = false): Promise<voi
     return judgeAnswer(answer);
   });
 
-export const declare: Declare = (program, target) => {
+export const declare: Declare = (program) => {
   withTargetOptions(program.command('list'))
     .description('List every page of what a server offers')
     .addArgument(new Argument('<what>').choices(LIST_KINDS))
     .argument('[target]')
     .option('--json', 'print one array of the definitions')
-    .action((kind: ListKind, word: string | undefined, options: TargetOptions & { json?: boolean }) =>
-      run(kind, target(word, options), options.json),
-    );
+    .action(run);
 };

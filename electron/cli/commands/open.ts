@@ -1,25 +1,18 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Command } from 'commander';
 import type { EngineStart } from '../../engine/service/worker-protocol';
 import { EngineThread } from '../../launch/engine-thread';
 import { onStopSignal } from '../../launch/signals';
-import {
-  namesTarget,
-  port,
-  withTargetOptions,
-  type Declare,
-  type TargetArguments,
-  type TargetOptions,
-} from '../target';
+import { namesTarget, port, withTargetOptions, type Declare, type TargetOptions } from '../target';
 
-interface OpenOptions {
+interface OpenOptions extends TargetOptions {
   browser?: boolean;
   port?: number;
   open: boolean;
 }
 
-async function startFrom(target: TargetArguments): Promise<EngineStart> {
-  const { word, options } = target;
+async function startFrom(word: string | undefined, options: TargetOptions): Promise<EngineStart> {
   if (options.record !== undefined || options.resume !== undefined) {
     throw new Error(
       'The app records by itself, and resumes a file that it opens: "wirelens FILE". --record and --resume are for commands.',
@@ -30,14 +23,8 @@ async function startFrom(target: TargetArguments): Promise<EngineStart> {
     await (await import('../../engine/service/command-line')).expectRecording(word);
     return { file: resolve(word) };
   }
-  return word !== undefined || namesTarget(target)
-    ? { server: (await import('../server-from')).serverFrom(target) }
-    : {};
-}
-
-async function showInBrowser(url: string) {
-  const { default: open } = await import('open');
-  await open(url);
+  if (word === undefined && !namesTarget(options)) return {};
+  return { server: (await import('../server-from')).serverFrom(word, options) };
 }
 
 async function serveBrowser(start: EngineStart, options: OpenOptions) {
@@ -52,13 +39,20 @@ async function serveBrowser(start: EngineStart, options: OpenOptions) {
   if (!options.open) return;
   const { hasDisplay } = await import('../../launch/window');
   if (hasDisplay() || process.env.BROWSER || process.env.WSL_DISTRO_NAME) {
-    await showInBrowser(url).catch(() => console.error('wirelens: no browser could be started. Open the URL above.'));
+    await import('open')
+      .then(({ default: open }) => open(url))
+      .catch(() => console.error('wirelens: no browser could be started. Open the URL above.'));
   }
 }
 
 /** Resolves when the desktop window has closed, or once the browser host is listening. */
-async function run(target: TargetArguments, options: OpenOptions): Promise<void> {
-  const start = await startFrom(target);
+async function run(word: string | undefined, options: OpenOptions, { args }: Command): Promise<void> {
+  if (args.length > 1) {
+    throw new Error(
+      `"${word}" is not a command. "wirelens --help" lists them. To open the app on a program, put it after "--".`,
+    );
+  }
+  const start = await startFrom(word, options);
   const wantsBrowser = options.browser || options.port !== undefined || !options.open;
   if (!wantsBrowser) {
     try {
@@ -71,7 +65,7 @@ async function run(target: TargetArguments, options: OpenOptions): Promise<void>
   await serveBrowser(start, options);
 }
 
-export const declare: Declare = (program, target) => {
+export const declare: Declare = (program) => {
   const own = program.options.length;
   withTargetOptions(program);
   // They would bury the list of commands.
@@ -87,12 +81,5 @@ export const declare: Declare = (program, target) => {
     .option('--no-open', 'do not open the browser')
     .helpCommand(true)
     .allowExcessArguments()
-    .action(async (word: string | undefined, options: TargetOptions & OpenOptions) => {
-      if (program.args.length > 1) {
-        throw new Error(
-          `"${word}" is not a command. "wirelens --help" lists them. To open the app on a program, put it after "--".`,
-        );
-      }
-      await run(target(word, options), options);
-    });
+    .action(run);
 };

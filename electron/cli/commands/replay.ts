@@ -9,10 +9,10 @@ import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem, wa
 import { lineBesideOutput, showing } from '../progress';
 import { expectReportFile, writeReportFile } from '../report-file';
 import { withServer } from '../session';
-import { withTargetOptions, type Declare, type TargetArguments, type TargetOptions } from '../target';
+import { withTargetOptions, type Declare, type TargetOptions } from '../target';
 import { hasTerminal, prompt } from '../terminal';
 
-interface ReplayOptions {
+interface ReplayOptions extends TargetOptions {
   update?: boolean;
   junit?: string;
 }
@@ -20,21 +20,14 @@ interface ReplayOptions {
 const PRINT_DELAY_MS = 50;
 const VALUE_CHARS = 400;
 const LEAD_CHARS = 60;
-const WORDS: Record<VerdictState, string> = {
-  passed: 'passed',
-  differs: 'differed',
-  accepted: 'updated',
-  skipped: 'skipped',
-  failed: 'unanswered',
-  waiting: 'not sent',
-};
-const MARKS: Record<VerdictState, string> = {
-  passed: '✓',
-  differs: '✗',
-  accepted: '✓',
-  skipped: '-',
-  failed: '✗',
-  waiting: '-',
+/** How a verdict is marked, counted and reported to JUnit. */
+const STATES: Record<VerdictState, { mark: string; word: string; type?: NonNullable<TestCase['problem']>['type'] }> = {
+  passed: { mark: '✓', word: 'passed' },
+  differs: { mark: '✗', word: 'differed', type: 'failure' },
+  accepted: { mark: '✓', word: 'updated' },
+  skipped: { mark: '-', word: 'skipped', type: 'skipped' },
+  failed: { mark: '✗', word: 'unanswered', type: 'error' },
+  waiting: { mark: '-', word: 'not sent', type: 'skipped' },
 };
 
 /** Long values are cut round the place where they part. */
@@ -57,16 +50,9 @@ function explanation({ differences, moreDifferences, reason }: ExplainedVerdict)
 function testCase(verdict: ExplainedVerdict): TestCase {
   const { index, label, state, seconds } = verdict;
   const lines = explanation(verdict);
-  const type = ({ differs: 'failure', failed: 'error', skipped: 'skipped', waiting: 'skipped' } as const)[
-    state as 'differs'
-  ];
-  const message =
-    state === 'differs'
-      ? lines
-          .slice(0, 3)
-          .map((line) => line.trim())
-          .join(' ')
-      : (lines[0] ?? 'It was not sent.');
+  const { type } = STATES[state];
+  const firstDifference = lines.slice(0, 3).map((line) => line.trim());
+  const message = state === 'differs' ? firstDifference.join(' ') : (lines[0] ?? 'It was not sent.');
   return { name: `${index + 1} ${label}`, seconds, problem: type && { type, message, details: lines.join('\n') } };
 }
 
@@ -104,7 +90,7 @@ async function play(api: ServerCommand, typed?: [string, string][]): Promise<voi
     const verdicts = api.verdicts(printed);
     printed += verdicts.length;
     const lines = verdicts.flatMap((verdict) => [
-      `${MARKS[verdict.state]} ${verdict.index + 1} ${oneLine(verdict.label)}`,
+      `${STATES[verdict.state].mark} ${verdict.index + 1} ${oneLine(verdict.label)}`,
       ...explanation(verdict).map((line) => `    ${line}`),
     ]);
     return printAll(lines);
@@ -116,9 +102,8 @@ async function play(api: ServerCommand, typed?: [string, string][]): Promise<voi
   );
   await printNew();
   const { secrets, failure } = stateOf(api);
-  if (secrets?.waiting) return play(api, await askFor(secrets));
-  if (failure && failure.cause !== 'nothing-compared') throw new FailureError(failure);
-  return undefined;
+  if (secrets?.waiting) await play(api, await askFor(secrets));
+  else if (failure && failure.cause !== 'nothing-compared') throw new FailureError(failure);
 }
 
 async function conclude(api: ServerCommand, file: string, { update, junit }: ReplayOptions): Promise<void> {
@@ -131,7 +116,7 @@ async function conclude(api: ServerCommand, file: string, { update, junit }: Rep
     const cases = api.verdicts(0, true).map(testCase);
     writeReportFile(junit, junitReport(basename(file), failure ? [...cases, errorCase(failure.message)] : cases));
   }
-  const tally = Object.entries(WORDS).flatMap(([state, word]) => {
+  const tally = Object.entries(STATES).flatMap(([state, { word }]) => {
     const count = counts[state as VerdictState];
     return count ? [`${formatCount(count)} ${word}`] : [];
   });
@@ -146,23 +131,21 @@ async function conclude(api: ServerCommand, file: string, { update, junit }: Rep
     );
 }
 
-async function run(file: string, target: TargetArguments, options: ReplayOptions): Promise<void> {
-  const { update, junit } = options;
-  if (junit) expectReportFile(junit, target.options);
+async function run(file: string, word: string | undefined, options: ReplayOptions): Promise<void> {
+  const { update, junit, protocol = 'auto' } = options;
+  if (junit) expectReportFile(junit, options);
   let played: ServerCommand | undefined;
-  await withServer(target, { connects: false }, async (api, stopping) => {
+  await withServer(word, { ...options, connects: false }, async (api, stopping) => {
     await showing(api, api.openFixture(file, { name: file, toBeFilled: update }));
     const { revision } = stateOf(api);
-    const { protocol = 'auto' } = target.options;
     if (revision && protocol !== 'auto' && protocol !== revision)
       throw new Error(
         `The fixture is in revision ${revision}, so it cannot replay in ${protocol}. Leave out --protocol.`,
       );
     await play(api);
     const { total, counts } = stateOf(api);
-    if (stopping.aborted) return warn(`Stopped at exchange ${total - counts.waiting + 1} of ${total}.`);
-    played = api;
-    return undefined;
+    if (stopping.aborted) warn(`Stopped at exchange ${total - counts.waiting + 1} of ${total}.`);
+    else played = api;
   }).catch((error: unknown) => {
     // CI must not read an earlier run's report as this one's.
     if (junit) writeReportFile(junit, junitReport(basename(file), [errorCase(errorMessage(error))]));
@@ -172,14 +155,12 @@ async function run(file: string, target: TargetArguments, options: ReplayOptions
   if (played) await conclude(played, file, options);
 }
 
-export const declare: Declare = (program, target) => {
+export const declare: Declare = (program) => {
   withTargetOptions(program.command('replay'))
     .description("Send a fixture's requests, and compare the answers")
     .argument('<fixture>')
     .argument('[target]')
     .option('--update', 'rewrite the answers that differ, and keep the rules')
     .option('--junit <file>', 'write a JUnit XML report')
-    .action((file: string, word: string | undefined, options: TargetOptions & ReplayOptions) =>
-      run(file, target(word, options), options),
-    );
+    .action(run);
 };

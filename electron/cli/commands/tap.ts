@@ -10,7 +10,6 @@ import {
   withMaskOptions,
   withNetworkOptions,
   type Declare,
-  type TargetArguments,
   type TargetOptions,
 } from '../target';
 import { terminalFor } from '../terminal';
@@ -20,17 +19,14 @@ function exitAs(code: number | null, signal: NodeJS.Signals | null): never {
     // Removing the last listener restores the default action, also of a signal that Node ignores.
     if (signal !== 'SIGKILL') process.on(signal, () => {}).removeAllListeners(signal);
     process.kill(process.pid, signal);
+    exitFor(signal);
   }
-  if (signal) exitFor(signal);
   process.exit(code);
 }
 
-async function run(args: TargetArguments): Promise<void> {
-  const { options } = args;
-  const running = await tap(serverFrom(args), terminalFor(options), {
-    ...options,
-    saved: options.server !== undefined,
-  });
+async function run(word: string | undefined, options: TargetOptions): Promise<void> {
+  const saved = options.server !== undefined;
+  const running = await tap(serverFrom(word, options), terminalFor(options), { ...options, saved });
   const list = (report?: Report) => report && printReport(report, options);
   if (running.kind === 'ended') {
     list(running.report);
@@ -44,7 +40,7 @@ async function run(args: TargetArguments): Promise<void> {
   await print(running.url);
 }
 
-export const declare: Declare = (program, target) => {
+export const declare: Declare = (program) => {
   const command = program
     .command('tap')
     .description('Stand between a real host and its server, and record what passes')
@@ -58,7 +54,5 @@ export const declare: Declare = (program, target) => {
     .option('--cwd <folder>', "the server's working folder")
     .addOption(secretOption())
     .option('--record <file>', 'write to a new .wirelens file, in place of a session in the data folder');
-  withNetworkOptions(withMaskOptions(command)).action((word: string | undefined, options: TargetOptions) =>
-    run(target(word, options)),
-  );
+  withNetworkOptions(withMaskOptions(command)).action(run);
 };

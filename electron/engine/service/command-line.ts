@@ -27,7 +27,7 @@ export function serverNamed(name: string): ServerConfig {
 export async function openServer(
   named: ServerConfig,
   terminal: Terminal,
-  options: CommandOptions & { connects?: boolean },
+  options: CommandOptions,
 ): Promise<ServerCommand> {
   const prepared = await prepareServer(named, terminal);
   const { target } = prepared.config;

@@ -21,6 +21,8 @@ import { exportOf } from './exports';
 export interface CommandOptions extends TypedChoices {
   record?: string;
   resume?: string;
+  /** The command makes one connection, and at the end mentions what was wrong with its traffic. */
+  connects?: boolean;
   /** Without a file, keeps the traffic in memory. Otherwise it is paired and judged, and then forgotten. */
   remembers?: boolean;
   /** Whether the command shows findings, whose schema checks take time. */
