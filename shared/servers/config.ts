@@ -153,3 +153,7 @@ export type ClientCapability = (typeof CLIENT_CAPABILITIES)[number];
 export type ServerConfig = z.output<typeof serverConfigSchema>;
 export type TargetInput = z.input<typeof target>;
 export type OptionsInput = z.input<typeof options>;
+
+/** Its headers, or its variables. */
+export const settingsOf = (target: Target): Setting[] =>
+  target.kind === 'url' ? target.headers : 'env' in target ? target.env : [];

@@ -1,5 +1,5 @@
 import { dig } from '#shared/json/value';
-import type { Origin, RowState } from '#shared/log/rows';
+import type { RowState } from '#shared/log/rows';
 import { answerIn, type AnswerPlace } from '#shared/wire/answer';
 import type { Content } from '../recording/records';
 import type { Conversation } from './index/conversation';
@@ -32,10 +32,6 @@ export class Call {
 
   get conversation(): Conversation | undefined {
     return this.log.index.conversationOf(this.row);
-  }
-
-  get origin(): Origin | undefined {
-    return this.log.index.originOf(this.row);
   }
 
   /** Its requests and notifications in both directions, in order. */

@@ -18,10 +18,11 @@ import {
   type Traffic,
   type WireRecord,
 } from '../recording/records';
+import { Column } from '../system/column';
 import { CallLinks } from './index/call-links';
 import { Conversation, type OpenExchange, type OpenRequest } from './index/conversation';
 import { ServerLabels } from './index/server-labels';
-import { RecordRows, RowTable } from './index/tables';
+import { RowTable } from './index/tables';
 
 interface Thread {
   conversation: Conversation;
@@ -40,7 +41,8 @@ const opposite = (direction: Direction): Direction => (direction === 'in' ? 'out
 
 /** Turns records into rows, one at a time and never looking back, whether they are live or read from a file. */
 export class LogIndex {
-  readonly records = new RecordRows();
+  /** By the number of a record, its row, and for an SSE event the row of the exchange that streamed it. */
+  readonly records = { row: new Column(), streamRow: new Column() };
   readonly rows = new RowTable();
   readonly findings: Findings = new Findings(this);
   readonly conversations: Conversation[] = [];
@@ -212,14 +214,8 @@ export class LogIndex {
       rows.label(row, 'http', method, path);
       rows.requestHead.set(row, number);
       rows.setState(row, 'pending');
-      const lastEventId = headerValue(head.headers, 'last-event-id');
-      const stream = conversation.streamFor(method, lastEventId);
-      conversation.exchanges.set(record.exchange ?? 0, {
-        row,
-        resumes: lastEventId !== undefined,
-        stream,
-        purpose: record.purpose,
-      });
+      const stream = conversation.streamFor(method, headerValue(head.headers, 'last-event-id'));
+      conversation.exchanges.set(record.exchange ?? 0, { row, stream });
       conversation.urlOrigin ??= /^https?:\/\/[^/]+/.exec(record.url ?? '')?.[0];
       conversation.sessionId ??= sessionId;
       return row;
@@ -350,13 +346,8 @@ export class LogIndex {
     const { rows } = this;
     const open = conversation.open[opposite(record.direction)];
     let key = idKey(response.id, text);
-    if (
-      !open.has(key) &&
-      record.direction === 'in' &&
-      response.error !== undefined &&
-      exchange &&
-      record.type === 'body'
-    ) {
+    const refused = exchange && record.type === 'body' && record.direction === 'in' && response.error !== undefined;
+    if (refused && !open.has(key)) {
       // A server that could not read a request cannot name it, but the exchange does.
       key = [...open].find(([, { row }]) => row === exchange.row)?.[0] ?? key;
     }

@@ -1,6 +1,6 @@
 // Reads the parts of a row back from the recording.
-import { arrayText } from '#shared/json/edit';
-import { prettyJson } from '#shared/json/layout';
+import { arrayText, quote } from '#shared/json/edit';
+import { compactJson, prettyJson } from '#shared/json/layout';
 import { itemsAt, textAt } from '#shared/json/spans';
 import { limits } from '#shared/limits';
 import type { ShownPayload, ShownText } from '#shared/log/rows';
@@ -68,6 +68,9 @@ export function responseTextOf(log: Log, row: number): string {
   return record?.form === 'json' && record.text.startsWith('{') ? record.text : (responseOf(log, row)?.text ?? '');
 }
 
+/** A body that is not JSON, such as a proxy's error page, is kept as a string. */
+export const bodyText = ({ text, value }: Content): string => (value === undefined ? quote(text) : compactJson(text));
+
 /** The sentence of an event or a failure. */
 export function sentenceAt(log: Log, number: number): string | undefined {
   const record = log.read(number);
@@ -91,11 +94,7 @@ export function readableText({ form, text }: Payload): string {
   });
 }
 
-export const shownJson = (text: string, bytes = Buffer.byteLength(text)): ShownPayload => ({
-  format: 'json',
-  bytes,
-  ...shown(prettyJson(text, limits.shownChars + 1)),
-});
+export const shownJson = (text: string): ShownText => shown(prettyJson(text, limits.shownChars + 1));
 
 export const shownPayload = (record: Traffic): ShownPayload => ({
   ...shownContent(record),
@@ -107,5 +106,5 @@ function shownContent(record: Traffic): ShownPayload {
   if (record.form === 'bytes') return { format: 'binary', bytes, ...shown(readableText(record)) };
   const content = record.form === 'json' ? undefined : contentOf(record);
   if (content && content.value === undefined) return { format: 'text', bytes, ...shown(content.text) };
-  return shownJson(content?.text ?? record.text, bytes);
+  return { format: 'json', bytes, ...shownJson(content?.text ?? record.text) };
 }

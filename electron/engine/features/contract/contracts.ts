@@ -3,14 +3,13 @@ import { comparing } from '#shared/contract/compare';
 import { contractOf, contractText, parseContract, type Contract } from '#shared/contract/file';
 import { errorMessage } from '#shared/format';
 import { prettyJson } from '#shared/json/layout';
-import { itemsAt } from '#shared/json/spans';
 import { dig } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import { stretch, type Work } from '#shared/work';
 import type { Conversation } from '../../model/index/conversation';
 import type { Log } from '../../model/log';
 import { responseOf } from '../../model/payloads';
-import { listerOf } from '../../model/views/catalog';
+import { definitionsIn, listerOf, pagesOf } from '../../model/views/catalog';
 import { FailureError } from '../../system/failure';
 import { writeProjectFile } from '../../system/project-file';
 import { readTextFile } from '../../system/text-file';
@@ -22,7 +21,7 @@ function listedBy(log: Log, conversation: Conversation | undefined): Contract {
   if (!listing) return contractOf([], name);
   if (listing.problem) throw new Error(`The list of tools of ${name} is incomplete. ${listing.problem}`);
   if (listing.more) throw new Error(`The list of tools of ${name} has more pages, which have not come.`);
-  const definitions = listing.pages.flatMap((row) => itemsAt(responseOf(log, row)?.text ?? '{}', 'result', 'tools'));
+  const definitions = definitionsIn('tools', pagesOf(log, listing));
   try {
     return contractOf(definitions, name);
   } catch (error) {

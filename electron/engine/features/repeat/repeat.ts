@@ -11,7 +11,6 @@ import { describeRpcError } from '#shared/wire/message';
 import type { RowTable } from '../../model/index/tables';
 import { runCall, type CallEnd, type CallOptions } from '../../client/run-call';
 import type { Connection } from '../../client/connect';
-import { isAnswered } from '../../model/stats/answered';
 
 const MESSAGE_CHARS = 300;
 /** A call that fails before it reaches a socket never waits, and a run of them must not lock out a cancellation. */
@@ -69,7 +68,7 @@ class Tally {
     const { reply } = end;
     if (reply.type === 'response') this.answered++;
     // A call that Wirelens stopped between two rounds has no exchange of its own.
-    if (reply.type === 'response' || (reply.http && isAnswered(this.rows, reply.row)))
+    if (reply.type === 'response' || (reply.http && this.rows.isAnswered(reply.row)))
       this.durations[this.samples++] = this.rows.spanMs(end.row, reply.row);
   }
 

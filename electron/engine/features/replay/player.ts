@@ -20,7 +20,7 @@ import type { Message, Reply, SendOptions } from '../../client/peer';
 import type { ServerSession } from '../../client/resume';
 import { StreamableHttp } from '../../net/transports/streamable-http';
 import { pause } from '../../system/waiting';
-import { bodyText } from '../../model/fixture/from-log';
+import { bodyText } from '../../model/payloads';
 import { FixtureSecrets, type SecretSources } from './secrets';
 
 /** These turn down the credentials, the HTTP method or a header, and a pipe has none of those. */
@@ -96,7 +96,7 @@ export class Player {
   constructor(
     private readonly fixture: Fixture,
     private readonly server: ReadyServer,
-    sources?: SecretSources,
+    sources: SecretSources,
   ) {
     const { exchanges } = fixture;
     const { config, sink } = server;
@@ -191,22 +191,19 @@ export class Player {
     const { channel, transport } = this.connection;
     if (!(transport instanceof StreamableHttp)) return undefined;
     const { headers = [], body } = exchange.request;
-    const all = headers.map(([name, value]): Header => [name, this.secrets.fillHeader(value)]);
-    const recorded = all
-      .filter(([name, value]) => isProtocolHeader(name) && !hasMask(value))
-      .map((header) => this.#minted.liveHeader(header, body));
-    const complete = recorded.length > 0 && !all.some(([name, value]) => isProtocolHeader(name) && hasMask(value));
+    const all = headers
+      .filter(([name]) => isProtocolHeader(name))
+      .map(([name, value]): Header => [name, this.secrets.fillHeader(value)]);
+    const recorded = all.filter(([, value]) => !hasMask(value)).map((header) => this.#minted.liveHeader(header, body));
+    const complete = recorded.length > 0 && recorded.length === all.length;
     if (complete && wasRefused(exchange)) {
       const { client } = transport;
       const given = overrideHeaders(transport.postHeaders({}), recorded);
       return (sent) => ({ verbatim: { method: 'POST', headers: client.headersFor(client.url, given, sent) } });
     }
     if (!channel.modern) return undefined;
-    if (
-      !this.#listed &&
-      methodOf(body) === 'tools/call' &&
-      !(complete && recorded.some(([name]) => name === 'mcp-method'))
-    ) {
+    const hasMirrored = complete && recorded.some(([name]) => name === 'mcp-method');
+    if (!this.#listed && methodOf(body) === 'tools/call' && !hasMirrored) {
       this.#listed = true;
       await this.connection.list('tools');
     }
@@ -260,12 +257,10 @@ export class Player {
   #played(index: number, exchange: Exchange, reply: Reply): Played {
     const { row, http } = reply;
     if (this.#unanswerable) return { type: 'failed', row, reason: this.#unanswerable };
-    if (reply.type === 'unanswered' && !(http && wasRefused(exchange)))
-      return {
-        type: 'failed',
-        row,
-        reason: this.secrets.short.mask(failureText(this.connection.masked(reply.failure))),
-      };
+    if (reply.type === 'unanswered' && !(http && wasRefused(exchange))) {
+      const reason = this.secrets.short.mask(failureText(this.connection.masked(reply.failure)));
+      return { type: 'failed', row, reason };
+    }
     const { request, response } = exchange;
     const content = http?.body?.text ? bodyText(http.body) : undefined;
     // A notification needs no answer, so the body of its HTTP response counts only where one was recorded.
@@ -310,18 +305,12 @@ export class Player {
     if (source !== undefined) {
       // Whatever this one minted is missing too.
       this.#minted.learn(source, body, exchange.response?.body ?? '', '{}');
-      return {
-        type: 'skipped',
-        source,
-        reason: `It continues exchange ${source + 1}, whose answer left nothing to continue.`,
-      };
+      const reason = `It continues exchange ${source + 1}, whose answer left nothing to continue.`;
+      return { type: 'skipped', source, reason };
     }
     const obstacle = this.connection.isOpen ? this.secrets.obstacleTo(body) : 'The server has gone away.';
     if (obstacle) return { type: 'failed', reason: obstacle };
-    return this.#played(
-      index,
-      exchange,
-      await (method === 'tasks/get' ? this.#poll(exchange, signal) : this.#send(exchange, signal)),
-    );
+    const reply = await (method === 'tasks/get' ? this.#poll(exchange, signal) : this.#send(exchange, signal));
+    return this.#played(index, exchange, reply);
   }
 }

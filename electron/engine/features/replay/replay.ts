@@ -29,11 +29,8 @@ function volatilePaths({ request, response }: Exchange): Required<MatchRules> {
   const status = dig(result, 'status');
   const inPassing = status === 'working' || (status === 'input_required' && dig(result, 'inputRequests') === undefined);
   if (method === 'tasks/get' && inPassing) typeOnly.push('$.result');
-  const fields = [
-    'createdAt',
-    'lastUpdatedAt',
-    ...(createdTaskId(result) === undefined ? [] : ['status', 'statusMessage']),
-  ];
+  const fields = ['createdAt', 'lastUpdatedAt'];
+  if (createdTaskId(result) !== undefined) fields.push('status', 'statusMessage');
   return { ignore: [...ignore, ...fields.flatMap((name) => [`$.result.${name}`, `$.result.task.${name}`])], typeOnly };
 }
 

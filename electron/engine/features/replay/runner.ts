@@ -111,13 +111,11 @@ export class ReplayRunner {
 
   verdicts(start: number, toTheEnd = false): ExplainedVerdict[] {
     const { replay } = this;
-    return Array.from(
-      { length: (toTheEnd ? replay.fixture.exchanges.length : replay.played) - start },
-      (_, offset) => ({
-        ...replay.verdict(start + offset),
-        ...replay.differencesOf(start + offset, EXPLAINED_DIFFERENCES),
-      }),
-    );
+    const end = toTheEnd ? replay.fixture.exchanges.length : replay.played;
+    return Array.from({ length: end - start }, (_, offset) => ({
+      ...replay.verdict(start + offset),
+      ...replay.differencesOf(start + offset, EXPLAINED_DIFFERENCES),
+    }));
   }
 
   detail(index: number, serverId?: string): VerdictDetail {

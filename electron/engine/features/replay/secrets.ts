@@ -16,7 +16,7 @@ import {
   replaceMasks,
   variableFor,
 } from '#shared/secrets/masks';
-import type { Target } from '#shared/servers/config';
+import { settingsOf, type Target } from '#shared/servers/config';
 import { encodeHeaderValue } from '#shared/wire/mcp-headers';
 import { fillMasks, Vault } from '../../recording/masking/vault';
 import { messagesIn } from '#shared/wire/message';
@@ -25,20 +25,15 @@ import { ShortSecrets } from './short-secrets';
 
 export interface SecretSources {
   /** The target's stored secrets. */
-  own?: Record<string, string>;
+  own: Record<string, string>;
   /** Names under which the vault has only what a person typed, perhaps wrongly. */
-  typedBefore?: ReadonlySet<string>;
+  typedBefore: ReadonlySet<string>;
 }
 
 /** Marks the fixture's own masks while the session's vault adds others. */
 const OWN = 'fixture.';
 
 const isToolError = (message: string): boolean => textAt(message, 'result', 'isError') === 'true';
-
-function settingsOf(target: Target): Map<string, string> {
-  const settings = target.kind === 'url' ? target.headers : target.kind === 'demo' ? [] : target.env;
-  return new Map(settings.map(({ name, value }) => [maskName(name), value]));
-}
 
 /** By name, the exchange in which each mask first stands, and the first that sends it. */
 function survey(exchanges: Exchange[]): Map<string, { heardIn?: number; sentIn?: number }> {
@@ -61,8 +56,8 @@ function survey(exchanges: Exchange[]): Map<string, { heardIn?: number; sentIn?:
  * environment variable, the target's own secret of that name, or the person.
  */
 export class FixtureSecrets {
-  /** Those that a request needs, and that nobody has given yet. */
-  readonly #lacking = new Map<string, AskedSecret>();
+  /** Those that a request needs, and that only the person can give. */
+  readonly lacking: AskedSecret[] = [];
   readonly #values = new Map<string, string>();
   /** By mask, how the server wrote a value, since encoders disagree on what they escape. */
   readonly #spellings = new Map<string, string>();
@@ -78,13 +73,13 @@ export class FixtureSecrets {
     { exchanges }: Fixture,
     target: Target,
     private readonly vault: Vault,
-    { own = {}, typedBefore }: SecretSources = {},
+    { own, typedBefore }: SecretSources,
   ) {
-    const settings = settingsOf(target);
+    const settings = new Map(settingsOf(target).map(({ name, value }) => [maskName(name), value]));
     const targetsOwn = (name: string) => {
       if (Object.hasOwn(own, name)) return own[name];
       try {
-        return typedBefore?.has(name) ? settings.get(name) : vault.fill(maskOf(name));
+        return typedBefore.has(name) ? settings.get(name) : vault.fill(maskOf(name));
       } catch {
         // A setting that was a secret to the release which wrote the fixture may be a plain one now.
         return settings.get(name);
@@ -97,16 +92,11 @@ export class FixtureSecrets {
       if (value !== undefined) this.supply(name, value);
       if (sentIn === undefined) continue;
       if (fromServer) this.#awaited.set(name, heardIn);
-      else if (value === undefined) this.#lacking.set(name, { name, index: sentIn });
+      else if (value === undefined) this.lacking.push({ name, index: sentIn });
     }
   }
 
-  get lacking(): AskedSecret[] {
-    return [...this.#lacking.values()];
-  }
-
   supply(name: string, value: string): void {
-    this.#lacking.delete(name);
     this.#values.set(name, value);
     if (hasMask(value)) return;
     this.vault.keep(name, value);
@@ -205,10 +195,8 @@ export class FixtureSecrets {
   /** Fills in the masks that are known. */
   fill(json: string): string {
     if (!hasMask(json)) return json;
-    return this.#fill(
-      fillNumbers(json, (name) => this.#values.get(name)),
-      escapeJson,
-    );
+    const withNumbers = fillNumbers(json, (name) => this.#values.get(name));
+    return this.#fill(withNumbers, escapeJson);
   }
 
   /** The same for a header that mirrors part of a request. */

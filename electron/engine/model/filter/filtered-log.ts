@@ -78,8 +78,7 @@ export class FilteredLog {
     while (this.#judgedChanges < rows.changeCount) rejudge(rows.changes.get(this.#judgedChanges++));
     // A row is judged only once its first record has been searched, or a negated search would let it flash by.
     const scanned = this.#scannedRecords;
-    const searched = (row: number) =>
-      scanned === this.log.recording.count || (rows.requestHead.get(row) || rows.message.get(row)) <= scanned;
+    const searched = (row: number) => scanned === this.log.recording.count || rows.firstRecord(row) <= scanned;
     while (this.#judgedRows < rows.count && searched(this.#judgedRows + 1)) {
       if (passes(++this.#judgedRows)) this.#matches.set(this.#matchCount++, this.#judgedRows);
     }
@@ -100,9 +99,15 @@ export class FilteredLog {
     return this.#passes ? this.#matches.get(position) : position + 1;
   }
 
-  positionOf(row: number): number {
+  /** The position of the first row from `row` on, or else of the last. */
+  nearest(row: number): number {
     const position = this.#passes ? this.#matches.lowerBound(row, 0, this.#matchCount) : row - 1;
-    return position >= 0 && position < this.count && this.rowAt(position) === row ? position : -1;
+    return Math.max(0, Math.min(position, this.count - 1));
+  }
+
+  positionOf(row: number): number {
+    const position = this.nearest(row);
+    return this.count > 0 && this.rowAt(position) === row ? position : -1;
   }
 
   *[Symbol.iterator](): Generator<number> {

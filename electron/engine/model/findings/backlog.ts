@@ -22,10 +22,6 @@ export class Backlog {
   #running: Promise<void> | undefined;
   #sliceEnd = 0;
 
-  get busy(): boolean {
-    return this.#checks.length > 0 || this.#running !== undefined;
-  }
-
   /** Keeps a value in memory until it is taken, if there is room. */
   hold<Value>(value: Value, chars: number): (() => Value | undefined) | undefined {
     if (this.#heldChars > HELD_CHARS) return undefined;

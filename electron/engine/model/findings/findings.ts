@@ -11,8 +11,6 @@ const MESSAGES_PER_RULE = 1000;
 const UNWORDED = 'This row breaks the rule too. The earlier findings of this rule give details.';
 
 interface Tally {
-  connection: number;
-  rule: string;
   level: Level;
   count: number;
   /** The number of the finding on the earliest row. */
@@ -71,7 +69,7 @@ export class Findings {
     let tallies = this.#tallies.get(connection);
     if (!tallies) this.#tallies.set(connection, (tallies = new Map()));
     const tally = tallies.get(rule);
-    if (!tally) return void tallies.set(rule, { connection, rule, level, count: 1, first: number });
+    if (!tally) return void tallies.set(rule, { level, count: 1, first: number });
     tally.count++;
     tally.level = graver(tally.level, level);
     if (this.#row.get(number) < this.#row.get(tally.first)) tally.first = number;
@@ -126,7 +124,7 @@ export class Findings {
     const groups = new Map<string, FindingGroup>();
     for (const [connection, tallies] of this.#tallies) {
       if (!within(connection)) continue;
-      for (const { rule, level, count, first } of tallies.values()) {
+      for (const [rule, { level, count, first }] of tallies) {
         if (this.#isMuted(connection, rule) !== muted) continue;
         const group = groups.get(rule);
         if (group) Object.assign(group, { level: graver(group.level, level), count: group.count + count });

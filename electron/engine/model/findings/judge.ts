@@ -225,7 +225,7 @@ export class Judge {
       session: facts,
       page: undefined,
     };
-    if (typeof message.method !== 'string') return this.#seeResponse(seen, row, source, exchange, time);
+    if (typeof message.method !== 'string') return this.#seeResponse(seen, row, source, time);
     seen.method = message.method;
     if (isObject(message.params)) seen.body = message.params;
     if (message.id === undefined)
@@ -250,18 +250,13 @@ export class Judge {
     else if (method === 'notifications/tools/list_changed') this.#facts.outputSchemas.clear();
   }
 
-  #seeResponse(
-    seen: SeenMessage,
-    recordRow: number,
-    source: SourceRecord,
-    exchange: JudgedExchange | undefined,
-    time: number,
-  ): void {
+  #seeResponse(seen: SeenMessage, recordRow: number, source: SourceRecord, time: number): void {
     const { rows } = this.sources;
+    const { http } = seen;
     const { result, error } = seen.message;
     const request = this.#answered.shift();
     const asked = (seen.asked = request?.asked);
-    if (exchange && (!asked || asked === exchange.asked)) exchange.answeredAt ??= time;
+    if (http && (!asked || asked === http.asked)) http.answeredAt ??= time;
     if (!request || !asked) {
       if (this.#clientFaults > 0) {
         this.#clientFaults--;

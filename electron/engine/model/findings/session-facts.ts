@@ -53,17 +53,11 @@ export class SessionFacts implements SeenSession {
   ask({ method, params }: JsonObject): Asked {
     const meta = objectAt(params, '_meta');
     const claimed = meta?.[META.protocolVersion];
+    // A server of both eras may treat a request with no revision of its own as an older one.
+    const agrees = claimed === undefined ? !isModern(this.revision) : claimed === this.revision;
     const asked: Asked = {
       method: asString(method) ?? '',
-      // A server of both eras may treat a request with no revision of its own as an older one.
-      revision:
-        claimed === undefined
-          ? isModern(this.revision)
-            ? undefined
-            : this.revision
-          : claimed === this.revision
-            ? this.revision
-            : undefined,
+      revision: agrees ? this.revision : undefined,
       clientCapabilities: objectAt(meta, META.clientCapabilities),
       wantsLogs: meta?.[META.logLevel] !== undefined && method !== 'subscriptions/listen',
     };

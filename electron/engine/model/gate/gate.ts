@@ -1,7 +1,7 @@
 // The one way out of the data folder, for files, the clipboard and mocks.
 import { tryParse } from '#shared/json/value';
 import { hideInSetting, hideInTarget } from '#shared/secrets/settings';
-import type { ServerConfig, Setting, Target } from '#shared/servers/config';
+import { settingsOf, type ServerConfig, type Setting, type Target } from '#shared/servers/config';
 import { describeTarget } from '#shared/servers/describe';
 import type { Work } from '#shared/work';
 import { headerValue } from '#shared/wire/http-head';
@@ -30,9 +30,6 @@ export interface GateOptions {
   /** Without it, session ids are numbered. */
   sessionIdHider?: (sessionIds: Vault) => HideSessionId;
 }
-
-const settingsOf = (target: Target): Setting[] =>
-  target.kind === 'url' ? target.headers : 'env' in target ? target.env : [];
 
 /** `target` with every lock that `others` have. */
 function withLocks(target: Target, others: Target[]): Target {
@@ -68,10 +65,8 @@ export class Gate {
     this.#distinctServers = [
       ...new Map(log.index.conversations.map(({ server }) => [JSON.stringify(server), server])).values(),
     ];
-    for (const { id, target } of [
-      ...this.#distinctServers,
-      ...[...servers.values()].flatMap(({ configs }) => configs),
-    ]) {
+    const kept = [...servers.values()].flatMap(({ configs }) => configs);
+    for (const { id, target } of [...this.#distinctServers, ...kept]) {
       const locks = JSON.stringify([
         settingsOf(target).map(({ name, secret }) => secret && name),
         target.kind === 'stdio' && target.secretArgs,
@@ -115,9 +110,8 @@ export class Gate {
     };
     const masked = JSON.stringify({ ...config, target: hideInTarget(this.#lockedTarget(config), vault.keep) });
     const json = { isJson: true };
-    return JSON.parse(
-      this.#sessionIds.masked(vault.masked(fillKnownMasks(masked, plain, true), json), json),
-    ) as ServerConfig;
+    const passed = vault.masked(fillKnownMasks(masked, plain, true), json);
+    return JSON.parse(this.#sessionIds.masked(passed, json)) as ServerConfig;
   }
 
   #maskerOf(connection: number): RecordMasker {
@@ -132,10 +126,8 @@ export class Gate {
 
   /** `record` with `change` applied to each of its texts, or the same object if that changes none. */
   #changed(record: WireRecord, change: (text: string, isJson: boolean) => string): WireRecord {
-    if (!isTraffic(record)) {
-      const message = 'message' in record && record.message ? change(record.message, false) : undefined;
-      return message === undefined || !('message' in record) ? record : { ...record, message };
-    }
+    if (!isTraffic(record))
+      return 'message' in record && record.message ? { ...record, message: change(record.message, false) } : record;
     const text = change(record.text, record.form === 'json');
     const parts = [record.url, record.before, record.after, record.original];
     const changed = parts.map((part) => part && change(part, false));

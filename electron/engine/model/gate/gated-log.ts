@@ -4,8 +4,6 @@ import { Log } from '../log';
 import type { WireRecord } from '../../recording/records';
 import type { Gate } from './gate';
 
-export { isSessionMask } from '../../recording/masking/session-ids';
-
 /** A recording as it may leave the machine: whatever is read from it has passed the gate. */
 export class GatedLog extends Log {
   /** The latest record that was read. A format reads one several times in a row. */
@@ -19,10 +17,7 @@ export class GatedLog extends Log {
 
   /** Returns what tells, from 0 to 1, how far the export of the `selected` rows has come. */
   meter(selected: number[]): () => number {
-    const { message, requestHead } = this.index.rows;
-    const [first = 0, last = 0] = [selected[0], selected.at(-1)].map(
-      (row = 0) => requestHead.get(row) || message.get(row),
-    );
+    const [first = 0, last = 0] = [selected[0], selected.at(-1)].map((row = 0) => this.index.rows.firstRecord(row));
     this.#latest = { number: 0 };
     return () => Math.min(1, Math.max(0, this.#latest.number - first) / (last - first + 1));
   }

@@ -77,13 +77,8 @@ export class SecretReporter {
 
   constructor(private readonly gate: Gate) {}
 
-  #note(
-    state: ValueState,
-    name: string,
-    value: string | undefined,
-    offset: number,
-    { row, serverId, at }: Where,
-  ): void {
+  #note(state: ValueState, name: string, value: string | undefined, offset: number, where: Where): void {
+    const { row, serverId, at } = where;
     const list = this.#listed[state === 'masked' ? state : 'readable'];
     const key = value === undefined ? name : ` ${value}`;
     let listed = list.get(key);
@@ -129,8 +124,7 @@ export class SecretReporter {
   }
 
   #serverIdOf(row = 0): string | undefined {
-    const { index } = this.gate.log;
-    return index.conversation(index.rows.connection.get(row))?.server.id;
+    return this.gate.log.index.conversationOf(row)?.server.id;
   }
 
   server(config: ServerConfig): void {
@@ -192,10 +186,10 @@ export class SecretReporter {
   }
 
   get report(): Report {
-    const readable = [...this.#listed.readable.values()];
-    const [doubtful, plain] = ['doubtful', 'plain'].map((wanted) => readable.filter(({ state }) => state === wanted));
+    const readable = (wanted: ValueState) =>
+      [...this.#listed.readable.values()].filter(({ state }) => state === wanted);
     return {
-      values: [...(doubtful ?? []), ...this.#listed.masked.values(), ...(plain ?? [])],
+      values: [...readable('doubtful'), ...this.#listed.masked.values(), ...readable('plain')],
       unlisted: this.#unlisted.size,
       sessionIds: this.#sessionIds.size,
     };

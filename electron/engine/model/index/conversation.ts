@@ -29,10 +29,7 @@ export interface Stream {
 
 export interface OpenExchange {
   row: number;
-  /** Whether it is a GET that carries on a broken stream. */
-  resumes: boolean;
   stream: Stream;
-  purpose?: 'auth';
 }
 
 export interface Listing {

@@ -17,13 +17,6 @@ const MAX_WORD = 300;
 /** A method or name as the index keeps it. */
 export const indexedWord = (word: string): string => clip(word, MAX_WORD);
 
-/** By the number of a record. */
-export class RecordRows {
-  readonly row = new Column();
-  /** For an SSE event, the row of the exchange that streamed it. */
-  readonly streamRow = new Column();
-}
-
 export class RowTable {
   count = 0;
   slowestMs = 0;
@@ -145,6 +138,17 @@ export class RowTable {
   /** Whether the row has an HTTP request of its own. */
   isExchange(row: number): boolean {
     return this.requestHead.get(row) > 0;
+  }
+
+  firstRecord(row: number): number {
+    return this.requestHead.get(row) || this.message.get(row);
+  }
+
+  /** Whether the row's duration is the server's. A gateway's error page holds no JSON-RPC response, and still counts. */
+  isAnswered(row: number): boolean {
+    const state = this.state(row);
+    if (state === 'failed') return this.httpStatus.get(row) >= 300;
+    return state === 'ok' || state === 'error' || state === 'tool-error' || state === 'input-required';
   }
 
   /** From the start of `first` to the answer of `last`. */

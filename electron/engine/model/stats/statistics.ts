@@ -5,7 +5,6 @@ import { latencyOf } from '#shared/stats/latency';
 import { Words } from '../../system/column';
 import type { FilteredLog } from '../filter/filtered-log';
 import type { LogIndex } from '../log-index';
-import { isAnswered } from './answered';
 
 /** The rows of one line. Its server, method and name are numbers of words, and 0 where the grouping ignores them. */
 class Group {
@@ -56,13 +55,8 @@ function tally({ rows, conversations }: LogIndex, filtered: FilteredLog, groupin
     if (state === 'none') continue;
     if (isErrorState(state)) group.errors++;
     // How long a subscription lasts, or a person takes over a server's question, says nothing of the server's speed.
-    if (
-      !isAnswered(rows, row) ||
-      word === subscription ||
-      rows.kind(row) !== 'request' ||
-      rows.direction(row) !== 'out'
-    )
-      continue;
+    const timesServer = word !== subscription && rows.kind(row) === 'request' && rows.direction(row) === 'out';
+    if (!timesServer || !rows.isAnswered(row)) continue;
     group.samples++;
     owners[samples] = group.number;
     durations[samples++] = rows.durationMs(row) ?? 0;

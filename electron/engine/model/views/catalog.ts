@@ -1,22 +1,22 @@
 // A server's tools, resources and prompts, as its latest listing in the recording has them.
 import type { Entry, ListState } from '#shared/api/servers';
 import { clip } from '#shared/format';
-import { textAt } from '#shared/json/spans';
+import { itemsAt, textAt } from '#shared/json/spans';
 import { asArray, asString, dig, isObject } from '#shared/json/value';
 import { LISTS, type ListKind } from '#shared/wire/lists';
 import { mirroredParameters } from '#shared/wire/mcp-headers';
 import { isModern } from '#shared/wire/revisions';
+import type { Content } from '../../recording/records';
 import type { Conversation, Listing } from '../index/conversation';
 import type { Log } from '../log';
 import { responseOf } from '../payloads';
 
-const HINTS = {
+const HINTS = Object.entries({
   readOnlyHint: 'read-only',
   destructiveHint: 'destructive',
   idempotentHint: 'idempotent',
   openWorldHint: 'open-world',
-};
-const HINT_ENTRIES = Object.entries(HINTS);
+});
 
 export interface Listed {
   entry: Entry;
@@ -27,6 +27,12 @@ export interface Listed {
   /** The length of its definition, once someone has asked. */
   chars?: number;
 }
+
+export const pagesOf = (log: Log, listing: Listing | undefined): Content[] =>
+  listing?.pages.flatMap((row) => responseOf(log, row) ?? []) ?? [];
+
+export const definitionsIn = (kind: ListKind, pages: Content[]): string[] =>
+  pages.flatMap(({ text }) => itemsAt(text, 'result', LISTS[kind].member));
 
 export const definitionText = (kind: ListKind, { page, position }: Listed): string | undefined =>
   textAt(page, 'result', LISTS[kind].member, position);
@@ -53,11 +59,7 @@ function problemOf(
 }
 
 /** `mirrorsHeaders` says that `x-mcp-header` matters on this connection. */
-export function listedIn(
-  kind: ListKind,
-  pages: { text: string; value: unknown }[],
-  mirrorsHeaders: boolean,
-): Map<string, Listed> {
+export function listedIn(kind: ListKind, pages: Content[], mirrorsHeaders: boolean): Map<string, Listed> {
   const listed = new Map<string, Listed>();
   for (const { text, value: response } of pages) {
     const checkHeaders = mirrorsHeaders && text.includes('x-mcp-header');
@@ -65,9 +67,7 @@ export function listedIn(
       const name = asString(dig(value, LISTS[kind].key));
       const repeated = name !== undefined && listed.has(name);
       const annotations = dig(value, 'annotations');
-      const hints = annotations
-        ? HINT_ENTRIES.flatMap(([flag, word]) => (dig(annotations, flag) === true ? [word] : []))
-        : [];
+      const hints = annotations ? HINTS.flatMap(([flag, word]) => (dig(annotations, flag) === true ? [word] : [])) : [];
       const summary = asString(dig(value, 'description'));
       const entry: Entry = {
         key: name === undefined || repeated ? `${name ?? 'entry'} #${listed.size + 1}` : name,
@@ -119,11 +119,8 @@ export class Catalog {
     const key = `${kind} ${serverId}`;
     let parsed = this.#parsed.get(key);
     if (parsed?.listing !== listing) {
-      const pages = listing.pages.flatMap((row) => responseOf(this.log, row) ?? []);
-      parsed = {
-        listing,
-        listed: listedIn(kind, pages, conversation.transport === 'http' && isModern(conversation.revision)),
-      };
+      const mirrorsHeaders = conversation.transport === 'http' && isModern(conversation.revision);
+      parsed = { listing, listed: listedIn(kind, pagesOf(this.log, listing), mirrorsHeaders) };
       this.#parsed.set(key, parsed);
     }
     return parsed.listed;

@@ -1,19 +1,14 @@
 import type { EntryChange } from '#shared/api/servers';
-import { itemsAt } from '#shared/json/spans';
 import { dig } from '#shared/json/value';
 import { LIST_KINDS, LISTS, type ListKind } from '#shared/wire/lists';
 import type { Conversation } from '../index/conversation';
 import type { Log } from '../log';
-import { listedIn, listerOf } from './catalog';
+import { definitionsIn, listedIn, listerOf, pagesOf } from './catalog';
 import { responseOf } from '../payloads';
 
-function definitions(
-  log: Log,
-  conversation: Conversation | undefined,
-  kind: ListKind,
-): Map<string, string | undefined> {
-  const pages = (conversation?.lists[kind]?.pages ?? []).flatMap((row) => responseOf(log, row) ?? []);
-  const texts = pages.flatMap(({ text }) => itemsAt(text, 'result', LISTS[kind].member));
+function definitions(log: Log, { lists }: Conversation, kind: ListKind): Map<string, string | undefined> {
+  const pages = pagesOf(log, lists[kind]);
+  const texts = definitionsIn(kind, pages);
   return new Map(Array.from(listedIn(kind, pages, false).keys(), (key, index) => [key, texts[index]]));
 }
 

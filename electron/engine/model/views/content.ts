@@ -12,7 +12,7 @@ const MAX_MEDIA_CHARS = 24 * 1024 * 1024;
 const INLINE_MEDIA_CHARS = 1024 * 1024;
 const MIN_TEXT_CHARS = 2000;
 
-export interface RawBlock {
+interface RawBlock {
   value: unknown;
   path: JsonPath;
   role?: string;
@@ -42,8 +42,10 @@ export function bodyOf(block: unknown): { text?: string; base64?: string; uri?: 
   };
 }
 
+type Blocks = { blocks: ContentBlock[]; moreBlocks: number };
+
 /** The responses to a batch, one a block. */
-export function batchBlocks(response: string): { blocks: ContentBlock[]; moreBlocks: number } {
+export function batchBlocks(response: string): Blocks {
   const items = itemsAt(response);
   const share = Math.floor(limits.shownChars / Math.min(items.length, MAX_BLOCKS));
   const blocks = items
@@ -55,11 +57,7 @@ export function batchBlocks(response: string): { blocks: ContentBlock[]; moreBlo
 const KNOWN_TYPES: unknown[] = [undefined, 'text', 'image', 'audio', 'resource'];
 
 /** `response` is the text that `result` was parsed from. The blocks share one allowance of text and one of media. */
-export function contentBlocks(
-  response: string,
-  result: unknown,
-  path: JsonPath,
-): { blocks: ContentBlock[]; moreBlocks: number } {
+export function contentBlocks(response: string, result: unknown, path: JsonPath): Blocks {
   const raw = rawBlocks(result, path);
   let textLeft: number = limits.shownChars;
   let mediaLeft = MAX_MEDIA_CHARS;
@@ -71,16 +69,9 @@ export function contentBlocks(
   const blocks = raw.slice(0, MAX_BLOCKS).map(({ value, ...place }): ContentBlock => {
     const { text, base64, uri, mimeType } = bodyOf(value);
     const type = dig(value, 'type');
-    if (type === 'resource_link' && uri !== undefined) {
-      return {
-        ...place,
-        type: 'link',
-        uri,
-        mimeType,
-        name: asString(dig(value, 'name')),
-        description: asString(dig(value, 'description')),
-      };
-    }
+    const member = (name: string) => asString(dig(value, name));
+    if (type === 'resource_link' && uri !== undefined)
+      return { ...place, type: 'link', uri, mimeType, name: member('name'), description: member('description') };
     if (KNOWN_TYPES.includes(type) && text !== undefined)
       return { ...place, type: 'text', uri, mimeType, ...take(text) };
     if (KNOWN_TYPES.includes(type) && base64 !== undefined) {

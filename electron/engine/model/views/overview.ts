@@ -3,14 +3,13 @@ import { itemsAt, textAt } from '#shared/json/spans';
 import { asArray, asObject, asString, asStrings, dig } from '#shared/json/value';
 import { META } from '#shared/wire/revisions';
 import type { Log } from '../log';
-import { listerOf } from './catalog';
+import { listerOf, pagesOf } from './catalog';
 import { responseOf } from '../payloads';
 
 const LARGEST_TOOLS = 5;
 
 function toolSizes(log: Log, serverId: string): Overview['largestTools'] {
-  return (listerOf(log, serverId, 'tools')?.lists.tools?.pages ?? []).flatMap((row) => {
-    const { text = '', value } = responseOf(log, row) ?? {};
+  return pagesOf(log, listerOf(log, serverId, 'tools')?.lists.tools).flatMap(({ text, value }) => {
     const tools = asArray(dig(value, 'result', 'tools'));
     return itemsAt(text, 'result', 'tools').map((tool, index) => ({
       name: asString(dig(tools[index], 'name')) ?? '',

@@ -1,10 +1,9 @@
 import type { CallResult, JsonChild, Outcome } from '#shared/api/calls';
 import { clip } from '#shared/format';
-import { compactJson, prettyJson } from '#shared/json/layout';
+import { compactJson } from '#shared/json/layout';
 import { childSpans, spanAt, textAt, type JsonPath } from '#shared/json/spans';
 import { typeOfText } from '#shared/json/tree';
 import { asNumber, asString, dig } from '#shared/json/value';
-import { limits } from '#shared/limits';
 import type { Row, ShownText } from '#shared/log/rows';
 import { kindOf, messagesIn } from '#shared/wire/message';
 import { refusalHint, type Refusal } from '#shared/wire/refusals';
@@ -15,7 +14,7 @@ import type { Log } from '../log';
 import { checkInTime } from '../schema-check';
 import { schemaText, type Catalog, type Listed } from './catalog';
 import { batchBlocks, contentBlocks } from './content';
-import { headIn, messageOf, partOf, responseOf, sentenceAt, shown } from '../payloads';
+import { headIn, messageOf, partOf, responseOf, sentenceAt, shown, shownJson } from '../payloads';
 import { rowAt } from './rows';
 
 const MAX_RUNS = 100;
@@ -26,7 +25,7 @@ export function answerText(call: Call): ShownText {
   const response = call.response();
   const place = response?.value === undefined ? undefined : call.placeIn(response.value);
   const text = response && place && 'path' in place ? textAt(response.text, ...place.path) : undefined;
-  return shown(text === undefined ? (response?.text ?? '') : prettyJson(text, limits.shownChars + 1));
+  return text === undefined ? shown(response?.text ?? '') : shownJson(text);
 }
 
 export function logsOfCall(call: Call): Row[] {
@@ -54,7 +53,6 @@ function httpOf(log: Log, { id, httpStatus }: Row, body: string): Refusal['http'
 async function outcomeOf(log: Log, catalog: Catalog, call: Row, answer: Row): Promise<Outcome> {
   const { rows } = log.index;
   const response = responseOf(log, answer.id);
-  const failure = sentenceAt(log, rows.failure.get(answer.id));
   const ending = log.read(rows.failure.get(answer.id));
   const unusable = ending?.type === 'unanswered' && ending.flaw !== undefined;
   const gaveUp = unusable || answer.state === 'cancelled' || answer.state === 'timeout';
@@ -63,20 +61,13 @@ async function outcomeOf(log: Log, catalog: Catalog, call: Row, answer: Row): Pr
   if (gaveUp || !response || kindOf(response.value) !== 'response') {
     if (answer.state === 'pending') return { type: 'pending' };
     if (answer.kind !== 'request' && (answer.state === 'none' || answer.state === 'ok')) return { type: 'sent' };
-    return {
-      type: 'no-answer',
-      instead: unusable
-        ? 'unusable'
-        : !gaveUp && (response || (answer.httpStatus ?? 0) >= 300)
-          ? answer.httpStatus
-          : undefined,
-      failure: failureFromText(
-        failure ??
-          (answer.httpStatus
-            ? `The server answered HTTP ${answer.httpStatus}, with no JSON-RPC response.`
-            : 'No answer is recorded.'),
-      ),
-    };
+    const { httpStatus = 0 } = answer;
+    const status = !gaveUp && (response || httpStatus >= 300) ? answer.httpStatus : undefined;
+    const unexplained = httpStatus
+      ? `The server answered HTTP ${httpStatus}, with no JSON-RPC response.`
+      : 'No answer is recorded.';
+    const failure = failureFromText(sentenceAt(log, rows.failure.get(answer.id)) ?? unexplained);
+    return { type: 'no-answer', instead: unusable ? 'unusable' : status, failure };
   }
   const place = new Call(log, call.id).placeIn(response.value);
   if (place.type === 'unfinished')
@@ -104,7 +95,7 @@ async function outcomeOf(log: Log, catalog: Catalog, call: Row, answer: Row): Pr
       }),
       code: asNumber(dig(value, 'code')),
       message: clip(message, 10_000),
-      data: data === undefined ? undefined : shown(prettyJson(data, limits.shownChars + 1)),
+      data: data === undefined ? undefined : shownJson(data),
     };
   }
   const isError = dig(value, 'isError') === true;

@@ -8,6 +8,7 @@ import type { Row, RowDetail, RowRaw, ShownText, StreamEvent } from '#shared/log
 import type { Log } from '../log';
 import { contentOf, wireText, type Traffic } from '../../recording/records';
 import {
+  bodyText,
   gatheredResponses,
   headIn,
   partOf,
@@ -99,7 +100,9 @@ export function detailOf(log: Log, id: number): RowDetail {
     row,
     message:
       sentence === undefined ? payloadAt(rows.message.get(id)) : { format: 'text', bytes: 0, ...shown(sentence) },
-    response: gathered ? shownJson(gathered.text) : payloadAt(rows.response.get(id)),
+    response: gathered
+      ? { format: 'json', bytes: Buffer.byteLength(gathered.text), ...shownJson(gathered.text) }
+      : payloadAt(rows.response.get(id)),
     requestHead: headIn(log, id, 'requestHead'),
     responseHead: headIn(log, id, 'responseHead'),
     failure: sentenceAt(log, rows.failure.get(id)) ?? lost,
@@ -182,9 +185,7 @@ function payloadJson(log: Log, number: number): string | undefined {
   const record = trafficAt(log, number);
   if (!record) return undefined;
   if (record.form === 'bytes') return quote(readableText(record));
-  if (record.form === 'json') return compactJson(record.text);
-  const { text, value } = contentOf(record);
-  return value === undefined ? quote(text) : compactJson(text);
+  return record.form === 'json' ? compactJson(record.text) : bodyText(contentOf(record));
 }
 
 /** A row with its payloads and heads, on one line. */

@@ -15,7 +15,7 @@ function authHostOf(log: Log, row: number): string | undefined {
   const head = index.rows.kind(row) === 'http' ? partOf(log, row, 'requestHead') : undefined;
   if (head?.purpose !== 'auth' || !head.url || !URL.canParse(head.url)) return undefined;
   const { origin, host, pathname } = new URL(head.url);
-  const own = index.conversation(index.rows.connection.get(row))?.urlOrigin ?? origin;
+  const own = index.conversationOf(row)?.urlOrigin ?? origin;
   return origin === own && pathname.includes('/.well-known/oauth-protected-resource') ? undefined : host;
 }
 
@@ -76,7 +76,7 @@ export class Steps {
         row: { ...rowAt(this.log, id), note: this.notes[id] },
         lastId: this.list.rowAt(last),
         count: last - position + 1,
-        began: rows.requestHead.get(id) || rows.message.get(id),
+        began: rows.firstRecord(id),
         ended: response || failure || rows.responseHead.get(id) || undefined,
         abandoned: rows.state(id) === 'cancelled' && response > 0 && failure > response ? failure : undefined,
         authHost: authHostOf(this.log, id),

@@ -1,9 +1,9 @@
-import { escapeJson, hasMask, maskName, maskNamesIn, maskOf } from '#shared/secrets/masks';
+import { hasMask, maskName, maskNamesIn, maskOf } from '#shared/secrets/masks';
 import { isSecretName } from '#shared/secrets/names';
 import { hideInSetting, hideInTarget } from '#shared/secrets/settings';
 import type { ServerConfig } from '#shared/servers/config';
 import { isDistinctive, isOpaque } from '#shared/secrets/values';
-import { fillMasks, type Vault } from './vault';
+import type { Vault } from './vault';
 
 /** One server's secrets, by the names of the masks in its settings. */
 export type Secrets = Record<string, string>;
@@ -49,10 +49,4 @@ export function keepInherited(vault: Vault, environment: NodeJS.ProcessEnv): voi
       named || isOpaque(found) ? vault.keep(place, found, how) : found,
     );
   }
-}
-
-/** Throws for a mask with no value. */
-export function joinSecrets(config: ServerConfig, secrets: Secrets): ServerConfig {
-  const valueOf = (name: string) => (Object.hasOwn(secrets, name) ? secrets[name] : undefined);
-  return JSON.parse(fillMasks(JSON.stringify(config), valueOf, escapeJson)) as ServerConfig;
 }

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { newServer, parseTarget } from '#shared/servers/target';
+import { joinSecrets } from '../../../../e2e/support/secrets';
 import { textPayload } from '../records';
-import { joinSecrets, splitSecrets } from './config';
+import { splitSecrets } from './config';
 import { RecordMasker } from './mask-record';
 import { Vault } from './vault';
 

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { isSecretName } from '#shared/secrets/names';
 import { newServer, parseTarget } from '#shared/servers/target';
-import { joinSecrets, splitSecrets } from './config';
+import { joinSecrets } from '../../../../e2e/support/secrets';
+import { splitSecrets } from './config';
 import { Vault } from './vault';
 
 const settings = { seed: 3, numRuns: 400 };

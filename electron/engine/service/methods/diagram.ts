@@ -8,17 +8,6 @@ import type { LogView } from '../session/log-view';
 /** Steps on each side of the current one. */
 const REACH = 60;
 
-/** The position of the first row from `rowId` on, or else of the last. */
-function nearest(filtered: FilteredLog, rowId: number): number {
-  let [low, high] = [0, filtered.count - 1];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (filtered.rowAt(middle) < rowId) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 export function diagramApi(view: LogView): DiagramApi {
   const stepsOf = (filtered: FilteredLog) => new Steps(view.session.log, filtered, view.session.store.edits.notes);
   return {
@@ -26,15 +15,14 @@ export function diagramApi(view: LogView): DiagramApi {
       const filtered = view.current();
       if (filtered.count === 0) return { steps: [], before: 0, after: 0 };
       const all = stepsOf(filtered);
-      const before = all.move(nearest(filtered, rowId), -REACH);
+      const before = all.move(filtered.nearest(rowId), -REACH);
       const steps = all.read(before, 2 * REACH + 1);
       return { steps, before, after: steps.reduce((left, { count }) => left - count, filtered.count - before) };
     },
     stepFrom(rowId, distance) {
       const filtered = view.current();
-      return filtered.count === 0
-        ? undefined
-        : filtered.rowAt(stepsOf(filtered).move(nearest(filtered, rowId), distance));
+      if (filtered.count === 0) return undefined;
+      return filtered.rowAt(stepsOf(filtered).move(filtered.nearest(rowId), distance));
     },
     privateWords: () => ({
       home: homedir(),

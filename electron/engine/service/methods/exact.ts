@@ -4,14 +4,14 @@ import type { Entry, Failure } from '#shared/api/servers';
 import { formatDuration } from '#shared/format';
 import { arrayText, objectText, quote } from '#shared/json/edit';
 import { compactJson } from '#shared/json/layout';
-import { itemsAt, textAt } from '#shared/json/spans';
+import { textAt } from '#shared/json/spans';
 import { dig, tryParse } from '#shared/json/value';
 import { answerIn } from '#shared/wire/answer';
 import { overrideHeaders, type Header } from '#shared/wire/http-head';
-import { LISTS, type ListKind } from '#shared/wire/lists';
+import type { ListKind } from '#shared/wire/lists';
 import { describeRpcError, isRefusal, kindOf } from '#shared/wire/message';
 import { replyFailure } from '../../client/channel';
-import { listedIn } from '../../model/views/catalog';
+import { definitionsIn, listedIn } from '../../model/views/catalog';
 import { FailureError, maskedFailure } from '../../system/failure';
 import type { Session } from '../session/session';
 
@@ -51,8 +51,7 @@ export function exactMethods(session: Session) {
           : { status: 'ok' }),
         entries: Array.from(listed.values(), ({ entry }) => entry),
         get json() {
-          const definitions = pages.flatMap(({ text }) => itemsAt(text, 'result', LISTS[kind].member));
-          return pages.length > 0 ? arrayText(definitions) : undefined;
+          return pages.length > 0 ? arrayText(definitionsIn(kind, pages)) : undefined;
         },
       };
     },

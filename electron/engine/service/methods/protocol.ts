@@ -29,10 +29,8 @@ export function protocolApi(session: WindowSession): ProtocolApi {
       // The first revision had completion, but no capability for it.
       if (!connection || !(connection.capabilities.completions || connection.channel.revision === '2024-11-05'))
         return [];
-      const result = resultOf(
-        await connection.channel.request('completion/complete', connection.recorder.vault.fillJson(params)),
-      );
-      return asStrings(dig(result, 'completion', 'values'))
+      const reply = await connection.channel.request('completion/complete', connection.recorder.vault.fillJson(params));
+      return asStrings(dig(resultOf(reply), 'completion', 'values'))
         .slice(0, MAX_COMPLETIONS)
         .map((value) => session.vault.mask(value));
     },

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { ReplayApi } from '#shared/api/replay';
+import type { Work } from '#shared/work';
 import type { ReplayRunner } from '../../features/replay/runner';
 import type { Session } from '../session/session';
 
@@ -9,6 +10,8 @@ export function replayApi(session: Session): ReplayApi {
     if (!session.replay) throw new Error('No fixture is open. Choose one first.');
     return session.replay;
   };
+  const changing = (stage: string, work: () => Work<void>) =>
+    operations.run({ kind: 'fixture' }, (operation) => operation.pace(stage, work())).finally(onReportChange);
   return {
     openFixture: (path, { name = basename(path), toBeFilled } = {}) =>
       operations.replace({ kind: 'fixture' }, async (operation) => {
@@ -37,17 +40,11 @@ export function replayApi(session: Session): ReplayApi {
       opened().replay.accept(index);
       onReportChange();
     },
-    acceptAll: () =>
-      operations
-        .run({ kind: 'fixture' }, (operation) => operation.pace('Updating', opened().replay.acceptingAll()))
-        .finally(onReportChange),
+    acceptAll: () => changing('Updating', () => opened().replay.acceptingAll()),
     setMatchRule(index, path, kind) {
       opened().replay.setRule(index, path, kind);
       onReportChange();
     },
-    saveFixture: (path) =>
-      operations
-        .run({ kind: 'fixture' }, (operation) => operation.pace('Writing', opened().replay.saving(path)))
-        .finally(onReportChange),
+    saveFixture: (path) => changing('Writing', () => opened().replay.saving(path)),
   };
 }

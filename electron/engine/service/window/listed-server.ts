@@ -12,20 +12,13 @@ import { loadSecrets, storeSecrets } from '../../storage/library/secret-store';
 import { connect, type Connection, type ReadyServer } from '../../client/connect';
 import { foreignSession, freshStartNote, isResumable, lastOpened, recordedSession } from '../../client/resume';
 import { splitSecrets, type Secrets } from '../../recording/masking/config';
-import type { Server, Session } from '../session/session';
+import type { Server } from '../session/session';
 import { pause } from '../../system/waiting';
 import { Answers } from './answers';
 import { awaitReturn } from './await-return';
 import { ServerSync } from './server-sync';
-import type { Questions } from './questions';
+import type { WindowSession } from './session';
 import { sourcePaths, watchSources } from './source-watcher';
-
-interface ServerHost extends Session<ListedServer> {
-  questions: Questions;
-  onConfigChange: () => void;
-  /** Has `follow` called whenever a saved server changes. */
-  watchSaved(): void;
-}
 
 interface Intent {
   /** Continue the last session, if the server may still hold it. */
@@ -66,7 +59,7 @@ export class ListedServer implements Server {
 
   constructor(
     config: ServerConfig,
-    private readonly host: ServerHost,
+    private readonly host: WindowSession,
     known?: Secrets,
   ) {
     ({ config: this.config, secrets: this.secrets } = splitSecrets(config, known));
@@ -292,12 +285,9 @@ export class ListedServer implements Server {
     if (signal.aborted) return;
     const { log } = this.host;
     const earlier = resume || config.target.kind !== 'url' ? this.#lastOpened : undefined;
-    const resumed =
-      sessionId === undefined && config.target.kind === 'url' && isResumable(earlier) ? earlier : undefined;
-    const session =
-      sessionId === undefined
-        ? resumed && recordedSession(log, resumed)
-        : foreignSession(sessionId.trim(), config.options);
+    const resumed = config.target.kind === 'url' && isResumable(earlier) ? earlier : undefined;
+    const joined = sessionId === undefined ? undefined : foreignSession(sessionId.trim(), config.options);
+    const session = joined ?? (resumed && recordedSession(log, resumed));
     this.marksSince ??= log.lastConnection;
     const server = { ...this.readyAs(config), attendant: () => this.host.onChange() };
     const connection = connect(server, {

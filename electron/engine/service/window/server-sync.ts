@@ -101,12 +101,9 @@ export class ServerSync {
     });
     this.#listening.abort();
     const { signal } = (this.#listening = new AbortController());
+    if (notifications === '{}') return;
     const { reconnectAttempts, reconnectIntervalMs } = connection.config.options;
-    for (
-      let attempt = 0;
-      notifications !== '{}' && attempt <= reconnectAttempts && connection.isOpen && !signal.aborted;
-      attempt++
-    ) {
+    for (let attempt = 0; attempt <= reconnectAttempts && connection.isOpen && !signal.aborted; attempt++) {
       const opened = performance.now();
       const reply = await connection.channel.request('subscriptions/listen', objectText({ notifications }), {
         signal,

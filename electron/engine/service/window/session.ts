@@ -64,6 +64,7 @@ export class WindowSession extends Session<ListedServer> {
     for (const server of this.servers.values()) void server.follow();
   }
 
+  /** Has each server's `follow` called whenever a saved server changes. */
   watchSaved(): void {
     if (!this.#watchesSaved) savedServers.watch(this.#closing.signal, () => this.followSaved());
     this.#watchesSaved = true;
