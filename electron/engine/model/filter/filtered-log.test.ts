@@ -46,7 +46,7 @@ describe('filtering', () => {
     expect(rows('method:tools/call -"ärger ON"')).toMatchObject([{ id: first }]);
     await api.setNote(second, 'Mended on Friday');
     expect(shown()).toEqual([first, second]);
-    expect(await rowsInScope(session.log, { query: 'friday' })).toEqual([second]);
+    expect(await rowsInScope(session.log, { query: 'friday' })).toEqual({ rows: [second], leftOut: 0 });
     const { stdout } = await wirelens(['log', session.log.recording.file.path, '--filter', 'is:noted friday']);
     expect(stdout.trimEnd().split('\n')).toEqual([expect.stringMatching(/missing.*note: Mended on Friday/)]);
   });
