@@ -1,7 +1,7 @@
 import type { RepeatReport } from '#shared/api/stats';
 import { formatCount } from '#shared/format';
-import { formatEdge, formatLatency, LATENCY_FIGURES, type Latency } from '#shared/stats/latency';
 import { describeRun, describeStop, formatRate } from '#shared/repeat';
+import { formatEdge, formatLatency, LATENCY_FIGURES, type Latency } from '#shared/stats/latency';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from './output';
 
 const BAR_CHARS = 40;

@@ -3,9 +3,9 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { createServer, STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { WebSocket, WebSocketServer } from 'ws';
 import { limits } from '#shared/limits';
+import { foreignReason, listenOnLoopback } from '../engine/system/loopback';
 import type { EngineThread } from '../launch/engine-thread';
 import { readPageFile, SECURITY_HEADERS } from '../launch/page-files';
-import { foreignReason, listenOnLoopback } from '../engine/system/loopback';
 import { Transfers } from './transfers';
 
 type Reply = [status: number, text: string];

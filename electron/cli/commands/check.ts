@@ -1,6 +1,6 @@
 import type { CheckReport, CheckResult } from '#shared/api/check';
-import { junitReport, type TestCase } from '#shared/junit';
 import { breaksMust, browserOrigin, gravestFirst, standingOf, summarizeCheck } from '#shared/check/report';
+import { junitReport, type TestCase } from '#shared/junit';
 import { failureText } from '../../engine/system/failure';
 import { EXIT_FAILURE, EXIT_PROBLEM, oneLine, print, printAll, reportProblem } from '../output';
 import { showing } from '../progress';

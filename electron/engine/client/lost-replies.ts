@@ -4,8 +4,8 @@ import { asObject, dig, tryParse } from '#shared/json/value';
 import { repliesIn, SpreadReader } from '#shared/wire/buried';
 import { CARRIER_FLAWS, fixOf, flawOf, type Flaw } from '#shared/wire/flaws';
 import { describeRpcError, idKey, isRefusal } from '#shared/wire/message';
-import { excerpt, type Masker } from '../system/failure';
 import type { Content } from '../recording/records';
+import { excerpt, type Masker } from '../system/failure';
 
 /** A server that logs its reply sends the real one right behind. */
 const REAL_REPLY_MS = 250;

@@ -3,8 +3,8 @@ import { asObject, asString, asStrings, dig, isObject, type JsonObject } from '#
 import type { FlawCode } from '#shared/wire/flaws';
 import { mediaTypeOf } from '#shared/wire/http-head';
 import { ERROR_CODE, isModern, MODERN_REVISION, NEWEST_LEGACY_REVISION, REVISIONS } from '#shared/wire/revisions';
-import { FailureError } from '../system/failure';
 import { StreamableHttp } from '../net/transports/streamable-http';
+import { FailureError } from '../system/failure';
 import { settlesWithin } from '../system/waiting';
 import { errorOf, replyFailure, resultOf, type Channel } from './channel';
 import { clientCapabilities, clientInfo } from './envelope';

@@ -2,12 +2,12 @@
 import { asObject, dig, type JsonObject } from '#shared/json/value';
 import type { ServerConfig, ServerOptions } from '#shared/servers/config';
 import { isModern, NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
-import { FailureError } from '../system/failure';
 import type { Conversation } from '../model/index/conversation';
 import type { Log } from '../model/log';
-import { recallSessionIds } from '../recording/masking/session-ids';
-import type { StreamableHttp } from '../net/transports/streamable-http';
 import { responseOf } from '../model/payloads';
+import type { StreamableHttp } from '../net/transports/streamable-http';
+import { recallSessionIds } from '../recording/masking/session-ids';
+import { FailureError } from '../system/failure';
 import type { Channel } from './channel';
 import type { Opening } from './negotiate';
 

@@ -3,10 +3,7 @@ import type { Direction, Origin, RowState } from '#shared/log/rows';
 import { headerValue, statusOf } from '#shared/wire/http-head';
 import { idKey, isRefusal, kindOf, messagesIn, subjectOf } from '#shared/wire/message';
 import { carriesMessage } from '#shared/wire/sse';
-import { Findings } from './findings/findings';
-import { Judge } from './findings/judge';
 import type { Unmasked } from '../recording/recorder';
-import type { ReadRecord } from './findings/later-checks';
 import {
   contentOf,
   headOf,
@@ -19,6 +16,9 @@ import {
   type WireRecord,
 } from '../recording/records';
 import { Column } from '../system/column';
+import { Findings } from './findings/findings';
+import { Judge } from './findings/judge';
+import type { ReadRecord } from './findings/later-checks';
 import { CallLinks } from './index/call-links';
 import { Conversation, type OpenExchange, type OpenRequest } from './index/conversation';
 import { ServerLabels } from './index/server-labels';

@@ -6,7 +6,6 @@ import { limits } from '#shared/limits';
 import type { ShownPayload, ShownText } from '#shared/log/rows';
 import { parseHead, type HttpHead } from '#shared/wire/http-head';
 import { kindOf } from '#shared/wire/message';
-import type { Log } from './log';
 import {
   contentOf,
   decodedText,
@@ -16,6 +15,7 @@ import {
   type Payload,
   type Traffic,
 } from '../recording/records';
+import type { Log } from './log';
 
 export function trafficAt(log: Log, number: number): Traffic | undefined {
   const record = log.read(number);

@@ -1,6 +1,6 @@
 import { createContext, Script } from 'node:vm';
-import type { Validation } from '#shared/schema/validation';
 import type { Texts } from '#shared/schema/large-numbers';
+import type { Validation } from '#shared/schema/validation';
 
 const SLICE_MS = 10;
 const BASE_MS = 250;

@@ -1,9 +1,9 @@
 import type { Finding } from '#shared/rules/rule';
 import { hideInTarget } from '#shared/secrets/settings';
 import type { ServerConfig } from '#shared/servers/config';
+import { clockOrigin } from './clock';
 import { RecordMasker, type HideSessionId } from './masking/mask-record';
 import type { Vault } from './masking/vault';
-import { clockOrigin } from './clock';
 import type { ConnectionData, RecordData, Stamp, WireRecord } from './records';
 
 /** A live record before its secrets were masked. */

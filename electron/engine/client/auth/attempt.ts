@@ -3,8 +3,8 @@ import type { Failure } from '#shared/api/servers';
 import { errorMessage } from '#shared/format';
 import { asArray, asString, dig } from '#shared/json/value';
 import type { AuthSettings, TargetOf } from '#shared/servers/config';
-import { excerpt, failed, FailureError } from '../../system/failure';
 import type { Recorder } from '../../recording/recorder';
+import { excerpt, failed, FailureError } from '../../system/failure';
 import type { GrantStore } from './grant-store';
 
 export interface AttemptHost {

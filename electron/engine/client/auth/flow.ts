@@ -1,7 +1,7 @@
 // Gets and revokes tokens. This file and those it imports use the SDK, which is slow to load, so it is imported late.
 import { discoverAuthorizationServerMetadata } from '@modelcontextprotocol/client';
-import type { AuthSettings } from '#shared/servers/config';
 import { asString, dig, tryParse } from '#shared/json/value';
+import type { AuthSettings } from '#shared/servers/config';
 import { failed, FailureError } from '../../system/failure';
 import { oneAtATime } from '../../system/waiting';
 import { identityAssertion, suppliedToken } from './assertions';

@@ -1,7 +1,7 @@
 // The stored sign-ins, which every connection and process shares.
 import type { AuthSettings } from '#shared/servers/config';
-import { hasSecrets, loadSecrets, storeSecrets } from '../../storage/library/secret-store';
 import type { Key } from '../../storage/library/collection';
+import { hasSecrets, loadSecrets, storeSecrets } from '../../storage/library/secret-store';
 import { digest } from '../../system/files';
 import { oneAtATime } from '../../system/waiting';
 import type { Grant } from './grant';

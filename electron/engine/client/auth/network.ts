@@ -1,10 +1,10 @@
 import { formatDuration } from '#shared/format';
 import { asString, dig, tryParse } from '#shared/json/value';
 import type { Header } from '#shared/wire/http-head';
-import { failed, FailureError } from '../../system/failure';
 import { hostOf } from '../../net/http/address';
 import { HttpClient, type HttpResponse } from '../../net/http/client';
 import { isPrivateAddress, PrivateAddressError } from '../../net/http/dial';
+import { failed, FailureError } from '../../system/failure';
 import { MAX_TIMER_MS } from '../../system/waiting';
 import type { Attempt } from './attempt';
 import { isPublic } from './challenge';

@@ -4,9 +4,9 @@ import spawn from 'cross-spawn';
 import { formatDuration } from '#shared/format';
 import { splitCommandLine } from '#shared/servers/command-line';
 import { parseAssignment } from '#shared/servers/target';
+import { childEnvironment } from '../../net/transports/environment';
 import { failed } from '../../system/failure';
 import { errorCode } from '../../system/files';
-import { childEnvironment } from '../../net/transports/environment';
 import { MAX_TIMER_MS } from '../../system/waiting';
 
 const MAX_OUTPUT = 65_536;

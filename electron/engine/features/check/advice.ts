@@ -1,9 +1,9 @@
 // What no rule demands, but a person who deploys the server wants to know.
 import type { Advice } from '#shared/api/check';
 import { headerItems, headerValue, overrideHeaders, type Header } from '#shared/wire/http-head';
-import type { ProbeClient } from './probe-client';
-import { FOREIGN_HOST } from './probe';
 import { got, requireOwnStatus, served, statusOf, runProbe, type ProbeAnswer, type ProbeResult } from './expect';
+import { FOREIGN_HOST } from './probe';
+import type { ProbeClient } from './probe-client';
 
 async function foreignHost(client: ProbeClient): Promise<ProbeResult> {
   client.purpose = 'a foreign Host';

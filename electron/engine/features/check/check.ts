@@ -4,15 +4,15 @@ import { asString, dig } from '#shared/json/value';
 import { ruleById } from '#shared/rules/index';
 import { levelIn, specificationUrl, type Level, type Rule } from '#shared/rules/rule';
 import { isModern, MODERN_REVISION } from '#shared/wire/revisions';
-import { FailureError, failureOf } from '../../system/failure';
 import { resultOf } from '../../client/channel';
 import { initialize, RefusedError, type Handshake } from '../../client/negotiate';
 import type { Log } from '../../model/log';
+import { FailureError, failureOf } from '../../system/failure';
 import { adviceFor } from './advice';
-import { ProbeClient } from './probe-client';
 import { Connector, type CheckTarget } from './connector';
-import { PROBES } from './probes';
 import { runProbe, type ProbeResult } from './expect';
+import { ProbeClient } from './probe-client';
+import { PROBES } from './probes';
 
 const DETAIL_CHARS = 600;
 

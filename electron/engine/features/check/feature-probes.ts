@@ -2,7 +2,6 @@ import { matchTemplate } from '#shared/entries/uri-template';
 import { asArray, asString, asStrings, dig } from '#shared/json/value';
 import { LISTS, type ListKind } from '#shared/wire/lists';
 import { ERROR_CODE } from '#shared/wire/revisions';
-import { inventedName, inventedUri, type Probe } from './probe';
 import {
   codeOf,
   everyPart,
@@ -15,6 +14,7 @@ import {
   probeResult,
   type ProbeAnswer,
 } from './expect';
+import { inventedName, inventedUri, type Probe } from './probe';
 
 const LEGACY_RESOURCE_NOT_FOUND = -32002;
 

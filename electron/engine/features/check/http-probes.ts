@@ -1,7 +1,5 @@
 import { headerValue, overrideHeaders } from '#shared/wire/http-head';
 import { ERROR_CODE, NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
-import type { ProbeClient } from './probe-client';
-import { FOREIGN_HOST, FUTURE_REVISION, inventedName, inventedUri, PAST_REVISION, type Probe } from './probe';
 import {
   codeOf,
   everyPart,
@@ -17,6 +15,8 @@ import {
   type ProbeAnswer,
   type ProbeResult,
 } from './expect';
+import { FOREIGN_HOST, FUTURE_REVISION, inventedName, inventedUri, PAST_REVISION, type Probe } from './probe';
+import type { ProbeClient } from './probe-client';
 
 /** Limits a probe to Streamable HTTP. */
 const streamable =

@@ -2,9 +2,9 @@ import { quote } from '#shared/json/edit';
 import { asStrings, dig, isObject } from '#shared/json/value';
 import { LISTS } from '#shared/wire/lists';
 import { ERROR_CODE, META } from '#shared/wire/revisions';
-import type { ProbeClient } from './probe-client';
-import { FUTURE_REVISION, PAST_REVISION, type Probe } from './probe';
 import { codeOf, expectError, judge, requireMessage, served, probeResult } from './expect';
+import { FUTURE_REVISION, PAST_REVISION, type Probe } from './probe';
+import type { ProbeClient } from './probe-client';
 
 export const unknownMethod: Probe = async (client) => {
   const answer = await client.ask('wirelens/no-such-method', { owed: true });

@@ -5,15 +5,15 @@ import type { TransportKind } from '#shared/servers/describe';
 import { overrideHeaders, type Header } from '#shared/wire/http-head';
 import { LISTS, type ListKind } from '#shared/wire/lists';
 import { isModern } from '#shared/wire/revisions';
-import { FailureError, failureOf } from '../../system/failure';
-import type { HttpResponse } from '../../net/http/client';
 import { errorOf, replyFailure, resultOf } from '../../client/channel';
 import type { Connection } from '../../client/connect';
 import { clientInfo, messageText, withRequestMeta } from '../../client/envelope';
+import type { Handshake } from '../../client/negotiate';
 import type { Reply } from '../../client/peer';
+import type { HttpResponse } from '../../net/http/client';
 import { LegacySse } from '../../net/transports/legacy-sse';
 import { StreamableHttp } from '../../net/transports/streamable-http';
-import type { Handshake } from '../../client/negotiate';
+import { FailureError, failureOf } from '../../system/failure';
 import type { Connector } from './connector';
 import { served, Unclear, type ProbeAnswer } from './expect';
 

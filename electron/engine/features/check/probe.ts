@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { ProbeClient } from './probe-client';
 import type { ProbeResult } from './expect';
+import type { ProbeClient } from './probe-client';
 
 /** Gives `undefined` if the rule has nothing to say about this server. */
 export type Probe = (client: ProbeClient) => Promise<ProbeResult | undefined>;

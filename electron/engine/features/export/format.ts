@@ -1,5 +1,5 @@
-import type { SessionEdits } from '../../recording/records';
 import type { GatedLog } from '../../model/gate/gated-log';
+import type { SessionEdits } from '../../recording/records';
 
 import type { Held } from '../../model/gate/report';
 

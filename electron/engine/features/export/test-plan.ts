@@ -6,14 +6,14 @@ import { CLIENT_CAPABILITIES, type ClientCapability, type ServerConfig, type Set
 import { serverAtHome } from '#shared/servers/home';
 import type { VariablePlace } from '#shared/servers/variables';
 import { META } from '#shared/wire/revisions';
+import type { Call } from '../../model/call';
+import type { GatedLog } from '../../model/gate/gated-log';
 import type { Conversation } from '../../model/index/conversation';
 import type { Log } from '../../model/log';
 import { messageOf, partOf, responseOf } from '../../model/payloads';
 import { callRows, groupCalls, obstacleTo, titleOf, UNCOMPARED } from './calls';
-import type { Call } from '../../model/call';
 import type { Format } from './format';
 import type { Literals } from './literal';
-import type { GatedLog } from '../../model/gate/gated-log';
 import { maskedStrings, type MaskedString } from './tokens';
 
 export const TEST_ROWS: Omit<Format, 'write'> = {

@@ -1,9 +1,9 @@
 // Which masks a generated program takes from the live server.
 import { entriesAt, textAt, type JsonPath } from '#shared/json/spans';
 import { hasMask, maskNamesIn } from '#shared/secrets/masks';
+import type { GatedLog } from '../../model/gate/gated-log';
 import { messageOf, responseOf } from '../../model/payloads';
 import type { CallGroup } from './calls';
-import type { GatedLog } from '../../model/gate/gated-log';
 
 /** No token lies deeper, and each level is read again for the one below it. */
 const MAX_DEPTH = 20;

@@ -1,6 +1,6 @@
 import { isModern, NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
-import type { Conversation } from '../../model/index/conversation';
 import { clientCapabilities } from '../../client/envelope';
+import type { Conversation } from '../../model/index/conversation';
 import { groupCalls, UNCOMPARED } from './calls';
 import { Environment, type Reference } from './environment';
 import type { Format } from './format';

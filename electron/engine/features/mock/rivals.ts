@@ -2,8 +2,8 @@
 import { canonicalText } from '#shared/contract/canonical';
 import { answerOf, isQuestion } from '#shared/fixtures/answer';
 import { valuesAtMasks } from '#shared/fixtures/compare';
-import type { MaskedValue } from '#shared/fixtures/masked';
 import type { Exchange } from '#shared/fixtures/fixture';
+import type { MaskedValue } from '#shared/fixtures/masked';
 import { wholeMask } from '#shared/fixtures/masked';
 import { withoutValue } from '#shared/json/edit';
 import { parseTree } from '#shared/json/tree';

@@ -4,13 +4,13 @@ import type { ErrorGroup, RepeatPlan, RepeatReport, RepeatResult } from '#shared
 import { clip, formatCount } from '#shared/format';
 import { asNumber, asString, dig } from '#shared/json/value';
 import { limits } from '#shared/limits';
-import { latencyOf } from '#shared/stats/latency';
 import { planProblem } from '#shared/repeat';
+import { latencyOf } from '#shared/stats/latency';
 import { answerIn } from '#shared/wire/answer';
 import { describeRpcError } from '#shared/wire/message';
-import type { RowTable } from '../../model/index/tables';
-import { runCall, type CallEnd, type CallOptions } from '../../client/run-call';
 import type { Connection } from '../../client/connect';
+import { runCall, type CallEnd, type CallOptions } from '../../client/run-call';
+import type { RowTable } from '../../model/index/tables';
 
 const MESSAGE_CHARS = 300;
 /** A call that fails before it reaches a socket never waits, and a run of them must not lock out a cancellation. */

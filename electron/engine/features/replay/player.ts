@@ -12,15 +12,15 @@ import { hasMask } from '#shared/secrets/masks';
 import { isRunningTask, pollDelay } from '#shared/wire/answer';
 import { overrideHeaders, type Header } from '#shared/wire/http-head';
 import { ERROR_CODE, isModern, MODERN_REVISION, NEWEST_LEGACY_REVISION } from '#shared/wire/revisions';
-import { failureOf, failureText } from '../../system/failure';
 import { errorOf, resultOf } from '../../client/channel';
 import { connect, type Connection, type ReadyServer } from '../../client/connect';
 import { initialize, RefusedError } from '../../client/negotiate';
 import type { Message, Reply, SendOptions } from '../../client/peer';
 import type { ServerSession } from '../../client/resume';
-import { StreamableHttp } from '../../net/transports/streamable-http';
-import { pause } from '../../system/waiting';
 import { bodyText } from '../../model/payloads';
+import { StreamableHttp } from '../../net/transports/streamable-http';
+import { failureOf, failureText } from '../../system/failure';
+import { pause } from '../../system/waiting';
 import { FixtureSecrets, type SecretSources } from './secrets';
 
 /** These turn down the credentials, the HTTP method or a header, and a pipe has none of those. */

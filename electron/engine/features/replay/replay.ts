@@ -6,13 +6,13 @@ import type { Exchange, Fixture, MatchRules } from '#shared/fixtures/fixture';
 import { GeneratedIds } from '#shared/fixtures/generated';
 import { formatPath } from '#shared/fixtures/paths';
 import { dig, tryParse } from '#shared/json/value';
-import type { Work } from '#shared/work';
 import { createdTaskId } from '#shared/wire/message';
 import { META } from '#shared/wire/revisions';
-import { writeProjectFile } from '../../system/project-file';
-import type { Played, Player } from './player';
+import type { Work } from '#shared/work';
 import type { FixtureFile } from '../../storage/fixtures/read';
 import { rewriteFixture } from '../../storage/fixtures/rewrite';
+import { writeProjectFile } from '../../system/project-file';
+import type { Played, Player } from './player';
 
 const SHOWN_VERDICTS = 200;
 const OPENING_METHODS = ['initialize', 'server/discover'];

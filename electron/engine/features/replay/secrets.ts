@@ -4,8 +4,8 @@ import { valuesAtMasks } from '#shared/fixtures/compare';
 import type { Exchange, Fixture } from '#shared/fixtures/fixture';
 import { splitMasks, wholeMask } from '#shared/fixtures/masked';
 import { itemsAt, textAt } from '#shared/json/spans';
-import { tryParse } from '#shared/json/value';
 import { NestingError } from '#shared/json/tree';
+import { tryParse } from '#shared/json/value';
 import {
   escapeJson,
   fillNumbers,
@@ -18,8 +18,8 @@ import {
 } from '#shared/secrets/masks';
 import { settingsOf, type Target } from '#shared/servers/config';
 import { encodeHeaderValue } from '#shared/wire/mcp-headers';
-import { fillMasks, Vault } from '../../recording/masking/vault';
 import { messagesIn } from '#shared/wire/message';
+import { fillMasks, Vault } from '../../recording/masking/vault';
 import { contentOf, type RecordData } from '../../recording/records';
 import { ShortSecrets } from './short-secrets';
 

@@ -1,8 +1,8 @@
 import type { JsonObject } from '#shared/json/value';
 import { headerValue, parseHead, statusOf, type Header } from '#shared/wire/http-head';
 import { idKey, messagesIn } from '#shared/wire/message';
-import { bytesPayload, sseFieldsOf, type Payload, type TrafficData } from '../../recording/records';
 import { BodyReader } from '../../net/http/body-reader';
+import { bytesPayload, sseFieldsOf, type Payload, type TrafficData } from '../../recording/records';
 import type { Capture, TapEvent } from './messages';
 import type { TapRecording } from './tap-recording';
 import { revisionNamedBy, TappedConnection } from './tapped-connection';

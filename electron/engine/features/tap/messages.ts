@@ -1,8 +1,8 @@
 // What the tap tells its recorder, which is first sent a `TapStart`.
 import type { ServerConfig } from '#shared/servers/config';
 import type { Report } from '../../model/gate/report';
-import type { RecordData } from '../../recording/records';
 import type { TypedChoices } from '../../recording/masking/table';
+import type { RecordData } from '../../recording/records';
 
 export interface TapStart {
   server: ServerConfig;

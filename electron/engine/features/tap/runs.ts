@@ -6,9 +6,9 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { TapRun } from '#shared/api/tap';
 import { tryParse } from '#shared/json/value';
-import { dataSubfolder, digest, readIfPresent, writeAtomically } from '../../system/files';
 import { recordingPath } from '../../storage/sessions/folder';
 import { isLocked } from '../../storage/sessions/lock';
+import { dataSubfolder, digest, readIfPresent, writeAtomically } from '../../system/files';
 
 const runSchema = z.object({
   sessionId: z.string().check(z.regex(/^[\w-]+$/)),

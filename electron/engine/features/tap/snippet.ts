@@ -10,9 +10,9 @@ import type { NetworkSettings, ServerConfig, Target, TargetOf, Variable } from '
 import { serverAtHome } from '#shared/servers/home';
 import { newServer } from '#shared/servers/target';
 import { variablesIn } from '#shared/servers/variables';
-import { dataFolder, digest } from '../../system/files';
-import { splitSecrets } from '../../recording/masking/config';
 import { childEnvironment } from '../../net/transports/environment';
+import { splitSecrets } from '../../recording/masking/config';
+import { dataFolder, digest } from '../../system/files';
 import { findProgram } from '../../system/programs';
 import { ownCommand } from './own-command';
 

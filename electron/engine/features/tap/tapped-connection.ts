@@ -2,8 +2,8 @@ import { asString, dig, type JsonObject } from '#shared/json/value';
 import { TRANSPORT_NAMES, type TransportKind } from '#shared/servers/describe';
 import { idKey, messagesIn } from '#shared/wire/message';
 import { META } from '#shared/wire/revisions';
-import { contentOf, type TrafficData } from '../../recording/records';
 import type { Recorder } from '../../recording/recorder';
+import { contentOf, type TrafficData } from '../../recording/records';
 
 export const revisionNamedBy = (request: JsonObject | undefined): string | undefined =>
   asString(dig(request, 'params', '_meta', META.protocolVersion));

@@ -4,11 +4,11 @@ import type { Socket } from 'node:net';
 import { limits } from '#shared/limits';
 import type { TargetOf } from '#shared/servers/config';
 import { overrideHeaders, type Header } from '#shared/wire/http-head';
-import { FailureError, failureText } from '../../system/failure';
 import { portOf } from '../../net/http/address';
 import { Dialer } from '../../net/http/dial';
 import { networkFailure, proxyRefusal } from '../../net/http/network-failures';
 import { loginHeader, proxyFor } from '../../net/http/proxy';
+import { FailureError, failureText } from '../../system/failure';
 
 /** Shorter than servers keep an idle socket, so that no request meets one that is closing. */
 const IDLE_SOCKET_MS = 1500;

@@ -1,6 +1,6 @@
 import { parseFilter } from '#shared/log/filter';
-import type { Log } from '../log';
 import { Column } from '../../system/column';
+import type { Log } from '../log';
 import { rowTest, type RowTest } from './row-test';
 import { TextSearch } from './text-search';
 

@@ -1,8 +1,8 @@
 import type { Comparison, IsValue, Test } from '#shared/log/filter';
 import { isErrorState, statusLabel } from '#shared/log/rows';
 import { microsSince } from '#shared/stats/time-range';
-import type { Log } from '../log';
 import type { Column } from '../../system/column';
+import type { Log } from '../log';
 import type { LogIndex } from '../log-index';
 
 export type RowTest = (row: number) => boolean;

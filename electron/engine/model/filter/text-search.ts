@@ -1,6 +1,6 @@
 import { SCAN_BYTES } from '../../recording/file';
-import type { Log } from '../log';
 import { Column } from '../../system/column';
+import type { Log } from '../log';
 
 const bytePattern = (text: string): string => Buffer.from(text).toString('hex').replace(/../g, '\\x$&');
 

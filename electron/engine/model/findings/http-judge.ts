@@ -4,8 +4,8 @@ import type { Asked, SeenDiscovery, SeenHttp, SeenPayload } from '#shared/rules/
 import { hasMask } from '#shared/secrets/masks';
 import { headerValue, mediaTypeOf, statusOf, type Header } from '#shared/wire/http-head';
 import { isModern } from '#shared/wire/revisions';
-import type { Conversation } from '../index/conversation';
 import { headOf, sseFieldsOf, type Traffic } from '../../recording/records';
+import type { Conversation } from '../index/conversation';
 import type { Reporter } from './reporter';
 import { knownRevision, type SessionFacts } from './session-facts';
 

@@ -6,9 +6,7 @@ import { repliesIn } from '#shared/wire/buried';
 import { createdTaskId, idKey, kindOf, messagesIn } from '#shared/wire/message';
 import { isModern, META } from '#shared/wire/revisions';
 import { carriesMessage } from '#shared/wire/sse';
-import type { CallLinks } from '../index/call-links';
-import type { Conversation, OpenRequest } from '../index/conversation';
-import type { RowTable } from '../index/tables';
+import type { Unmasked } from '../../recording/recorder';
 import {
   contentOf,
   isTraffic,
@@ -18,10 +16,12 @@ import {
   type Traffic,
   type WireRecord,
 } from '../../recording/records';
-import type { Unmasked } from '../../recording/recorder';
+import type { CallLinks } from '../index/call-links';
+import type { Conversation, OpenRequest } from '../index/conversation';
+import type { RowTable } from '../index/tables';
+import type { Findings } from './findings';
 import { HttpJudge, type JudgedExchange } from './http-judge';
 import { LaterChecks, type SourceRecord, type ReadRecord } from './later-checks';
-import type { Findings } from './findings';
 import { Reporter } from './reporter';
 import { rulebookOf, type MessageClass } from './rulebook';
 import { knownRevision, SessionFacts } from './session-facts';

@@ -3,15 +3,15 @@ import { tryParse } from '#shared/json/value';
 import { hideInSetting, hideInTarget } from '#shared/secrets/settings';
 import { settingsOf, type ServerConfig, type Setting, type Target } from '#shared/servers/config';
 import { describeTarget } from '#shared/servers/describe';
-import type { Work } from '#shared/work';
 import { headerValue } from '#shared/wire/http-head';
+import type { Work } from '#shared/work';
 import { decodeRecord, encodeRecord } from '../../recording/codec';
-import type { Log } from '../log';
-import { isTraffic, type WireRecord } from '../../recording/records';
-import { headIn, partOf } from '../payloads';
 import type { Secrets } from '../../recording/masking/config';
 import { RecordMasker, type HideSessionId } from '../../recording/masking/mask-record';
 import { fillKnownMasks, Vault } from '../../recording/masking/vault';
+import { isTraffic, type WireRecord } from '../../recording/records';
+import type { Log } from '../log';
+import { headIn, partOf } from '../payloads';
 
 const SESSION_PLACE = /(?<=^mcp-session-id: ?|[?&]session_?id=)[^\s&"\\]+/gim;
 /** These are masked by their place, which the test of a payload does not see. */

@@ -1,7 +1,7 @@
 import type { Row } from '#shared/log/rows';
 import { encodeRecord } from '../../recording/codec';
-import { Log } from '../log';
 import type { WireRecord } from '../../recording/records';
+import { Log } from '../log';
 import type { Gate } from './gate';
 
 /** A recording as it may leave the machine: whatever is read from it has passed the gate. */

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
-import { writeAtomically } from '../../system/files';
 import { LineFile } from '../../recording/file';
+import { writeAtomically } from '../../system/files';
 import type { Gate } from './gate';
 
 /** Writes a recording outside the data folder anew, for the sake of secrets that it holds from before they were known. */

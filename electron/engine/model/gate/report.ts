@@ -11,10 +11,10 @@ import type { ServerConfig } from '#shared/servers/config';
 import { textsOf } from '#shared/servers/variables';
 import type { Work } from '#shared/work';
 import { decodeRecord } from '../../recording/codec';
-import { isTraffic, wireText, type SessionEdits, type WireRecord } from '../../recording/records';
-import type { Gate } from './gate';
 import { sourceOf } from '../../recording/masking/mask-record';
 import { isSessionMask } from '../../recording/masking/session-ids';
+import { isTraffic, wireText, type SessionEdits, type WireRecord } from '../../recording/records';
+import type { Gate } from './gate';
 
 const PLACE_CHARS = 120;
 const RECORDS_A_STEP = 200;

@@ -3,8 +3,8 @@ import { dig } from '#shared/json/value';
 import { LIST_KINDS, LISTS, type ListKind } from '#shared/wire/lists';
 import type { Conversation } from '../index/conversation';
 import type { Log } from '../log';
-import { definitionsIn, listedIn, listerOf, pagesOf } from './catalog';
 import { responseOf } from '../payloads';
+import { definitionsIn, listedIn, listerOf, pagesOf } from './catalog';
 
 function definitions(log: Log, { lists }: Conversation, kind: ListKind): Map<string, string | undefined> {
   const pages = pagesOf(log, lists[kind]);

@@ -3,8 +3,8 @@ import { itemsAt, textAt } from '#shared/json/spans';
 import { asArray, asObject, asString, asStrings, dig } from '#shared/json/value';
 import { META } from '#shared/wire/revisions';
 import type { Log } from '../log';
-import { listerOf, pagesOf } from './catalog';
 import { responseOf } from '../payloads';
+import { listerOf, pagesOf } from './catalog';
 
 const LARGEST_TOOLS = 5;
 

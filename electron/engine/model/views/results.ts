@@ -11,10 +11,10 @@ import { failureFromText } from '../../system/failure';
 import { Call } from '../call';
 import { indexedWord } from '../index/tables';
 import type { Log } from '../log';
+import { headIn, messageOf, partOf, responseOf, sentenceAt, shown, shownJson } from '../payloads';
 import { checkInTime } from '../schema-check';
 import { schemaText, type Catalog, type Listed } from './catalog';
 import { batchBlocks, contentBlocks } from './content';
-import { headIn, messageOf, partOf, responseOf, sentenceAt, shown, shownJson } from '../payloads';
 import { rowAt } from './rows';
 
 const MAX_RUNS = 100;

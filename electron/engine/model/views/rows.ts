@@ -5,8 +5,8 @@ import { compactJson } from '#shared/json/layout';
 import { textAt } from '#shared/json/spans';
 import { limits } from '#shared/limits';
 import type { Row, RowDetail, RowRaw, ShownText, StreamEvent } from '#shared/log/rows';
-import type { Log } from '../log';
 import { contentOf, wireText, type Traffic } from '../../recording/records';
+import type { Log } from '../log';
 import {
   bodyText,
   gatheredResponses,

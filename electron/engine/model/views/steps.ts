@@ -1,6 +1,6 @@
 import type { Step } from '#shared/diagram/step';
-import type { Log } from '../log';
 import type { SessionEdits } from '../../recording/records';
+import type { Log } from '../log';
 import { partOf } from '../payloads';
 import { rowAt } from './rows';
 

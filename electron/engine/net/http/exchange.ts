@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { errorMessage } from '#shared/format';
 import { limits } from '#shared/limits';
 import type { Header } from '#shared/wire/http-head';
-import { failed, FailureError } from '../../system/failure';
+import type { Recorder } from '../../recording/recorder';
 import {
   bytesPayload,
   contentOf,
@@ -13,7 +13,7 @@ import {
   type SocketTiming,
   type TrafficData,
 } from '../../recording/records';
-import type { Recorder } from '../../recording/recorder';
+import { failed, FailureError } from '../../system/failure';
 import { tooLarge } from '../pending';
 import { BodyReader, type BodyHandlers } from './body-reader';
 import type { SocketOpener } from './dial';

@@ -8,9 +8,9 @@ import { errorMessage } from '#shared/format';
 import type { TargetOf } from '#shared/servers/config';
 import { FailureError } from '../../system/failure';
 import { errorCode } from '../../system/files';
+import { findProgram } from '../../system/programs';
 import { childEnvironment } from './environment';
 import { ProcessTree } from './process-tree';
-import { findProgram } from '../../system/programs';
 import { startWatchdog } from './watchdog';
 
 export interface Child {

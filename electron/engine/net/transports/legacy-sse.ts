@@ -3,11 +3,11 @@ import { formatDuration } from '#shared/format';
 import type { ServerOptions } from '#shared/servers/config';
 import { mediaTypeOf, type Header } from '#shared/wire/http-head';
 import { carriesMessage } from '#shared/wire/sse';
+import { contentOf, sseFieldsOf, type TrafficData } from '../../recording/records';
 import { failed, FailureError, failureOf } from '../../system/failure';
+import { settlesWithin } from '../../system/waiting';
 import type { HttpClient } from '../http/client';
 import { responseFailure } from '../http/failures';
-import { contentOf, sseFieldsOf, type TrafficData } from '../../recording/records';
-import { settlesWithin } from '../../system/waiting';
 import { passAside } from './aside';
 import type { Delivery, Outgoing, Receiver, Transport } from './transport';
 

@@ -4,12 +4,12 @@ import { asString, dig, tryParse } from '#shared/json/value';
 import { limits } from '#shared/limits';
 import { CARRIER_FLAWS, isLengthHeader } from '#shared/wire/flaws';
 import { messagesIn } from '#shared/wire/message';
-import { FailureError } from '../../system/failure';
-import { contentOf, textPayload, type Payload, type TrafficData } from '../../recording/records';
 import type { Recorder } from '../../recording/recorder';
+import { contentOf, textPayload, type Payload, type TrafficData } from '../../recording/records';
+import { FailureError } from '../../system/failure';
+import { tooLarge } from '../pending';
 import { LineSplitter } from './lines';
 import { StderrTail } from './stderr-tail';
-import { tooLarge } from '../pending';
 import type { Delivery, Outgoing, Receiver } from './transport';
 
 /** How long stdout must rest on a closing brace before the line is looked at without its newline. */

@@ -1,5 +1,5 @@
-import { excerpt, type Masker } from '../../system/failure';
 import { decodedText, type Payload } from '../../recording/records';
+import { excerpt, type Masker } from '../../system/failure';
 
 const LINES_KEPT = 12;
 /** An error's own line, and the frames that say where. */

@@ -6,13 +6,13 @@ import { headerValue, mediaTypeOf, type Header } from '#shared/wire/http-head';
 import { kindOf } from '#shared/wire/message';
 import { isModern } from '#shared/wire/revisions';
 import { carriesMessage } from '#shared/wire/sse';
+import { contentOf, sseFieldsOf, type Content, type TrafficData } from '../../recording/records';
+import { loadSecrets, storeSecrets } from '../../storage/library/secret-store';
 import { failureOf } from '../../system/failure';
+import { pause } from '../../system/waiting';
 import type { HttpClient, HttpResponse } from '../http/client';
 import { NetworkError, type HttpRequest } from '../http/exchange';
 import { MESSAGE_HEADERS } from '../http/heads';
-import { loadSecrets, storeSecrets } from '../../storage/library/secret-store';
-import { contentOf, sseFieldsOf, type Content, type TrafficData } from '../../recording/records';
-import { pause } from '../../system/waiting';
 import { passAside } from './aside';
 import type { Delivery, Outgoing, Receiver, Transport } from './transport';
 

@@ -2,8 +2,8 @@ import type { Failure } from '#shared/api/servers';
 import type { TransportKind } from '#shared/servers/describe';
 import type { Flaw } from '#shared/wire/flaws';
 import type { Header } from '#shared/wire/http-head';
-import type { HttpResponse } from '../http/client';
 import type { Content } from '../../recording/records';
+import type { HttpResponse } from '../http/client';
 
 export interface Outgoing extends Content {
   /** Headers that depend on the message, such as `Mcp-Method`. */

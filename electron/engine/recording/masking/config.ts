@@ -1,8 +1,8 @@
 import { hasMask, maskName, maskNamesIn, maskOf } from '#shared/secrets/masks';
 import { isSecretName } from '#shared/secrets/names';
 import { hideInSetting, hideInTarget } from '#shared/secrets/settings';
-import type { ServerConfig } from '#shared/servers/config';
 import { isDistinctive, isOpaque } from '#shared/secrets/values';
+import type { ServerConfig } from '#shared/servers/config';
 import type { Vault } from './vault';
 
 /** One server's secrets, by the names of the masks in its settings. */

@@ -1,14 +1,14 @@
 import type { CallResult, CallsApi } from '#shared/api/calls';
-import type { Validation } from '#shared/schema/validation';
 import { compactJson } from '#shared/json/layout';
 import { syntaxProblem } from '#shared/json/syntax';
 import { dig, tryParse } from '#shared/json/value';
+import type { Validation } from '#shared/schema/validation';
 
+import type { CallEnd } from '../../client/run-call';
+import { responseTextOf } from '../../model/payloads';
 import { checkInTime } from '../../model/schema-check';
 import { definitionText, schemaText } from '../../model/views/catalog';
-import { responseTextOf } from '../../model/payloads';
 import { childrenIn, resultOfCall, runsOf } from '../../model/views/results';
-import type { CallEnd } from '../../client/run-call';
 import { maskedFailure } from '../../system/failure';
 import type { Session } from '../session/session';
 

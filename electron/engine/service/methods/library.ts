@@ -1,6 +1,6 @@
 import type { LibraryApi } from '#shared/api/library';
 import { writeConfig } from '#shared/import/write';
-import { writeProjectFile } from '../../system/project-file';
+import { splitSecrets } from '../../recording/masking/config';
 import { savedCalls, deleteCall, paramsOfCall, saveCall, type LiveSecrets } from '../../storage/library/saved-calls';
 import {
   deleteServer,
@@ -10,7 +10,7 @@ import {
   savedServers,
 } from '../../storage/library/saved-servers';
 import { loadSecrets, secretStorage } from '../../storage/library/secret-store';
-import { splitSecrets } from '../../recording/masking/config';
+import { writeProjectFile } from '../../system/project-file';
 
 const exportServers = (ids: string[], hostName: string) =>
   writeConfig(

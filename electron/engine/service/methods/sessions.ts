@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import type { SessionsApi } from '#shared/api/sessions';
-import { storePreference } from '../preferences';
-import { savedServers } from '../../storage/library/saved-servers';
-import { storeSecrets } from '../../storage/library/secret-store';
-import { forgetChoices } from '../../storage/library/choices';
 import { maskNote } from '../../recording/masking/mask-typed';
 import { sessionIdHider } from '../../recording/masking/session-ids';
+import { forgetChoices } from '../../storage/library/choices';
+import { savedServers } from '../../storage/library/saved-servers';
+import { storeSecrets } from '../../storage/library/secret-store';
 import { listSessions, recordingPath, removeSession, storedSessions, updateEdits } from '../../storage/sessions/folder';
 import { isLocked } from '../../storage/sessions/lock';
+import { storePreference } from '../preferences';
 import type { Service, Viewer } from '../service';
 
 /** Removes a session, and the secrets of the servers that nothing else mentions. */

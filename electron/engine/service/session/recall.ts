@@ -4,13 +4,13 @@ import { hideInTarget } from '#shared/secrets/settings';
 import type { ServerConfig } from '#shared/servers/config';
 import { maskGrant } from '../../client/auth/grant';
 import { GrantStore } from '../../client/auth/grant-store';
+import type { KnownServer } from '../../model/gate/gate';
+import { splitSecrets, type Secrets } from '../../recording/masking/config';
+import type { Vault } from '../../recording/masking/vault';
+import { choicesOf } from '../../storage/library/choices';
 import { prepare, reviewOf } from '../../storage/library/prepare';
 import { savedServers } from '../../storage/library/saved-servers';
 import { loadSecrets } from '../../storage/library/secret-store';
-import { choicesOf } from '../../storage/library/choices';
-import { splitSecrets, type Secrets } from '../../recording/masking/config';
-import type { KnownServer } from '../../model/gate/gate';
-import type { Vault } from '../../recording/masking/vault';
 
 export interface Recalled {
   servers: Map<string, KnownServer>;

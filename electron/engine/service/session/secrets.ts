@@ -1,18 +1,18 @@
 import type { SecretReport } from '#shared/api/secrets';
 import { errorMessage } from '#shared/format';
 import type { ServerConfig } from '#shared/servers/config';
-import type { GatedLog } from '../../model/gate/gated-log';
-import { keepSecrets, type Secrets } from '../../recording/masking/config';
-import { pace, type Operation } from '../../system/operation';
-import { choicesOf, keepChoice } from '../../storage/library/choices';
-import { withFingerprints } from '../../recording/masking/fingerprint';
 import type { Gate, GateOptions } from '../../model/gate/gate';
-import type { Recalled } from './recall';
+import type { GatedLog } from '../../model/gate/gated-log';
 import type { ListedSecret, Report } from '../../model/gate/report';
+import { keepSecrets, type Secrets } from '../../recording/masking/config';
+import { withFingerprints } from '../../recording/masking/fingerprint';
 import { Sweep } from '../../recording/masking/sweep';
 import { Vault } from '../../recording/masking/vault';
+import { choicesOf, keepChoice } from '../../storage/library/choices';
 import { learnFromEdits, readEditsLeniently } from '../../storage/sessions/folder';
 import type { SessionStore } from '../../storage/sessions/store';
+import { pace, type Operation } from '../../system/operation';
+import type { Recalled } from './recall';
 
 /** What the open session knows of secrets, in this run and from earlier ones. */
 export class SessionSecrets {

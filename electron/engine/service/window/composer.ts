@@ -4,13 +4,13 @@ import { withValue } from '#shared/json/edit';
 import { tryParse } from '#shared/json/value';
 import { headerValue, isHeaderToken, type Header } from '#shared/wire/http-head';
 import { kindOf, messagesIn } from '#shared/wire/message';
-import type { CallOptions } from '../../client/run-call';
 import type { Connection } from '../../client/connect';
 import type { Reply } from '../../client/peer';
+import type { CallOptions } from '../../client/run-call';
 import type { Log } from '../../model/log';
+import { headIn, messageOf } from '../../model/payloads';
 import { LegacySse } from '../../net/transports/legacy-sse';
 import { StreamableHttp } from '../../net/transports/streamable-http';
-import { headIn, messageOf } from '../../model/payloads';
 
 const AUTOMATIC_HEADERS = /^(?:content-length|connection)$/i;
 

@@ -2,14 +2,14 @@
 import type { SignOutResult } from '#shared/api/auth';
 import { hasMask } from '#shared/secrets/masks';
 import type { ServerConfig, TargetOf } from '#shared/servers/config';
+import { forgetGrants, GrantStore, hasGrants, isSameServer } from '../../client/auth/grant-store';
+import { signOutOf } from '../../client/connect';
+import { keepSecrets, splitSecrets, type Secrets } from '../../recording/masking/config';
 import { prepare, reviewOf } from '../../storage/library/prepare';
 import { savedServers } from '../../storage/library/saved-servers';
 import { loadSecrets } from '../../storage/library/secret-store';
-import { keepSecrets, splitSecrets, type Secrets } from '../../recording/masking/config';
 import type { ListedServer } from './listed-server';
 import type { WindowSession } from './session';
-import { signOutOf } from '../../client/connect';
-import { forgetGrants, GrantStore, hasGrants, isSameServer } from '../../client/auth/grant-store';
 
 type Server = Pick<ListedServer, 'config'> & Partial<Pick<ListedServer, 'secrets' | 'sync'>>;
 

@@ -1,9 +1,9 @@
 // What the person has said is a secret and what is none, kept by server.
 import * as z from 'zod/mini';
-import { digest } from '../../system/files';
-import { Collection } from './collection';
 import { fingerprintOf, fingerprintSchema } from '../../recording/masking/fingerprint';
 import type { Choices } from '../../recording/masking/table';
+import { digest } from '../../system/files';
+import { Collection } from './collection';
 
 const collection = new Collection(
   'choices',

@@ -9,11 +9,11 @@ import { configOf, type Imported, type ImportedServer } from '#shared/import/imp
 import { NoServersError, readConfig } from '#shared/import/read';
 import type { ServerConfig } from '#shared/servers/config';
 import { describeTarget, freeName } from '#shared/servers/describe';
-import { digest } from '../../system/files';
 import { splitSecrets, type Secrets } from '../../recording/masking/config';
+import { digest } from '../../system/files';
+import { readTextFile } from '../../system/text-file';
 import { savedServers, writeServer, type StoredServer } from './saved-servers';
 import { loadSecrets } from './secret-store';
-import { readTextFile } from '../../system/text-file';
 
 export function readSource(source: ImportSource): Imported {
   return 'path' in source

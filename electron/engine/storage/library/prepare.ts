@@ -19,11 +19,11 @@ import {
 import { describeTarget } from '#shared/servers/describe';
 import { pathAtHome, serverAtHome } from '#shared/servers/home';
 import { isOwnText, mapTexts, readToken, textsOf, TOKEN, type VariablePlace } from '#shared/servers/variables';
-import { failed } from '../../system/failure';
 import { splitSecrets, type Secrets } from '../../recording/masking/config';
 import { fillMasks } from '../../recording/masking/vault';
-import { Collection } from './collection';
+import { failed } from '../../system/failure';
 import { readTextFile } from '../../system/text-file';
+import { Collection } from './collection';
 
 /** `hidden` are the secrets that came from variables. */
 export type Prepared = { hidden: Secrets } & (

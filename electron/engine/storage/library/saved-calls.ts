@@ -7,8 +7,8 @@ import { mapStrings } from '#shared/secrets/json-values';
 import { escapeJson, maskNamesIn } from '#shared/secrets/masks';
 import type { Secrets } from '../../recording/masking/config';
 import { fillKnownMasks, fillMasks, Vault } from '../../recording/masking/vault';
-import { loadSecrets, storeSecrets } from './secret-store';
 import { Collection } from './collection';
+import { loadSecrets, storeSecrets } from './secret-store';
 
 const text = z.string();
 export const savedCalls = new Collection(

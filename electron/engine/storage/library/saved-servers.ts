@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { serverConfigSchema, type ServerConfig } from '#shared/servers/config';
 import { describeTarget, freeName } from '#shared/servers/describe';
-import { copyChoices } from './choices';
 import { splitSecrets, type Secrets } from '../../recording/masking/config';
+import { copyChoices } from './choices';
+import { Collection } from './collection';
 import { connectsAlike, isSame } from './edits';
 import { approve, reviewOf } from './prepare';
 import { loadSecrets, storeSecrets } from './secret-store';
-import { Collection } from './collection';
 
 const storedServer = z.object({
   config: serverConfigSchema,

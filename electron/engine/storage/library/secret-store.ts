@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { Secrets } from '../../recording/masking/config';
 import { oneAtATime } from '../../system/waiting';
-import { seal, sealedSchema, secretStorage, unseal } from './keychain';
 import { Collection, type Key } from './collection';
+import { seal, sealedSchema, secretStorage, unseal } from './keychain';
 
 const collection = new Collection(
   'secrets',

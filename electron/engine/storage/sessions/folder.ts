@@ -5,12 +5,12 @@ import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import type { SessionSummary } from '#shared/api/sessions';
 import { tryParse } from '#shared/json/value';
-import { tried } from '../../system/failure';
-import { dataFolder, dataSubfolder, namesIn, readIfPresent, removeQuietly, writeAtomically } from '../../system/files';
 import { encodeFileHeader } from '../../recording/codec';
-import { sessionEditsSchema, upgradeEdits } from '../../recording/records';
 import { fingerprintSchema } from '../../recording/masking/fingerprint';
 import type { Vault } from '../../recording/masking/vault';
+import { sessionEditsSchema, upgradeEdits } from '../../recording/records';
+import { tried } from '../../system/failure';
+import { dataFolder, dataSubfolder, namesIn, readIfPresent, removeQuietly, writeAtomically } from '../../system/files';
 import { isLocked } from './lock';
 
 const EDITS_VERSION = 1;

@@ -1,11 +1,11 @@
 import type { Work } from '#shared/work';
+import type { Gate } from '../../model/gate/gate';
 import { SecretReporter, type Report } from '../../model/gate/report';
-import type { Operation } from '../../system/operation';
 import { encodeFileHeader, encodeRecord } from '../../recording/codec';
+import { maskWindowState } from '../../recording/masking/mask-typed';
 import type { Recording } from '../../recording/recording';
 import type { SessionEdits } from '../../recording/records';
-import type { Gate } from '../../model/gate/gate';
-import { maskWindowState } from '../../recording/masking/mask-typed';
+import type { Operation } from '../../system/operation';
 import { writePieces } from '../../system/write-pieces';
 
 const SLICE_BYTES = 1 << 20;

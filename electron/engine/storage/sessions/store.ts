@@ -3,9 +3,9 @@ import { chmod, copyFile, rename } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { SessionState } from '#shared/api/sessions';
 import { errorMessage } from '#shared/format';
-import { describeFileError, OWNER_ONLY, removeQuietly } from '../../system/files';
 import { Log } from '../../model/log';
 import { Recording } from '../../recording/recording';
+import { describeFileError, OWNER_ONLY, removeQuietly } from '../../system/files';
 import {
   clearAway,
   newRecordingPath,
