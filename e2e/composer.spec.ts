@@ -68,6 +68,8 @@ test('a logged row is edited and sent again, and a wait can be cancelled', async
   const page = await app.open();
   const { composer, headers, result, send, setBody } = composerOn(page);
   await connect(page, nodeCommand(EVERYTHING, 'stdio'));
+  // The server asks for the roots last. Playwright scrolls to a row that still moves, which takes the list off its tail.
+  await expect(logRows(page, /roots\/list.*ok/)).toBeVisible();
   await logRows(page, 'prompts/list').first().click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Edit and resend' }).click();
   await expect(composer).toContainText('prompts/list');
