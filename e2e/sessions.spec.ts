@@ -186,7 +186,9 @@ test('sessions are named, listed, reopened and deleted', async ({ app }) => {
   await expect(listed).toContainText(/\d.* · [\d.]+ .?B · greeter/);
   await listed.click();
   await expect(field(page, 'who')).toHaveValue('world');
-  await pane(page, 'Sessions').getByRole('button', { name: /^Sessions/ }).click();
+  await pane(page, 'Sessions')
+    .getByRole('button', { name: /^Sessions/ })
+    .click();
   await choose(page, 'Session actions: Greetings', 'Delete');
   await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
   await expect(connectBox(page)).toBeVisible();
