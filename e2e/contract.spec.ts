@@ -53,6 +53,10 @@ test('compares tools with the connection before, another server and a file, and 
   );
   await pick(JSON.stringify({ tools: toolsWith(3) }));
   await expect(comparison).toContainText('No changes in 1 tool');
+  await page.keyboard.press('F7');
+  await expect(comparison).toBeHidden();
+  await page.keyboard.press('Shift+F7');
+  await expect(comparison).toContainText('No changes in 1 tool');
 
   // The native save dialog cannot be driven.
   if (host === 'desktop') return;

@@ -75,8 +75,7 @@ test('verdicts show only for the server that gave them', async ({ app, host }) =
   await expect(page.getByRole('treeitem', { name: 'hang' })).toBeVisible();
 
   await page.keyboard.press('ControlOrMeta+Shift+H');
-  await expect(summary).toHaveText('3 exchanges');
-  await replay.getByLabel('Server').selectOption({ index: 0 });
+  await expect(replay.getByLabel('Server')).toHaveJSProperty('selectedIndex', 0);
   await expect(summary).toContainText('1 passed2 differed');
   await expect(replay.getByRole('list', { name: 'Differences' })).toBeVisible();
   await replay.getByLabel('Server').selectOption({ index: 1 });

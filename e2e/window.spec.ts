@@ -58,6 +58,22 @@ test('F9 gives the focused pane the whole window, and a question brings the othe
   await call(page, { task_id: 'T-1' });
   await expect(pane(page, 'Question')).toBeVisible();
   await expect(pane(page, 'Wire')).toBeVisible();
+
+  await page.getByRole('grid', { name: 'Wire log' }).press('F9');
+  await expect(pane(page, 'Question')).toBeHidden();
+  await page.getByRole('button', { name: 'A server is waiting for your answer' }).click();
+  await expect(pane(page, 'Question')).toBeVisible();
+});
+
+test('a call from an enlarged form shows its result', async ({ app }) => {
+  const page = await app.open();
+  await connect(page, 'demo');
+  await openTool(page, 'add_task');
+  await field(page, 'title').press('F9');
+  await expect(pane(page, 'Wire')).toBeHidden();
+  const result = await call(page, { title: 'Seen' });
+  await expect(result).toContainText('T-4');
+  await expect(result).toBeVisible();
 });
 
 test('a form has room beside 15 rows of the log, and a long description can be read to its end', async ({ app }) => {

@@ -10,7 +10,7 @@ import { chosenOf, useSelectedServer } from '../state/servers';
 import { closeTab, showTab } from '../state/tabs';
 import { entryId, tabId, useWindowState, type Tab } from '../state/window-state';
 import { IconButton, PaneBoundary, Tabs, useHandler } from '../ui';
-import { toggleEnlarged, useEnlargeable } from '../ui/enlarge';
+import { TAB_AREA, toggleEnlarged, useEnlargeable } from '../ui/enlarge';
 import styles from './app.module.css';
 import { closeTabCommand, nextTabCommand, previousTabCommand } from './commands';
 
@@ -76,7 +76,7 @@ export function TabArea() {
   const activeId = useWindowState((state) => state.activeTab);
   const selection = useWindowState((state) => state.selection);
   const open = tabs.find(({ id }) => id === activeId);
-  const area = useEnlargeable();
+  const area = useEnlargeable(TAB_AREA);
   const enlarged = area.attributes['data-enlarged'];
   const ids = [undefined, ...tabs.map(({ id }) => id)];
   const step = (by: number) => showTab(ids.at((ids.indexOf(open?.id) + by) % ids.length));
@@ -111,7 +111,7 @@ export function TabArea() {
           onClick={() => closeTab(open?.id)}
         />
       </div>
-      <div className={styles.tabView}>
+      <div className={styles.tabView} data-tab-view tabIndex={-1}>
         <Slot name="tabNotices" />
         <PaneBoundary key={open?.id} name="This tab" subject={selection}>
           <TabView open={open} />

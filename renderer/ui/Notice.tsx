@@ -25,6 +25,9 @@ interface NoticeProps {
   children?: ReactNode;
 }
 
+/** The last lines of a server's output are those that explain. */
+const scrollToEnd = (box: HTMLElement | null) => box?.scrollTo(0, box.scrollHeight);
+
 export function Notice({
   failure,
   message = failure?.message,
@@ -35,7 +38,11 @@ export function Notice({
   className,
   children,
 }: NoticeProps) {
-  const output = failure?.output && <pre tabIndex={0}>{failure.output}</pre>;
+  const output = failure?.output && (
+    <pre key={failure.output} ref={scrollToEnd} tabIndex={0}>
+      {failure.output}
+    </pre>
+  );
   return (
     <div role={tone === 'danger' ? 'alert' : 'status'} className={cx(styles.notice, className)} data-tone={tone}>
       <Icon />

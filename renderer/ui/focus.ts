@@ -26,7 +26,7 @@ function enter(pane: HTMLElement | null | undefined) {
 function recover() {
   const dialog = [...document.querySelectorAll<HTMLElement>('dialog:modal')].at(-1);
   const nearest = trail.find((element) => element.isConnected);
-  const pane = nearest?.closest<HTMLElement>(PANE);
+  const pane = nearest?.closest<HTMLElement>(`${PANE}, [data-tab-view]`);
   // Never a field or a button of a form, where the next key would do what nobody meant.
   const list = (pane ?? document).querySelector<HTMLElement>(LIST);
   (dialog ?? list ?? pane ?? document.querySelector<HTMLElement>(`main ${FIELD}`))?.focus({ preventScroll: true });

@@ -3,13 +3,16 @@ import { useState } from 'react';
 import type { CheckReport } from '#shared/api/check';
 import type { OperationState } from '#shared/api/operations';
 import type { ServerState } from '#shared/api/servers';
-import { breaksMust, gravestFirst, summarizeCheck } from '#shared/check/report';
+import { breaksMust, gravestFirst, standingOf, summarizeCheck } from '#shared/check/report';
 import { errorMessage } from '#shared/format';
-import { engine, useWorkspace } from '../../state/engine';
+import { engine, sessionStore, useWorkspace } from '../../state/engine';
 import { useEngineQuery } from '../../state/queries';
 import { Button, Notice, Pane, PaneHeader, TextInput } from '../../ui';
 import styles from './check.module.css';
 import { AdviceRow, ResultRow } from './Rows';
+
+/** Outlives the tab, which is drawn only while it is the active one. */
+const useOrigin = sessionStore(() => '');
 
 function Status({ report, running }: { report: CheckReport | undefined; running: OperationState | undefined }) {
   const progress = running?.progress;
@@ -23,11 +26,12 @@ function Status({ report, running }: { report: CheckReport | undefined; running:
   }
   if (!report) return <div className={styles.status}>No check has run since the session was opened.</div>;
   const whole = report.state === 'done' && !report.failure;
+  const breaksShould = report.results.some((result) => standingOf(result) === 'SHOULD');
   return (
     <div
       role="status"
       className={styles.status}
-      data-tone={breaksMust(report) ? 'danger' : whole ? 'success' : undefined}
+      data-tone={breaksMust(report) ? 'danger' : breaksShould ? 'warning' : whole ? 'success' : undefined}
     >
       <strong>
         {!whole && (report.failure ? 'Incomplete. ' : 'Cancelled. ')}
@@ -56,7 +60,7 @@ function Report({ report }: { report: CheckReport }) {
 }
 
 export default function CheckPane({ server: { config } }: { server: ServerState }) {
-  const [origin, setOrigin] = useState('');
+  const origin = useOrigin();
   const [error, setError] = useState<string>();
   const running = useWorkspace(({ operations }) => operations.find(({ id }) => id === config.id));
   const version = useWorkspace((workspace) => workspace.reportVersion);
@@ -82,7 +86,7 @@ export default function CheckPane({ server: { config } }: { server: ServerState 
                 title="Enter the address of a page, to learn whether it could use this server"
                 placeholder="Origin of a browser client"
                 value={origin}
-                onText={setOrigin}
+                onText={(text) => useOrigin.setState(text, true)}
                 onKeyDown={({ key }) => key === 'Enter' && start()}
               />
             )}

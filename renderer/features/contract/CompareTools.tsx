@@ -1,9 +1,9 @@
 import { FileJson, GitCompareArrows, Save } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useEffect } from 'react';
 import type { Baseline } from '#shared/api/contract';
 import type { ServerState } from '#shared/api/servers';
 import { plural } from '#shared/format';
-import { engine, useWorkspace } from '../../state/engine';
+import { engine, sessionStore, useWorkspace } from '../../state/engine';
 import { host } from '../../state/host';
 import { useEngineQuery } from '../../state/queries';
 import { OperationBar } from '../../state/views/OperationBar';
@@ -14,10 +14,18 @@ import { Changes } from './Changes';
 import styles from './contract.module.css';
 import { saveContract } from './save';
 
+interface Chosen {
+  choice?: string;
+  file?: { path: string; name: string; pickedAt: number };
+}
+
+/** By server. */
+const useChosen = sessionStore<Record<string, Chosen | undefined>>(() => ({}));
+
 export default function CompareTools({ server, server: { config } }: { server: ServerState }) {
   const servers = useWorkspace((workspace) => workspace.servers);
-  const [choice, setChoice] = useState('previous');
-  const [file, setFile] = useState<{ path: string; name: string; pickedAt: number }>();
+  const { choice = 'previous', file } = useChosen((all) => all[config.id]) ?? {};
+  const choose = (id: string, picked = file) => useChosen.setState({ [config.id]: { choice: id, file: picked } });
   const baseline: Baseline =
     choice === 'file' && file
       ? { kind: 'file', ...file }
@@ -38,8 +46,7 @@ export default function CompareTools({ server, server: { config } }: { server: S
   useEffect(() => () => cancelOperation('contract'), []);
 
   async function pick(picked: File) {
-    setFile({ path: await host.pathOf(picked), name: picked.name, pickedAt: Date.now() });
-    setChoice('file');
+    choose('file', { path: await host.pathOf(picked), name: picked.name, pickedAt: Date.now() });
   }
 
   return (
@@ -53,7 +60,7 @@ export default function CompareTools({ server, server: { config } }: { server: S
       >
         <label className={styles.baseline}>
           Changes since
-          <Select value={choice} options={baselines} onChange={setChoice} />
+          <Select value={choice} options={baselines} onChange={(id) => choose(id)} />
         </label>
         <FileButton size="small" icon={FileJson} inputLabel="Contract file" accept=".json" onFile={pick}>
           Choose a file…

@@ -54,14 +54,14 @@ export default function ReplayPane() {
   const selectedId = useWindowState(({ selection }) => selection?.serverId);
   const replaying = useWorkspace(({ operations }) => operations.some(({ kind }) => kind === 'replay'));
   const version = useWorkspace((workspace) => workspace.reportVersion);
-  // A run that is under way is shown against its own server, whichever is selected.
+  // Once it has run, it stays with that server, whichever is selected.
   const [watchedId, setWatchedId] = useState<string>();
   const server = servers.find(({ config }) => config.id === (serverId ?? watchedId ?? selectedId)) ?? servers[0];
   const shownId = server?.config.id;
   const { data: state } = useEngineQuery(['replayState', shownId, version, replaying], () =>
     engine.replayState(shownId),
   );
-  if (state?.running && state.serverId !== watchedId) setWatchedId(state.serverId);
+  if (state && state.serverId !== watchedId) setWatchedId(state.serverId);
   const fileName = state?.fileName ?? 'fixture.json';
 
   // What was typed goes only to the server that it was typed for, and ends when the tab is left.

@@ -5,6 +5,7 @@ import { ENTRY_METHODS } from '#shared/entries/form';
 import { errorMessage } from '#shared/format';
 import type { Row } from '#shared/log/rows';
 import { afterFrame } from '../../ui/after-frame';
+import { showWholeTab } from '../../ui/enlarge';
 import { useEngineQuery } from '../queries';
 import { entryId, setDraft, useWindowState, type EntryRef } from '../window-state';
 import { drawLogAfter, engine, sessionStore, useLogState, useWorkspace } from '../engine';
@@ -33,6 +34,7 @@ export async function trackRun(callId: string, send: () => Promise<Omit<Run, 'ru
   const before = useRuns.getState()[callId];
   if (starting.has(callId)) return;
   starting.add(callId);
+  showWholeTab();
   const setRun = (run?: Run) => useRuns.setState({ [callId]: run });
   const showWait = setTimeout(() => setRun({ running: true, result: before?.result }), QUICK_CALL_MS);
   try {

@@ -85,7 +85,7 @@ describe('a tilde', () => {
   });
 
   test('is left as the shell gave it on the command line', () => {
-    const server = serverFrom({ command: ['node', '~/a', 'B=~'], options: {} });
+    const server = serverFrom(undefined, { command: ['node', '~/a', 'B=~'] });
     expect(ready(server).config.target).toMatchObject({ args: ['~/a', 'B=~'] });
   });
 });
