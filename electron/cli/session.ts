@@ -30,7 +30,7 @@ export async function withServer(
   work: (api: ServerCommand, stopping: AbortSignal) => Promise<void>,
 ): Promise<void> {
   const handOver = onStopSignal(exitFor);
-  const needs = { connects, showsFindings: connects };
+  const needs = { connects, showsFindings: connects, saved: options.server !== undefined };
   const api = await openServer(serverFrom(word, options), terminalFor(options), { ...options, ...needs });
   function finishRecording() {
     const { report, problems = [] } = api.finishRecording() ?? {};

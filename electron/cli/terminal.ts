@@ -1,9 +1,10 @@
+import { isatty } from 'node:tty';
 import type { AuthPrompt } from '#shared/api/auth';
 import type { Terminal } from '../engine/service/command-line';
 import type { AuthOptions } from './auth-options';
 import { printable, warn } from './output';
 
-export const hasTerminal = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
+export const hasTerminal = (): boolean => isatty(0) && isatty(2);
 
 export async function prompt(question: string, hidden = false): Promise<string> {
   const { createInterface } = await import('node:readline/promises');

@@ -27,9 +27,9 @@ export function serverNamed(name: string): ServerConfig {
 export async function openServer(
   named: ServerConfig,
   terminal: Terminal,
-  options: CommandOptions,
+  options: CommandOptions & { saved: boolean },
 ): Promise<ServerCommand> {
-  const prepared = await prepareServer(named, terminal);
+  const prepared = await prepareServer(named, terminal, options.saved);
   const { target } = prepared.config;
   // A file may yet be refused, and then nothing must have run.
   const starts = options.connects && target.kind === 'stdio' && (options.record ?? options.resume) === undefined;
@@ -76,7 +76,7 @@ export async function tap(
   terminal: Terminal,
   options: TapOptions & { saved: boolean },
 ): Promise<RunningTap> {
-  const prepared = options.saved ? await prepareServer(named, terminal) : undefined;
+  const prepared = options.saved ? await prepareServer(named, terminal, true) : undefined;
   const server = prepared ?? { config: named };
   const secrets = { ...prepared?.secrets, ...prepared?.hidden };
   return (await import('../features/tap/start')).startTap({ ...server, secrets }, options, terminal.warn);

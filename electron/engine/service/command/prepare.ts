@@ -29,9 +29,13 @@ export interface PreparedServer {
   hidden: Secrets;
 }
 
-/** `named` may be a saved server, with the command's options laid over it. */
-export async function prepareServer(named: ServerConfig, terminal: Terminal): Promise<PreparedServer> {
-  const saved = savedServers.read(named.id)?.config;
+/** With `isSaved`, `named` is a saved server with the command's options laid over it. */
+export async function prepareServer(
+  named: ServerConfig,
+  terminal: Terminal,
+  isSaved: boolean,
+): Promise<PreparedServer> {
+  const saved = isSaved ? savedServers.read(named.id)?.config : undefined;
   const stored = saved && hasMask(JSON.stringify(saved)) ? await loadSecrets(saved.id) : {};
   const review = saved && reviewOf(saved, stored);
   if (saved && review && (await terminal.review(saved, review))) approve(saved);
